@@ -32,6 +32,7 @@ class Scope:
         self.counters: set[Variable] = set()
 
     def fresh(self, hint: str) -> str:
+        """To be called before the initialiser is lowered, as the local is in scope there."""
         stem = name = self._names.variable(readable(hint)[:80])
         number = 1
         while name in self._visible or not self._unit.claim(name):

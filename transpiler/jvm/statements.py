@@ -95,16 +95,16 @@ class Statements(Expressions):
 
     def _held(self, node: ir.Expr, hint: str, line: int) -> tree.Expr:
         """An expression that is cheap to repeat, for a value that the statement leaves alone."""
-        value = self.value(node)
-        if type(node) is ir.Read and isinstance(value, tree.Atom) and not node.variable.reassigned:
-            return value
+        if type(node) is ir.Read and not node.variable.reassigned:
+            value = self.value(node)
+            if isinstance(value, tree.Atom):
+                return value
         name = self.scope.fresh(hint)
-        self._out.append(tree.Local(self.types.java(node.type), name, value, line))
+        self._out.append(tree.Local(self.types.java(node.type), name, self.value(node), line))
         return tree.Atom(name)
 
     def _declare(self, node: ir.Declare) -> None:
         variable, line = node.variable, self.line(node)
-        # Named first: in Java, a local is in scope in its own initialiser.
         name = self.scope.declare(variable)
         if not node.operands:
             self._out.append(self._local(variable, _ZEROS.get(variable.type, tree.NULL), line))
@@ -146,11 +146,11 @@ class Statements(Expressions):
         if node.variable in self.scope.builders:
             self._out.append(tree.Do(self._build(node), self.line(node)))
             return
-        place, value = self.place(node.variable), self.assigned(node.operands[0])
-        variable, operator = node.variable, "="
+        variable, place = node.variable, self.place(node.variable)
         if (variable.library is not None or is_cell(variable)) and _may_be_same(node.operands[0]):
-            self._store_if_other(place, value, node)
+            self._store_if_other(place, node)
             return
+        value, operator = self.assigned(node.operands[0]), "="
         if (
             node.variable.type in ty.PRIMITIVES
             and isinstance(value, tree.Binary)
@@ -164,16 +164,16 @@ class Statements(Expressions):
 
     def _set_field(self, node: ir.SetField) -> None:
         place = tree.Select(self.value(node.operands[0]), self.layout.names.field(node.field.name))
-        record, value = bare(node.operands[0]), self.assigned(node.operands[1])
-        if type(record) is ir.Read and _is_steady(record) and _may_be_same(node.operands[1]):
-            self._store_if_other(place, value, node)
+        record, value = bare(node.operands[0]), node.operands[1]
+        if type(record) is ir.Read and _is_steady(record) and _may_be_same(value):
+            self._store_if_other(place, node)
         else:
-            self._out.append(tree.assign(place, value, self.line(node)))
+            self._out.append(tree.assign(place, self.assigned(value), self.line(node)))
 
-    def _store_if_other(self, place: tree.Expr, value: tree.Expr, node: ir.Stmt) -> None:
+    def _store_if_other(self, place: tree.Expr, node: ir.Stmt) -> None:
         """Storing the reference that is already there would still cost a GC barrier."""
-        name, line = self.scope.fresh("updated"), self.line(node)
-        self._out.append(tree.Local(self.types.java(node.operands[-1].type), name, value, line))
+        name, value, line = self.scope.fresh("updated"), node.operands[-1], self.line(node)
+        self._out.append(tree.Local(self.types.java(value.type), name, self.assigned(value), line))
         store = tree.assign(place, tree.Atom(name), line)
         self._out.append(tree.If(tree.Binary(tree.Atom(name), "!=", place), [store], [], line))
 
@@ -184,11 +184,12 @@ class Statements(Expressions):
             return
         if type(source) is ir.Move:
             source = source.operands[0]
-        value = self.value(source)
+        mark = self.scope.mark()
+        name, value = self.scope.fresh("unused"), self.value(source)
         if isinstance(value, (tree.Call, tree.New)):
             self._out.append(tree.Do(value, line))
+            self.scope.leave(mark)
         elif not isinstance(value, tree.Atom):
-            name = self.scope.fresh("unused")
             self._out.append(tree.Local(self.types.java(source.type), name, value, line))
 
     def _thrown(self, node: ir.Intrinsic) -> tree.Expr:
@@ -225,14 +226,15 @@ class Statements(Expressions):
         variable, line = node.variable, self.line(node)
         narrow = not variable.captured and self.layout.ranges.counts_in_int(node)
         java_type = "int" if narrow else "long"
-        low, limit = (self._bound(bound, narrow) for bound in node.operands)
         mark = self.scope.mark()
         # Java's lambdas cannot capture a counter.
         counter = self.scope.fresh("next") if variable.captured else self.scope.declare(variable)
+        end = "" if _is_steady(node.operands[1]) else self.scope.fresh("end")
+        low, limit = (self._bound(bound, narrow) for bound in node.operands)
         variables = [(counter, low)]
-        if not _is_steady(node.operands[1]):
-            variables.append((self.scope.fresh("end"), limit))
-            limit = tree.Atom(variables[1][0])
+        if end:
+            variables.append((end, limit))
+            limit = tree.Atom(end)
         if narrow:
             self.scope.counters.add(variable)
         start = [self._bind(variable, tree.Atom(counter))] if variable.captured else []
