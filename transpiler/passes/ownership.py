@@ -178,7 +178,8 @@ class _Owner:
         handled, self._live = self._live, after
         self._pinned |= handled
         self.block(node.blocks[0])
-        self._live |= handled
+        summary = self._summaries[node]
+        self._live |= handled | summary.exposed & summary.assigns
 
     def _take_apart(self, node: ir.ForEach | ir.Match) -> None:
         """The statement's variables are parts of its operand, which it holds throughout."""

@@ -127,7 +127,7 @@ class Usage:
         return summary
 
     def _blocks(self, node: ir.Stmt, summary: Summary) -> None:
-        in_outer_round, own = self._in_this_round, 0
+        in_outer_round, own, outer = self._in_this_round, 0, self._next_bit - 1
         if isinstance(node, ir.Labelled):
             own = self._allocate(node.label, 1)
             if type(node) is not ir.Block:
@@ -137,6 +137,9 @@ class Usage:
         for block in node.blocks:
             self._block(block, summary)
         summary.exposed &= ~own
+        if type(node) is ir.Try:
+            # On Rust it is a closure, which can assign only to a variable that has a value.
+            summary.exposed |= summary.assigns & outer
         self._in_this_round = in_outer_round
 
     def _visit(self, node: ir.Stmt | ir.Expr) -> None:
