@@ -94,8 +94,6 @@ def _reusing(owned: str, borrowed: str, compares: bool = False) -> Lowering:
         source, *rest = node.operands
         if compares:
             lowering.types.classes.compared.add(source.type)
-        if type(source) is ir.Share:
-            source = source.operands[0]
         target = lowering.value(source)
         arguments = [_key(lowering, rest[0])] if node.op == "set.add" else lowering.values(rest)
         return tree.Call(target, borrowed if is_borrowed(source) else owned, arguments)

@@ -93,14 +93,20 @@ class Expressions:
             return value.operand
         return tree.Cast("int", value)
 
-    def as_object(self, node: ir.Expr) -> tree.Expr:
-        """For a parameter of type `Object` that has no overloads, and does not keep the value."""
-        node = bare(node)
-        if type(node) is ir.Intrinsic and node.op == "any.box":
-            node = node.operands[0]
-            node = node.operands[0] if type(node) is ir.Share else node
-            self.types.classes.boxed.add(node.type)
-        return self.value(node)
+    def as_object(self, node: ir.Expr, last: ir.Expr) -> tree.Expr:
+        """For a parameter of type `Object` that has no overloads, and does not keep the value.
+
+        A list is still shared unless it is the call's `last` operand, as another could lengthen it.
+        """
+        value = bare(node)
+        if type(value) is ir.Intrinsic and value.op == "any.box":
+            value = value.operands[0]
+            value = value.operands[0] if type(value) is ir.Share and node is last else value
+            self.types.classes.boxed.add(value.type)
+        return self.value(value)
+
+    def as_objects(self, nodes: list[ir.Expr]) -> list[tree.Expr]:
+        return [self.as_object(node, nodes[-1]) for node in nodes]
 
     def code_point(self, node: ir.Expr) -> tree.Expr | None:
         """A string as an `int`, if it is known to be one code point long, or else empty: -1."""

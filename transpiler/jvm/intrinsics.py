@@ -105,10 +105,10 @@ def _line(lowering: Expressions, node: ir.Intrinsic) -> int:
 
 
 def _function(lowering: Expressions, node: ir.Intrinsic) -> tree.Expr:
-    kept = INTRINSICS[node.op].keeps
+    kept, operands = INTRINSICS[node.op].keeps, node.operands
     arguments = [
-        lowering.value(operand) if position in kept else lowering.as_object(operand)
-        for position, operand in enumerate(node.operands)
+        lowering.value(operand) if position in kept else lowering.as_object(operand, operands[-1])
+        for position, operand in enumerate(operands)
     ]
     return lowering.unit.call(_FUNCTIONS[node.op], arguments, _line(lowering, node))
 
@@ -142,15 +142,16 @@ def _concat(lowering: Expressions, node: ir.Intrinsic) -> tree.Expr:
     return tree.Call(first, "concat", rest)
 
 
-def _text(lowering: Expressions, operand: ir.Expr) -> tree.Expr:
-    """An argument that the runtime will print. It is not boxed on the way."""
-    if operand.type in ty.PRIMITIVES:
-        return lowering.unit.call("Str.of", [lowering.value(operand)])
-    return lowering.as_object(operand)
+def _texts(lowering: Expressions, operands: list[ir.Expr]) -> list[tree.Expr]:
+    """Arguments that the runtime will print. They are not boxed on the way."""
+    return [
+        lowering.unit.call("Str.of", [value]) if operand.type in ty.PRIMITIVES else value
+        for operand, value in zip(operands, lowering.as_objects(operands), strict=True)
+    ]
 
 
 def _str(lowering: Expressions, node: ir.Intrinsic) -> tree.Expr:
-    value = _text(lowering, node.operands[0])
+    [value] = _texts(lowering, node.operands)
     return lowering.unit.call("Text.str", [value]) if node.operands[0].type is ty.ANY else value
 
 
@@ -159,10 +160,10 @@ def _print(lowering: Expressions, node: ir.Intrinsic) -> tree.Expr:
         operand = bare(node.operands[0])
         # An optional string would pick the overload that cannot take null.
         boxes_optional = any(isinstance(inner.type, ty.OptionalType) for inner in operand.operands)
-        value = lowering.value(operand) if boxes_optional else lowering.as_object(operand)
-        return lowering.unit.call("Console.print", [value])
+        lower = lowering.values if boxes_optional else lowering.as_objects
+        return lowering.unit.call("Console.print", lower([operand]))
     method = "Console.printAll" if node.op == "print" else "Console.printError"
-    return lowering.unit.call(method, [_text(lowering, operand) for operand in node.operands])
+    return lowering.unit.call(method, _texts(lowering, node.operands))
 
 
 def _wrap(lowering: Expressions, node: ir.Intrinsic) -> tree.Expr:
@@ -183,7 +184,7 @@ def _is_none(lowering: Expressions, node: ir.Intrinsic) -> tree.Expr:
 
 
 def _box(lowering: Expressions, node: ir.Intrinsic) -> tree.Expr:
-    return lowering.unit.call("Any.of", [lowering.as_object(node)])
+    return lowering.unit.call("Any.of", lowering.as_objects([node]))
 
 
 def _cast(lowering: Expressions, node: ir.Intrinsic) -> tree.Expr:

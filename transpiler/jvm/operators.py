@@ -49,7 +49,7 @@ def _arithmetic(lowering: Expressions, node: ir.Intrinsic) -> tree.Expr:
         return _infix(lowering, node, _ARITHMETIC[node.op])
     line = lowering.line(node)
     if node.type is ty.ANY:
-        operands = [lowering.as_object(operand) for operand in node.operands]
+        operands = lowering.as_objects(node.operands)
         return lowering.unit.call(f"Numbers.{node.op}", operands, line)
     left, right = lowering.values(node.operands)
     if may_panic and node.type is not ty.BIGRAT:
@@ -91,8 +91,8 @@ def _equal(lowering: Expressions, node: ir.Intrinsic) -> tree.Expr:
         point = lowering.code_point(right)
         if point:
             return tree.Call(lowering.value(left), "is", [point])
-    lower = lowering.as_object if left.type is ty.ANY else lowering.value
-    first, second = lower(left), lower(right)
+    lower = lowering.as_objects if left.type is ty.ANY else lowering.values
+    first, second = lower([left, right])
     if isinstance(right, ir.NewVariant) and not right.operands:
         return tree.Binary(first, "instanceof", tree.Atom(lowering.types.variant(right.variant)))
     return comparisons.equal(lowering.types, left.type, first, second)
@@ -106,7 +106,7 @@ def _ordering(lowering: Expressions, node: ir.Intrinsic) -> tree.Expr:
     if both:
         return both
     if compared is ty.ANY:
-        operands = [lowering.as_object(operand) for operand in node.operands]
+        operands = lowering.as_objects(node.operands)
         return tree.Binary(lowering.unit.call("Numbers.order", operands), operator, _ZERO)
     left, right = lowering.values(node.operands)
     return tree.Binary(comparisons.compare(lowering.types, compared, left, right), operator, _ZERO)
