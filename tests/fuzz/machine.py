@@ -250,7 +250,7 @@ class Machine:
 
     def _rebuild(self, node: ir.Intrinsic, values: list[Any]) -> Object:
         first, *rest = values
-        if node.op == "list.reserve":
+        if node.op == "list.reserve" or (node.op == "list.fill" and rest[1] <= 0):
             return first
         reuses = not (self._copying or first.aliased or is_borrowed(node.operands[0]))
         slots = first.slots[rest[0] : rest[1]] if node.op == "list.slice" else first.slots[:]
@@ -291,6 +291,10 @@ class Machine:
                 return len(container.slots)
             case "list.set", items, index, value:
                 items.slots[position(items.slots, index)].put(value)
+            case "any.get", items, index:
+                return share(items.slots[position(items.slots, index)].get())
+            case "set.items", marks:
+                return Object("list", [Slot(slot.get()) for slot in marks.slots])
             case "map.set", table, key, value:
                 table.slots.setdefault(freeze(key), Slot()).put(value)
             case "map.contains", table, key:

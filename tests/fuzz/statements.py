@@ -20,6 +20,19 @@ _UPDATES = {
     "int": ["@ + {int}"],
     "bigint": ["@ + ({int} as bigint)"],
 }
+# `@` is read before `!` gives 1 and `#` gives the same place again. Both of those change it.
+_OVERTAKEN_ANYHOW = [
+    *("@, !", "@ == #", "[@, #]", "len([@, #][0])", "(@ as any) == (# as any)", "(@ as any), !"),
+    *("(fun(a: $, b: int): $ => a)(@, !)", "((@ as $?) ?? #), !"),
+]
+_OVERTAKEN = {
+    "list": [
+        *("append(@, #[0])", "@ + #", "@[0:! + 99]", "@[-!]", "@ union #", "@ except #"),
+        *("concat(@, #)", "(@ as any)[-!]", "append(@ as any, !)", "map(@, fun(x) => len(#) % 2)"),
+    ],
+    "string": ["@ + #", "@ + # + @", "@[0:! + 99]", "@[-!]", "@ < #", "# in @", "indexOf(@, #)"],
+    "set": ["add(@, (from x in # select x)[-1])"],
+}
 
 
 class Statements:
@@ -35,7 +48,7 @@ class Statements:
     def one(self, depth: int) -> str:
         ways: list[Callable[[int], str | None]] = [self._update] * 5 + [self._assign] * 3
         ways += [self.declaration] * 4 + [self._print] * 3 + [self._call] * 2
-        ways += [self._check_out, self._map_update, self._remake, self._table]
+        ways += [self._check_out, self._map_update, self._remake, self._table, self._overtake]
         if depth > 0 and self.world.can_afford(_ROUNDS * 2):
             ways += [self._if, self._for_range, self._for_each, self._for_each, self._while]
             ways += [
@@ -97,6 +110,20 @@ class Statements:
         update = f"{name} = {self._updated(name, held, depth)}"
         between = self.one(0) if self.world.chance(0.4) else ""
         return f"var {name} = {place}\n{update}\n{between}\n{place} = {name}"
+
+    def _overtake(self, depth: int) -> str | None:
+        """A later operand changes the place that an earlier one was read from."""
+        world, target = self.world, self._target(*_OVERTAKEN)
+        if target is None or not world.can_afford(4):
+            return None
+        world.spend(4)
+        (place, held), name = target, world.fresh("f")
+        with world.inside(in_function=True, in_lambda=True, in_loop=False):
+            update = f"{place} = {self._updated(place, held, -1)}"
+        form = self.random.choice(_OVERTAKEN[held.kind] + _OVERTAKEN_ANYHOW)
+        form = form.replace("#", "(if ! > 0 { @ } else { @ })").replace("!", f"{name}()")
+        shown = form.replace("$", str(held)).replace("@", place)
+        return f"fun {name}(): int {{\n{update}\nreturn 1\n}}\n{update}\nprint({shown})"
 
     def _remake(self, depth: int) -> str | None:
         target = self._target("record")
