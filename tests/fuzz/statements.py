@@ -13,7 +13,7 @@ _UPDATES = {
     "list": [
         *("append(@, {part})", "append(@, {part})", "append(append(@, {part}), {part})"),
         *("@ + [{part}]", "@ + {same}[0:2]", "append(@, @[0])", "@[0:len(@) / 2 + 1]"),
-        "append(@[1:], {part})",
+        *("append(@[1:], {part})", "append(@[0:len(@) - 1], {part})"),
     ],
     "string": ['@ + "."', "@ + {same}[0:3]", "@ + str({int}) + {same}[0]", "@ + @[0]"],
     "set": ["add(@, {part})"],
@@ -28,7 +28,9 @@ _OVERTAKEN_ANYHOW = [
 _OVERTAKEN = {
     "list": [
         *("append(@, #[0])", "@ + #", "@[0:! + 99]", "@[-!]", "@ union #", "@ except #"),
-        *("concat(@, #)", "(@ as any)[-!]", "append(@ as any, !)", "map(@, fun(x) => len(#) % 2)"),
+        *("concat(@, #)", "(@ as any)[-!]", "append(@ as any, !)"),
+        # Unbounded, a change for each element would multiply the length each time that this runs.
+        "map(@, fun(x) => len(@) < 12 && len(#) % 2 == 0)",
     ],
     "string": ["@ + #", "@ + # + @", "@[0:! + 99]", "@[-!]", "@ < #", "# in @", "indexOf(@, #)"],
     "set": ["add(@, (from x in # select x)[-1])"],
@@ -60,6 +62,8 @@ class Statements:
                 self._local_function,
                 self._counted,
                 self._fill,
+                self._merge,
+                self._revisit,
             ]
         self.world.spend(1)
         self.random.shuffle(ways)
@@ -148,6 +152,24 @@ class Statements:
                 f"{place} = append({place}, {self.expressions.exact(value.parts[0], depth >= 0)})"
             )
         return f"{place} = {self._value(value, depth)}"
+
+    def _revisit(self, depth: int) -> str | None:
+        """One key is looked up before it is in a map, and again as the map grows and changes."""
+        world, target = self.world, self._target("map")
+        if target is None:
+            return None
+        place, held = target
+        (key_type, value), key = held.parts, world.fresh("k")
+        lines = [f"let {key} = {self.expressions.exact(key_type, 0)}"]
+        table = world.declare(held)
+        entry = f"{table}[{key}]"
+        lines += [f"let {table} = {place}", f"print({key} in {table})", self.some(0)]
+        lines.append(f"if !({key} in {table}) {{ {entry} = {self._value(value, -1)} }}")
+        lines.append(self.some(0))
+        grows = value.kind in _UPDATES and world.chance(0.7)
+        changed = self._updated(entry, value, depth) if grows else self._value(value, depth)
+        lines += [f"{entry} = {changed}", f"let {world.declare(value)}: {value} = {entry}"]
+        return "\n".join(lines)
 
     def _table(self, depth: int) -> str | None:
         """A loop that starts by looking into a row, which may or may not stay the same."""
@@ -250,6 +272,16 @@ class Statements:
         place, value = target[0], self.expressions.exact(target[1].parts[0], 0)
         low, high = self.random.randint(-1, 1), f"{self._value(INT, -1)} % {_ROUNDS}"
         return f"for _ in {low}..{high} {{ {place} = append({place}, {value}) }}"
+
+    def _merge(self, depth: int) -> str | None:
+        target = self._target("list")
+        if target is None:
+            return None
+        place, one, other = target[0], self.world.fresh("n"), self.world.fresh("n")
+        grow = f"{place} = append({place}, {self.expressions.exact(target[1].parts[0], 0)})"
+        ways = f"{{ {grow}; {one} = {one} + 1 }} else {{ {grow}; {other} = {other} + 1 }}"
+        start = f"var {one} = 0\nvar {other} = {self.random.choice([0, 0, 5])}"
+        return f"{start}\nwhile {one} < 2 && {other} < 2 {{ if {self._value(BOOL, -1)} {ways} }}"
 
     def _try(self, depth: int) -> str:
         body = self._block(depth + 1 if self.world.chance(0.3) else depth, may_panic=True)
