@@ -34,10 +34,10 @@ def _counter_of(node: ir.Stmt) -> ir.Variable | None:
     left = test.operands[0]
     if type(left) is not ir.Read or left.type is not INT or not is_local(left.variable):
         return None
-    return left.variable if _is_increment(node.blocks[0][-1], left.variable) else None
+    return left.variable if is_increment(node.blocks[0][-1], left.variable) else None
 
 
-def _is_increment(node: ir.Stmt, variable: ir.Variable) -> bool:
+def is_increment(node: ir.Stmt, variable: ir.Variable) -> bool:
     if type(node) is not ir.Assign or node.variable is not variable:
         return False
     value = node.operands[0]
@@ -64,7 +64,7 @@ def _increments(loop: ir.While, variable: ir.Variable) -> set[ir.Stmt] | None:
     for block in blocks_in(body):
         for index, node in enumerate(block):
             if type(node) is ir.Continue and node.label is loop.label:
-                if not index or not _is_increment(block[index - 1], variable):
+                if not index or not is_increment(block[index - 1], variable):
                     return None
                 found.add(block[index - 1])
     assignments = (n for b in blocks_in(body) for n in b if type(n) is ir.Assign)
