@@ -6,6 +6,7 @@ from transpiler.ir import nodes as ir
 from transpiler.ir import types as ty
 from transpiler.ir.ownership import is_borrowed
 from transpiler.jvm import literals, tree
+from transpiler.jvm.entries import increment
 from transpiler.jvm.types import PRIMITIVE_NAMES, bare
 
 TYPE_CHECKING = False
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
 _INLINE_ITEMS = 200
 _LONGEST_CHAIN = 50
 _PACKABLE = ty.PRIMITIVES | {ty.STRING}
+_TO_THE_END = 2**63 - 1
 
 
 def new_container(lowering: Expressions, node: ir.New) -> tree.Expr:
@@ -101,12 +103,9 @@ def _reusing(owned: str, borrowed: str, compares: bool = False) -> Lowering:
     return lower
 
 
-def _keyed(method: str) -> Lowering:
-    def lower(lowering: Expressions, node: ir.Intrinsic) -> tree.Expr:
-        table, key = node.operands
-        return tree.Call(lowering.value(table), method, [_key(lowering, key)])
-
-    return lower
+def _find_in_map(lowering: Expressions, node: ir.Intrinsic) -> tree.Expr:
+    table, key = node.operands
+    return tree.Call(lowering.value(table), "find", [_key(lowering, key)])
 
 
 def _listing(method: str) -> Lowering:
@@ -129,41 +128,59 @@ def _order(lowering: Expressions, node: ir.Intrinsic) -> tree.Expr:
     return tree.Call(positions, "orderedBy", rest)
 
 
+def _slice(lowering: Expressions, node: ir.Intrinsic) -> tree.Expr:
+    source, start, end = node.operands
+    target = lowering.value(source)
+    if is_borrowed(source):
+        return tree.Call(target, "sliced", lowering.values([start, end]))
+    if type(start) is ir.Constant and start.value == 0:
+        return tree.Call(target, "keep", [lowering.value(end)])
+    if type(end) is ir.Constant and end.value == _TO_THE_END:
+        return tree.Call(target, "drop", [lowering.value(start)])
+    return tree.Call(target, "slice", lowering.values([start, end]))
+
+
+def _store(node: ir.Expr) -> tuple[str, ir.Expr]:
+    """The method for a `map.set`, and what it is given after the key."""
+    amount, value = increment(node), node.operands[2]
+    return ("addLong", amount) if amount else (f"put{_suffix(value.type)}", value)
+
+
 def _put(lowering: Expressions, node: ir.Intrinsic) -> tree.Expr:
-    table, key, value = node.operands
-    target = lowering.value(table)
-    amount = _increment(table, key, value)
-    if amount:
-        return tree.Call(target, "addLong", [_key(lowering, key), lowering.value(amount)])
-    return tree.Call(
-        target, f"put{_suffix(value.type)}", [_key(lowering, key), lowering.value(value)]
-    )
+    (table, key, _), (method, value) = node.operands, _store(node)
+    return tree.Call(lowering.value(table), method, [_key(lowering, key), lowering.value(value)])
 
 
-def _increment(table: ir.Expr, key: ir.Expr, value: ir.Expr) -> ir.Expr | None:
-    """The amount in `m[k] = m[k] + amount`, if evaluating it first makes no difference."""
-    if type(value) is not ir.Intrinsic or value.op != "add" or value.type is not ty.INT:
-        return None
-    old, amount = value.operands
-    if type(old) is not ir.Intrinsic or old.op != "map.get_or" or not _is_same(amount, amount):
-        return None
-    same = map(_is_same, old.operands, (table, key, ir.Constant(0, ty.INT)))
-    return amount if all(same) else None
+def put_at_entry(lowering: Expressions, node: ir.Expr, line: int) -> list[tree.Stmt]:
+    """A `map.set` whose entry may have been found already."""
+    (method, value), entry = _store(node), tree.Atom(lowering.scope.entries[node])
+    name = tree.Atom(lowering.scope.fresh("stored"))
+    table, key = lowering.values(node.operands[:2])
+    at_entry = tree.Do(tree.Call(table, f"{method}At", [entry, name]), line)
+    at_key = tree.Do(tree.Call(table, method, [key, name]), line)
+    return [
+        tree.Local(lowering.types.java(value.type), name.text, lowering.value(value), line),
+        tree.If(tree.Call(table, "knows", [entry]), [at_entry], [at_key], line),
+    ]
 
 
-def _is_same(left: ir.Expr, right: ir.Expr) -> bool:
-    """Whether both are one constant, variable or field."""
-    left, right = bare(left), bare(right)
-    if type(left) is ir.GetField and type(right) is ir.GetField:
-        return left.field is right.field and _is_same(left.operands[0], right.operands[0])
-    if type(left) is ir.Read and type(right) is ir.Read:
-        return left.variable is right.variable
-    return type(left) is ir.Constant and type(right) is ir.Constant and left.value == right.value
+def _contains(lowering: Expressions, node: ir.Intrinsic) -> tree.Expr:
+    table, key = lowering.value(node.operands[0]), _key(lowering, node.operands[1])
+    if node not in lowering.scope.entries:
+        return tree.Call(table, "contains", [key])
+    entry = tree.Atom(lowering.scope.entries[node])
+    search = tree.Binary(entry, "=", tree.Call(table, "entry", [key]))
+    is_found = tree.Binary(search, ">=", tree.Atom("0"))
+    return tree.Binary(tree.Call(table, "knows", [entry]), "||", is_found)
 
 
 def _get_or(lowering: Expressions, node: ir.Intrinsic) -> tree.Expr:
     types, (table, key, absent) = lowering.types, node.operands
     target = lowering.value(table)
+    if node in lowering.scope.entries:
+        accessor = f"{PRIMITIVE_NAMES.get(node.type, 'value')}At"
+        stored = tree.Call(target, accessor, [tree.Atom(lowering.scope.entries[node])])
+        return tree.Conditional(_contains(lowering, node), stored, lowering.value(absent))
     if type(bare(absent)) in (ir.Constant, ir.Read):
         arguments = [_key(lowering, key), lowering.value(absent)]
         return tree.Call(target, f"get{_suffix(node.type)}", arguments)
@@ -184,16 +201,16 @@ def _get_or(lowering: Expressions, node: ir.Intrinsic) -> tree.Expr:
 LOWERINGS: dict[str, Lowering] = {
     "list.append": _reusing("append", "appended"),
     "list.concat": _reusing("concat", "concatenated"),
-    "list.slice": _reusing("slice", "sliced"),
+    "list.slice": _slice,
     "list.reverse": _reusing("reverse", "reversed"),
     "list.sort": _reusing("sort", "sorted", compares=True),
     "list.find": _find_in_list,
     "list.order": _order,
     "set.add": _reusing("add", "added"),
-    "set.contains": _keyed("contains"),
+    "set.contains": _contains,
     "set.items": _listing("items"),
-    "map.contains": _keyed("contains"),
-    "map.find": _keyed("find"),
+    "map.contains": _contains,
+    "map.find": _find_in_map,
     "map.get_or": _get_or,
     "map.set": _put,
     "map.keys": _listing("keys"),

@@ -118,6 +118,10 @@ class Expressions:
         if type(node) is ir.Intrinsic and node.op in _CODE_POINTS:
             text, index = self.value(node.operands[0]), self.index(node.operands[1])
             return tree.Call(text, _CODE_POINTS[node.op], [index], self.line(node))
+        if type(node) is ir.Conditional and self.is_code_point(node):
+            then, otherwise = map(self.code_point, node.operands[1:])
+            assert then and otherwise
+            return tree.Conditional(self.value(node.operands[0]), then, otherwise)
         return None
 
     def is_code_point(self, node: ir.Expr) -> bool:
@@ -126,6 +130,8 @@ class Expressions:
             return isinstance(node.value, str) and len(node.value) == 1
         if type(node) is ir.Read:
             return node.variable in self.scope.code_points
+        if type(node) is ir.Conditional:
+            return all(map(self.is_code_point, node.operands[1:]))
         return type(node) is ir.Intrinsic and node.op in _CODE_POINTS
 
     def member(self, member: Function | ir.Variable) -> tuple[tree.Expr | None, str]:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from transpiler.ir.nodes import Variable
+from transpiler.ir.nodes import Expr, Variable
 from transpiler.jvm.names import Names, readable
 from transpiler.jvm.unit import Unit
 
@@ -16,6 +16,7 @@ class Scope:
         "builders",
         "code_points",
         "counters",
+        "entries",
         "variables",
     )
 
@@ -30,6 +31,8 @@ class Scope:
         # Strings that are held in a `StrBuilder`, and loop variables that are held as an `int`.
         self.builders: set[Variable] = set()
         self.counters: set[Variable] = set()
+        # For a use of a map, the local that remembers where its key was found.
+        self.entries: dict[Expr, str] = {}
 
     def fresh(self, hint: str) -> str:
         """To be called before the initialiser is lowered, as the local is in scope there."""

@@ -8,7 +8,8 @@ from transpiler.ir import nodes as ir
 from transpiler.ir import types as ty
 from transpiler.ir.program import Function
 from transpiler.ir.walk import completes, never_returns
-from transpiler.jvm import growth, tree
+from transpiler.jvm import containers, growth, subjects, tree
+from transpiler.jvm.entries import Entry, repeated_entries
 from transpiler.jvm.expressions import Expressions
 from transpiler.jvm.layout import Layout
 from transpiler.jvm.scope import Scope, is_cell
@@ -26,7 +27,16 @@ _ZEROS: dict[ty.Type, tree.Expr] = {
 
 
 class Statements(Expressions):
-    __slots__ = ("_built", "_function", "_innermost_loop", "_labels", "_out", "_targets")
+    __slots__ = (
+        "_built",
+        "_entries",
+        "_function",
+        "_innermost_loop",
+        "_labels",
+        "_only_matched",
+        "_out",
+        "_targets",
+    )
 
     def __init__(self, layout: Layout, types: Types, scope: Scope, line_offset: int) -> None:
         super().__init__(layout, types, scope, line_offset)
@@ -36,10 +46,12 @@ class Statements(Expressions):
         self._labels = 0
         self._function: list[ir.Stmt] = []
         self._built: set[ir.Variable] | None = None
+        self._only_matched: set[ir.Variable] | None = None
+        self._entries: dict[ir.Stmt, list[Entry]] = {}
 
     def method(self, function: Function) -> tree.Method:
         self.inline_items = self._labels = 0
-        self._function, self._built = function.body, None
+        self._function, self._built, self._only_matched = function.body, None, None
         return tree.Method(
             "public static" if function.exported else "static",
             self.types.java(function.result),
@@ -59,6 +71,7 @@ class Statements(Expressions):
             else:
                 name = self.scope.declare(variable)
             parameters.append(f"{self.types.java(variable.type)} {name}")
+        self._entries.update(repeated_entries(function.body))
         statements = self._block(function.body, prologue)
         self.scope.leave(mark)
         if function.result is not ty.UNIT and completes(function.body):
@@ -70,6 +83,10 @@ class Statements(Expressions):
         outer, self._out = self._out, start or []
         mark = self.scope.mark()
         for node in nodes:
+            for entry in self._entries.pop(node, ()):
+                name = self.scope.fresh(f"{entry.key.name}_entry")
+                self.scope.entries.update(dict.fromkeys(entry.uses, name))
+                self._out.append(tree.Local("int", name, tree.Atom("-1"), self.line(node)))
             _LOWER[type(node)](self, node)
         self.scope.leave(mark)
         block, self._out = self._out, outer
@@ -93,14 +110,14 @@ class Statements(Expressions):
             variable, value if variable.borrowed else self.shared(value, variable.type), 0
         )
 
-    def _held(self, node: ir.Expr, hint: str, line: int) -> tree.Expr:
+    def _held(self, node: ir.Expr, held_as: ty.Type, hint: str, line: int) -> tree.Expr:
         """An expression that is cheap to repeat, for a value that the statement leaves alone."""
         if type(node) is ir.Read and not node.variable.reassigned:
             value = self.value(node)
             if isinstance(value, tree.Atom):
                 return value
         name = self.scope.fresh(hint)
-        self._out.append(tree.Local(self.types.java(node.type), name, self.value(node), line))
+        self._out.append(tree.Local(self.types.java(held_as), name, self.value(node), line))
         return tree.Atom(name)
 
     def _declare(self, node: ir.Declare) -> None:
@@ -122,6 +139,8 @@ class Statements(Expressions):
                 tree.Local(builder, name, tree.New(builder, [self.value(source)]), line)
             )
             self.scope.builders.add(variable)
+        elif subjects.is_element(source) and self._is_only_matched(variable):
+            self._out.append(tree.Local(self.types.java(ty.ANY), name, self.value(source), line))
         else:
             self._out.append(self._local(variable, self.assigned(source), line))
 
@@ -131,6 +150,13 @@ class Statements(Expressions):
         if self._built is None:
             self._built = growth.built_strings(self._function)
         return variable in self._built
+
+    def _is_only_matched(self, variable: ir.Variable) -> bool:
+        if not isinstance(variable.type, ty.UnionType):
+            return False
+        if self._only_matched is None:
+            self._only_matched = subjects.only_matched(self._function)
+        return variable in self._only_matched
 
     def _build(self, node: ir.Assign) -> tree.Expr:
         builder, pieces = self.place(node.variable), growth.appended(node)
@@ -181,6 +207,9 @@ class Statements(Expressions):
         source, line = node.operands[0], self.line(node)
         if type(source) is ir.Intrinsic and never_returns(source):
             self._out.append(tree.Leave("throw", self._thrown(source), self.line(source) or line))
+            return
+        if type(source) is ir.Intrinsic and source.op == "map.set" and source in self.scope.entries:
+            self._out += containers.put_at_entry(self, source, line)
             return
         if type(source) is ir.Move:
             source = source.operands[0]
@@ -250,13 +279,15 @@ class Statements(Expressions):
 
     def _for_each(self, node: ir.ForEach) -> None:
         source, variable, line = node.operands[0], node.variable, self.line(node)
-        items = self._held(source, "items", line)
+        items = self._held(source, source.type, "items", line)
         mark = self.scope.mark()
         position = self.scope.fresh("at")
         item = tree.Call(items, "at", [tree.Atom(position)])
         if source.type is ty.STRING:
             self.scope.code_points.add(variable)
             start: tree.Stmt = tree.Local("int", self.scope.declare(variable), item)
+        elif self._is_only_matched(variable):
+            start = tree.Local(self.types.java(ty.ANY), self.scope.declare(variable), item)
         else:
             start = self._bind(variable, item)
         loop = tree.For("int", [(position, tree.Atom("0"))], tree.Call(items, "size", []), line)
@@ -287,8 +318,10 @@ class Statements(Expressions):
 
     def _match(self, node: ir.Match) -> None:
         """A chain of tests for final classes, which is faster than Java 21's pattern switch."""
-        line = self.line(node)
-        subject = self._held(node.operands[0], "subject", line)
+        line, value = self.line(node), bare(node.operands[0])
+        is_read = type(value) is ir.Read and self._is_only_matched(value.variable)
+        held_as = ty.ANY if is_read or subjects.is_element(value) else value.type
+        subject = self._held(value, held_as, "subject", line)
         last = len(node.blocks) - 1
         arms = [
             self._case(subject, case, block, tested=position < last)

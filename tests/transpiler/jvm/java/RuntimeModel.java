@@ -54,7 +54,13 @@ public class RuntimeModel {
         case 0 -> {
           int start = RANDOM.nextInt(size / 8 + 1);
           int end = size - RANDOM.nextInt(size / 8 + 1);
-          list = owned ? list.slice(start, end) : list.sliced(start, end);
+          if (!owned) {
+            list = list.sliced(start, end);
+          } else if (start == 0) {
+            list = list.keep(end);
+          } else {
+            list = end == size ? list.drop(start) : list.slice(start, end);
+          }
           model = new ArrayList<>(model.subList(start, end));
         }
         case 1 -> {

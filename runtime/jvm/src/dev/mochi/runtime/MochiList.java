@@ -55,6 +55,8 @@ public abstract class MochiList<L extends MochiList<L>> extends Container {
   /** Lets go of elements that have been sliced off. */
   void release(int from, int to) {}
 
+  void release(int position) {}
+
   abstract void swap(int first, int second);
 
   abstract void sortInPlace();
@@ -200,15 +202,29 @@ public abstract class MochiList<L extends MochiList<L>> extends Container {
     return result;
   }
 
+  /** {@code slice(0, to)}, which is how a stack is popped. */
+  public final L keep(long to) {
+    if (to != size - 1 || to < 0 || aliased || backing != PRIVATE) {
+      return slice(0, to);
+    }
+    release(--size);
+    return self();
+  }
+
+  /** {@code slice(from, length())}, which is how a queue is served. */
+  public final L drop(long from) {
+    if (from != 1 || size == 0 || aliased || backing != PRIVATE) {
+      return slice(from, size);
+    }
+    release(0);
+    offset++;
+    size--;
+    return self();
+  }
+
   public final L slice(long from, long to) {
     if (aliased) {
       return sliced(from, to);
-    }
-    if (from == 0 && to >= 0 && to <= size && backing == PRIVATE) {
-      // This is how a stack is popped.
-      release((int) to, size);
-      size = (int) to;
-      return self();
     }
     int start = clamp(from, size);
     int end = Math.max(start, clamp(to, size));

@@ -36,8 +36,24 @@ public final class MochiMap<K, V> extends Table {
     return map;
   }
 
+  /**
+   * Whether what {@code entry} once gave can stand in for a search, and so be given to a method
+   * that stores at an entry. Among threads it is the search that synchronises.
+   */
+  public boolean knows(int entry) {
+    return entry >= 0 && !Sharing.concurrent;
+  }
+
   public long longAt(int entry) {
     return words[entry];
+  }
+
+  public void putLongAt(int entry, long value) {
+    words[entry] = value;
+  }
+
+  public void addLongAt(int entry, long amount) {
+    words[entry] += amount;
   }
 
   public long getLong(long key, long absent) {
@@ -114,6 +130,10 @@ public final class MochiMap<K, V> extends Table {
     return Double.longBitsToDouble(words[entry]);
   }
 
+  public void putDoubleAt(int entry, double value) {
+    words[entry] = Double.doubleToRawLongBits(value);
+  }
+
   public double getDouble(long key, double absent) {
     int entry = entry(key);
     return entry < 0 ? absent : doubleAt(entry);
@@ -143,6 +163,10 @@ public final class MochiMap<K, V> extends Table {
 
   public boolean booleanAt(int entry) {
     return words[entry] != 0;
+  }
+
+  public void putBooleanAt(int entry, boolean value) {
+    words[entry] = value ? 1 : 0;
   }
 
   public boolean getBoolean(long key, boolean absent) {
@@ -175,6 +199,10 @@ public final class MochiMap<K, V> extends Table {
   @SuppressWarnings("unchecked")
   public V valueAt(int entry) {
     return (V) refs[entry];
+  }
+
+  public void putAt(int entry, V value) {
+    store(entry, value);
   }
 
   public V get(long key, V absent) {

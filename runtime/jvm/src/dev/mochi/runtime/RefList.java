@@ -161,6 +161,11 @@ public final class RefList<T> extends MochiList<RefList<T>> {
   }
 
   @Override
+  void release(int position) {
+    data[offset + position] = null;
+  }
+
+  @Override
   void swap(int first, int second) {
     Object held = at(first);
     data[offset + first] = at(second);

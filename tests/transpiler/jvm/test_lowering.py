@@ -1,0 +1,48 @@
+"""The faster forms of Java are chosen where they can be. `tests/programs` checks their results."""
+
+import pytest
+
+from transpiler.cli.main import run as mochic
+
+UNION = "type Op = Push(value: int) | Stop\nlet code: list<Op> = [Push(1), Stop]\n"
+MATCH = "print(match op { Push(value) => value, Stop => 0 })"
+
+
+@pytest.mark.parametrize(
+    ("sign", "with_it", "without_it"),
+    [
+        (
+            "m.addLongAt(k_entry",
+            "var m = {1: 2}\nfor k in 0..3 { if k in m { m[k] = m[k] + 1 } }",
+            "var m = {1: 2}\nfor k in 0..3 { if k in m { m = {}; m[k] = m[k] + 1 } }",
+        ),
+        (
+            "k_entry",
+            "let m = {1: 2}\nfor k in 0..3 { print(m[k] * m[k]) }",
+            "var m = {1: 2}\nfor k in 0..3 { m[k] = m[k] + 1 }",
+        ),
+        (
+            "Object op",
+            f"{UNION}for op in code {{ {MATCH} }}",
+            f"{UNION}for op in code {{ {MATCH}; print(op == Stop) }}",
+        ),
+        ("Object op", f"{UNION}let op = code[0]\n{MATCH}", f"{UNION}let op = code[0]\nprint(op)"),
+        (".keep(", "var a = [1, 2]\na = a[0:1]\nprint(a)", "let a = [1, 2]\nprint(a[0:1], a)"),
+        (".drop(", "var a = [1, 2]\na = a[1:]\nprint(a)", "let a = [1, 2]\nprint(a[1:], a)"),
+        (
+            "? '#' : '.'",
+            'var s = ""\nfor i in 0..3 { s = s + if i > 1 { "#" } else { "." } }\nprint(s)',
+            'var s = ""\nfor i in 0..3 { s = s + if i > 1 { "#" } else { ".." } }\nprint(s)',
+        ),
+    ],
+)
+def test_a_faster_form_is_chosen_only_where_it_fits(sign, with_it, without_it, tmp_path):
+    def java(name, text):
+        source, out = tmp_path / f"{name}.mochi", tmp_path / name
+        source.write_text(text, encoding="utf-8")
+        build = ["build", "--target", "jvm-source", "--source-root", tmp_path, "-o", out, source]
+        assert mochic([*map(str, build)]) == 0
+        return next(out.rglob("*Impl.java")).read_text(encoding="utf-8")
+
+    assert sign in java("fits", with_it)
+    assert sign not in java("other", without_it)
