@@ -12,7 +12,7 @@ from transpiler.ir.ownership import VIEWS, is_borrowed, keeps, root_of
 from transpiler.ir.program import Function, Library
 from transpiler.ir.types import PRIMITIVES, STRING, Type
 from transpiler.passes.effects import Effects
-from transpiler.passes.records import LastUse, confirm_field_moves, movable_fields
+from transpiler.passes.records import LastUse, confirm_field_moves, movable_fields, shown_records
 from transpiler.passes.usage import Keeping, Summary, Usage
 from transpiler.passes.variables import declared_by
 
@@ -212,6 +212,8 @@ class _Owner:
         for index, operand in enumerate(operands):
             if not kept[index] and index != reused and operand.type not in PRIMITIVES:
                 lent |= self._root(operand)
+        for record in shown_records(node):
+            lent |= self._root(record)
         self._pinned = lent if reused < 0 else lent | self._root(operands[reused])
         later = self._effects.of(node)
         for index in reversed(range(len(operands))):

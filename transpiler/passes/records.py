@@ -30,6 +30,14 @@ def movable_fields(record: Type) -> list[Field]:
     return [field for field in record.fields if isinstance(field.type, (ListType, SetType))]
 
 
+def shown_records(node: ir.Stmt | ir.Expr) -> list[ir.Expr]:
+    """The records that the node boxes only to make text of them, which is as good as a borrow."""
+    if type(node) is not ir.Intrinsic or node.op not in _TEXT_FORMS:
+        return []
+    boxes = (box for box in node.operands if type(box) is ir.Intrinsic and box.op == "any.box")
+    return [box.operands[0] for box in boxes if type(box.operands[0].type) is RecordType]
+
+
 def confirm_field_moves(functions: list[Function], emptied: set[Type], public: set[Type]) -> None:
     """With `s = push(s, v)`, where `push` gives a new record, the list inside can grow in place."""
     nodes = [node for function in functions for node in walk(function.body, closures=False)]
@@ -55,9 +63,7 @@ def _shared_types(nodes: list[ir.Stmt | ir.Expr]) -> set[Type]:
             shared.update(node.type.parts)
         elif isinstance(node, ir.Expr) and not isinstance(node, _SOLE) and node not in shown:
             shared.add(node.type)
-        if type(node) is ir.Intrinsic and node.op in _TEXT_FORMS:
-            boxes = [box for box in node.operands if getattr(box, "op", "") == "any.box"]
-            shown.update(box.operands[0] for box in boxes)
+        shown.update(shown_records(node))
     return shared
 
 
