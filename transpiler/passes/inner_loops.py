@@ -14,7 +14,7 @@ from transpiler.ir import nodes as ir
 from transpiler.ir.program import Function, Library
 from transpiler.ir.types import PRIMITIVES, STRING, UNIT
 from transpiler.ir.walk import completes, walk
-from transpiler.passes.build import Names
+from transpiler.passes.build import Names, mutable
 from transpiler.passes.measure import MAX_PARAMETERS
 from transpiler.passes.variables import declared_by
 
@@ -48,26 +48,26 @@ class _Separator:
                 self.outside_loops(inner, called)
 
     def _inside_loop(self, block: list[ir.Stmt]) -> None:
-        calls: dict[ir.Stmt, ir.Stmt] = {}
+        calls: dict[ir.Stmt, list[ir.Stmt]] = {}
         for node in self._entered(block):
             if isinstance(node, ir.LOOPS):
-                calls[node] = self._separated(node) or node
+                calls[node] = self._separated(node)
             else:
                 for inner in node.blocks:
                     self._inside_loop(inner)
-        block[:] = [calls.get(node, node) for node in block]
+        block[:] = [each for node in block for each in calls.get(node) or [node]]
 
     def _entered(self, block: list[ir.Stmt]) -> list[ir.Stmt]:
         """Not a `try`, whose handler would miss what a loop had assigned before it panicked."""
         self._unset |= {n.variable for n in block if type(n) is ir.Declare and not n.operands}
         return [node for node in block if type(node) is not ir.Try]
 
-    def _separated(self, loop: ir.Stmt) -> ir.Stmt | None:
-        """The call that takes the place of the loop, if one result is all that it needs."""
+    def _separated(self, loop: ir.Stmt) -> list[ir.Stmt]:
+        """What takes the place of the loop, or nothing if it has to stay."""
         nodes = list(walk([loop], closures=False))
         labels = {node.label for node in nodes if isinstance(node, ir.Labelled)}
         if not completes([loop]) or any(_ties_down(node, labels) for node in nodes):
-            return None
+            return []
         own = {v for node in nodes if isinstance(node, ir.Stmt) for v in declared_by(node)}
         uses = [
             node
@@ -80,21 +80,19 @@ class _Separator:
         assigned = {use.variable for use in uses if type(use) is ir.Assign}
         places = [node.operands[0] for node in nodes if type(node) is ir.Move]
         moved = {place.variable for place in places if type(place) is ir.Read} & params.keys()
-        if len(assigned) > 1 or moved - assigned or len(params) > MAX_PARAMETERS:
-            return None
+        if moved - assigned or len(params) > MAX_PARAMETERS:
+            return []
         # The back end keeps a string that changes in a builder, which a call would flatten.
         if any(
             v.captured or v in self._unset or (v.type is STRING and v.reassigned) for v in params
         ):
-            return None
+            return []
 
         arguments: list[ir.Expr] = []
         for outer, param in params.items():
-            is_reference = outer.type not in PRIMITIVES
             param.reassigned = outer in assigned
-            param.borrowed = is_reference and not param.reassigned
-            is_moved = is_reference and param.reassigned
-            arguments.append(ir.Move(ir.Read(outer)) if is_moved else ir.Read(outer))
+            param.borrowed = outer.type not in PRIMITIVES and not param.reassigned
+            arguments.append(_taken(outer) if param.reassigned else ir.Read(outer))
         for use in uses:
             use.variable = params[use.variable]
         owner, line = self._owner, loop.line
@@ -103,12 +101,23 @@ class _Separator:
         part.body, part.template = [loop], owner.template
         self._library.functions.append(part)
         if not assigned:
-            return ir.Evaluate(ir.Call(part, arguments, line), line)
-        [changed] = assigned
-        result: ir.Expr = ir.Read(params[changed])
-        part.result = changed.type
-        part.body.append(ir.Return(result if changed.type in PRIMITIVES else ir.Move(result), line))
-        return ir.Assign(changed, ir.Call(part, arguments, line), line)
+            return [ir.Evaluate(ir.Call(part, arguments, line), line)]
+        returned, *others = (outer for outer in params if outer in assigned)
+        part.result = returned.type
+        call: list[ir.Stmt] = [ir.Assign(returned, ir.Call(part, arguments, line), line)]
+        # Only one call runs at a time, so a global can carry each of the other results.
+        for outer in others:
+            carrier = mutable(self._names.fresh(f"{name}_{outer.name}"), outer.type)
+            carrier.library = owner.library
+            self._library.globals.append(carrier)
+            part.body.append(ir.Assign(carrier, _taken(params[outer]), line))
+            call.append(ir.Assign(outer, _taken(carrier), line))
+        part.body.append(ir.Return(_taken(params[returned]), line))
+        return call
+
+
+def _taken(variable: ir.Variable) -> ir.Expr:
+    return ir.Read(variable) if variable.type in PRIMITIVES else ir.Move(ir.Read(variable))
 
 
 def _ties_down(node: ir.Stmt | ir.Expr, labels: set[ir.Label]) -> bool:

@@ -124,7 +124,8 @@ def test_it_applies(sign, text):
         ("for j in 0..i { a = a + j }", True),
         ("for j in 0..i { xs = append(xs, j * a) }", True),
         ("for j in 0..i { xs[0] = xs[0] + j; if j == 1 { break } }", True),
-        ("for j in 0..i { a = a + j; xs = append(xs, a) }", False),
+        ("for j in 0..i { a = a + j; xs = append(xs, a) }", True),
+        ("for j in 0..i { a = a + j; let f = [fun(): int => a]; print(f[0]()) }", False),
         ("try { for j in 0..i { a = a + 7; print(6 / (1 - j)) } } catch { print(a) }", False),
     ],
 )
