@@ -170,7 +170,9 @@ impl<T: Value> List<T> {
     pub fn reserve(self, count: i64) -> Self {
         // A loop that is to run longer may be waiting for a panic or an exit.
         const MOST: i64 = 1 << 24;
-        if count > 1 {
+        // A shared list stays shared until the first append: a change made before it is seen by all.
+        // SAFETY: this is an owner.
+        if count > 1 && (self.len == 0 || unsafe { self.storage.is_unique() }) {
             self.with_room(count.min(MOST) as usize)
         } else {
             self
