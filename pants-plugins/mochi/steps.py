@@ -18,10 +18,11 @@ from pants.util.frozendict import FrozenDict
 from pants.util.logging import LogLevel
 
 from mochi import engine
+from mochi.bundle.build_pex import STEPS_SCRIPT
 from mochi.errors import MochiError
 from mochi.reproduce.journal import Journal, run_noted
 from mochi.subsystem import MochiSubsystem
-from mochi.toolchains.compiler import STEPS_NAME, CompilerRequest, find_compiler
+from mochi.toolchains.compiler import CompilerRequest, find_compiler
 from mochi.toolchains.rules import CACHE_NAME, CACHE_PATH, Tool, Toolchain, find_toolchain
 
 logger = logging.getLogger(__name__)
@@ -100,7 +101,7 @@ async def step_process(step: Step, speculation_delay: int = 0) -> Process:
         mounts[f"{_RUNTIMES}/{step.runtime}"] = compiler.runtimes[step.runtime]
     for toolchain in toolchains:
         mounts.update(toolchain.mounts)
-    mochic = (f"{compiler.python.home}/bin/python3", "-IS", f"{_COMPILER}/{STEPS_NAME}")
+    mochic = (f"{compiler.python.home}/bin/python3", "-IS", f"{_COMPILER}/{STEPS_SCRIPT}")
     return Process(
         [*mochic, "step", step.name, _REQUEST],
         description=step.description,

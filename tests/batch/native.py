@@ -11,7 +11,8 @@ from tests.batch.jvm import JvmWorker
 from tests.batch.model import Outcome, Program, Settings
 from transpiler.driver.files import write_tree
 from transpiler.driver.images.native import NativeOptions, find_graalvm, write_executable
-from transpiler.driver.jar import JarInput, write_jar
+from transpiler.driver.jar.inputs import JarInput
+from transpiler.driver.jar.merge import write_jar
 from transpiler.driver.javac.job import Job
 from transpiler.driver.jvm_program import JavaProgram
 from transpiler.driver.request import BuildRequest

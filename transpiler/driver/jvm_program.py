@@ -14,7 +14,7 @@ from transpiler.inputs import Options
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from transpiler.driver.jar import JarInput
+    from transpiler.driver.jar.inputs import JarInput
     from transpiler.driver.javac.job import Job
 
 
@@ -62,7 +62,7 @@ def jars_of(request: BuildRequest) -> list[JarInput]:
     locked = locked_jars(request.project)
     if not request.class_path:
         return locked
-    from transpiler.driver.jar import JarInput
+    from transpiler.driver.jar.inputs import JarInput
 
     return [*map(JarInput, request.class_path), *locked]
 

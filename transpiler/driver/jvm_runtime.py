@@ -15,7 +15,8 @@ def _job() -> Job:
 
 
 def write_runtime_jar(javac: Javac, output: str) -> None:
-    from transpiler.driver.jar import JarInput, write_jar
+    from transpiler.driver.jar.inputs import JarInput
+    from transpiler.driver.jar.merge import write_jar
 
     classes = f"{output}.classes"
     write_tree(classes, javac.compile(_job()))

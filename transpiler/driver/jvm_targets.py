@@ -25,7 +25,8 @@ def classes(request: BuildRequest, output: str) -> None:
 
 def uberjar(request: BuildRequest, output: str) -> None:
 
-    from transpiler.driver.jar import JarInput, write_jar
+    from transpiler.driver.jar.inputs import JarInput
+    from transpiler.driver.jar.merge import write_jar
 
     program = JavaProgram(request)
     own_classes = f"{output}.classes"

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+# `threading` would add a millisecond or two to each of a build's hundreds of steps.
+import _thread
 import sys
-import threading
 from collections.abc import Callable
 
 TYPE_CHECKING = False
@@ -22,20 +23,21 @@ def on_deep_stack(work: Callable[[], Result]) -> Result:
     """Calls `work` on a thread with a large stack, and returns or raises what it does."""
     results: list[Result] = []
     errors: list[BaseException] = []
+    running = _thread.allocate_lock()
 
     def call() -> None:
         try:
             results.append(work())
         except BaseException as error:  # noqa: BLE001
             errors.append(error)
+        running.release()
 
     sys.setrecursionlimit(_MAX_FRAMES)
-    usual = threading.stack_size(_STACK_BYTES)
-    # As a daemon, it does not keep an interrupted process alive.
-    thread = threading.Thread(target=call, daemon=True)
-    thread.start()
-    threading.stack_size(usual)
-    thread.join()
+    usual = _thread.stack_size(_STACK_BYTES)
+    running.acquire()
+    _thread.start_new_thread(call, ())
+    _thread.stack_size(usual)
+    running.acquire()
     if errors:
         raise errors[0]
     return results[0]

@@ -31,6 +31,13 @@ fi
 exec python3 "$0" "$@"
 """
 
+STEPS_SCRIPT = "mochic.py"
+# It follows the preamble. Python starts a script some milliseconds sooner than it does a zip.
+_STEPS_START = """
+_start_unpacked(os.path.join(os.path.dirname(__file__), "sources.zip"))
+sys.exit("error: cannot unpack the Mochi compiler. Is Pants' named_caches_dir writable?")
+"""
+
 
 def source_files(checkout: Path) -> dict[str, Path]:
     def is_left_out(name: str) -> bool:
@@ -100,8 +107,8 @@ def _finish(pex: Path, header: str, output: Path) -> None:
     output.chmod(0o755)
 
 
-def take_apart(pex: bytes) -> tuple[bytes, dict[str, dict[str, bytes]]]:
-    """A zip that starts as the PEX does but holds no runtime, and the files of each runtime."""
+def take_apart(pex: bytes) -> tuple[dict[str, bytes], dict[str, dict[str, bytes]]]:
+    """The files of the compiler alone, which `STEPS_SCRIPT` starts, and those of each runtime."""
     with zipfile.ZipFile(io.BytesIO(pex)) as whole:
         files = {name: whole.read(name) for name in whole.namelist() if not name.endswith("/")}
     runtimes: dict[str, dict[str, bytes]] = {}
@@ -113,9 +120,10 @@ def take_apart(pex: bytes) -> tuple[bytes, dict[str, dict[str, bytes]]]:
     preamble, _ = _preamble(sources)
     output = io.BytesIO()
     with zipfile.ZipFile(output, "w") as compiler:
-        for name, data in {"__main__.py": preamble.encode(), **sources}.items():
+        for name, data in sources.items():
             compiler.writestr(zipfile.ZipInfo(name), data)
-    return output.getvalue(), runtimes
+    script = (preamble + _STEPS_START).encode()
+    return {STEPS_SCRIPT: script, "sources.zip": output.getvalue()}, runtimes
 
 
 if __name__ == "__main__":

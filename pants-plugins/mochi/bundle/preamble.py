@@ -38,11 +38,8 @@ def _start_unpacked(archive: str) -> None:
             # Another run came first, or the cache is read-only, which pex copes with.
             if not os.path.isdir(home):
                 return
-    import runpy
-
     sys.path[0] = home
-    runpy.run_module("transpiler", run_name="__main__")
-    sys.exit()
+    __import__("transpiler.__main__")
 
 
 if __name__ == "__main__" and os.path.isfile(os.path.dirname(__file__)):

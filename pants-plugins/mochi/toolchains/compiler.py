@@ -22,7 +22,6 @@ from mochi.toolchains.machine import stamp
 from mochi.toolchains.rules import CACHE_NAME, CACHE_PATH, Tool, Toolchain, find_toolchain
 
 PEX_NAME = "mochic.pex"
-STEPS_NAME = "mochic.pyz"
 
 _BUNDLE = Path(build_pex.__file__).parent
 _CHECKOUT = _BUNDLE.parents[2]
@@ -68,7 +67,7 @@ def _checkout_files(pex_wheel: str | None) -> dict[str, Path]:
 async def _take_apart(digest: Digest, python: Toolchain) -> Compiler:
     [pex] = await engine.contents(digest)
     steps, runtimes = build_pex.take_apart(pex.content)
-    contents = [{STEPS_NAME: steps}, *runtimes.values()]
+    contents = [steps, *runtimes.values()]
     steps_digest, *runtime_digests = await engine.concurrently(
         engine.create(CreateDigest(FileContent(*file) for file in each.items()))
         for each in contents

@@ -9,7 +9,7 @@ from tests.mock_graalvm import make_home, seen_by
 from transpiler.driver.cache import Cache
 from transpiler.driver.errors import BuildError
 from transpiler.driver.images.native import NativeOptions, write_executable
-from transpiler.driver.jar import write_jar
+from transpiler.driver.jar.merge import write_jar
 
 UNLOCK, LOCK = "-H:+UnlockExperimentalVMOptions", "-H:-UnlockExperimentalVMOptions"
 

@@ -12,7 +12,8 @@ from transpiler.driver.errors import BuildError
 from transpiler.driver.files import read_tree, write_tree
 from transpiler.driver.images.class_texts import read_texts
 from transpiler.driver.images.reachability import extra_metadata, generated_metadata
-from transpiler.driver.jar import JarInput, write_jar
+from transpiler.driver.jar.inputs import JarInput
+from transpiler.driver.jar.merge import write_jar
 
 SOURCES = {
     "Main.java": """package app; class Main {

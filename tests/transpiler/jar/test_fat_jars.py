@@ -10,8 +10,11 @@ from pathlib import Path
 
 import pytest
 
-from transpiler.driver.jar import JarError, JarInput, write_jar, zip_writer
+from transpiler.driver.jar import zip_writer
+from transpiler.driver.jar.entries import JarError
+from transpiler.driver.jar.inputs import JarInput
 from transpiler.driver.jar.manifest import MANIFEST, main_attributes, render_manifest
+from transpiler.driver.jar.merge import write_jar
 from transpiler.driver.steps import jar as jar_step
 
 LONG_CLASS = "Gr" + "ö" * 99

@@ -20,8 +20,9 @@ from transpiler.driver.images import memory
 from transpiler.driver.images.c_toolchain import search_path, working_compiler
 from transpiler.driver.images.reachability import extra_metadata, generated_metadata
 from transpiler.driver.images.tools import LOCALE
-from transpiler.driver.jar import JarInput, write_jar
+from transpiler.driver.jar.inputs import JarInput
 from transpiler.driver.jar.manifest import MANIFEST, main_attributes
+from transpiler.driver.jar.merge import write_jar
 from transpiler.driver.jdk import OLDEST, Jdk
 
 _ADVICE = f"Install GraalVM {OLDEST} or later, and set GRAALVM_HOME to its directory."

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Mapping
 
-from transpiler.driver.jar.inputs import JarError
+from transpiler.driver.jar.entries import JarError
 
 MANIFEST = "META-INF/MANIFEST.MF"
 _LINE_LIMIT = 72

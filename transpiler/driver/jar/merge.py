@@ -7,7 +7,8 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 
 from transpiler.driver.jar.combine import LEGAL_NOTICE, combiner_for
-from transpiler.driver.jar.inputs import BytesEntry, Entry, InputReader, JarError, JarInput
+from transpiler.driver.jar.entries import BytesEntry, Entry, JarError
+from transpiler.driver.jar.inputs import InputReader, JarInput
 from transpiler.driver.jar.manifest import MANIFEST, main_attributes, render_manifest
 from transpiler.driver.jar.prune import unreachable_classes
 from transpiler.driver.jar.zip_writer import write_zip

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Mapping
 
-from transpiler.driver.jar.inputs import Entry
+from transpiler.driver.jar.entries import Entry
 
 
 def unreachable_classes(optional: Mapping[str, Entry], roots: Iterable[Entry]) -> set[str]:

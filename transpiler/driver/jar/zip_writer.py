@@ -9,9 +9,12 @@ from __future__ import annotations
 import struct
 import zlib
 from collections.abc import Iterable
-from typing import BinaryIO
 
-from transpiler.driver.jar.inputs import STORED, Entry, ZipEntry
+from transpiler.driver.jar.entries import STORED, Entry, ZipEntry
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import BinaryIO
 
 # Sizes and offsets from here up, and counts from the next, move to zip64 fields.
 ZIP64_SIZE = 0xFFFFFFFF

@@ -42,7 +42,8 @@ def _command(jdk: Jdk, home: str, archive_option: str) -> list[str]:
 def _build_tool(jdk: Jdk, home: str) -> None:
     import subprocess
 
-    from transpiler.driver.jar import JarInput, write_jar
+    from transpiler.driver.jar.inputs import JarInput
+    from transpiler.driver.jar.merge import write_jar
 
     sources = {name: data.decode() for name, data in read_tree(TOOL_SOURCES).items()}
     javac = [jdk.tool("javac"), *(f"-J{option}" for option in _JVM_OPTIONS)]

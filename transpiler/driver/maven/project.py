@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from transpiler.diagnostics import CompileError, Diagnostic
-from transpiler.driver.jar import JarInput
+from transpiler.driver.jar.inputs import JarInput
 from transpiler.driver.maven.lockfile import LockedJar, parse_lock
 from transpiler.driver.maven.requirement import MavenError, Requirement
 from transpiler.driver.maven.store import Store, verify

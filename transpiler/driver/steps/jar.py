@@ -5,7 +5,8 @@ from __future__ import annotations
 import sys
 from typing import Any
 
-from transpiler.driver.jar import JarInput, write_jar
+from transpiler.driver.jar.inputs import JarInput
+from transpiler.driver.jar.merge import write_jar
 
 
 def run(request: dict[str, Any]) -> None:

@@ -6,7 +6,7 @@ import json
 
 from transpiler.driver.cache import Cache
 from transpiler.driver.files import read_bytes
-from transpiler.driver.jar.inputs import BytesEntry
+from transpiler.driver.jar.entries import BytesEntry
 from transpiler.driver.jar.zip_writer import write_zip
 from transpiler.driver.javac.job import Job
 from transpiler.driver.javac.session import Javac
