@@ -6,9 +6,8 @@ from collections.abc import Callable
 
 from transpiler.ir import nodes as ir
 from transpiler.ir import types as ty
-from transpiler.ir.intrinsics import EFFECT, INTRINSICS, WRITES
 from transpiler.ir.types import ANY, BOOL, INT, STRING, UNIT, Type
-from transpiler.ir.walk import never_returns, walk
+from transpiler.ir.walk import never_returns
 
 MAX_INT = 2**63 - 1
 _PLAIN = frozenset((INT, ty.FLOAT, BOOL, STRING, ANY))
@@ -28,15 +27,6 @@ def boolean(value: bool) -> ir.Constant:
 
 def is_none_literal(value: ir.Expr) -> bool:
     return type(value) is ir.Constant and value.value is None
-
-
-def has_effects(value: ir.Expr) -> bool:
-    """Whether evaluating it may do more than read, or panic."""
-    return any(
-        isinstance(node, ir.Call | ir.CallValue | ir.ForeignCall | ir.SetField)
-        or (type(node) is ir.Intrinsic and INTRINSICS[node.op].flags & (WRITES | EFFECT))
-        for node in walk([value], closures=False)
-    )
 
 
 def sequence(statements: list[ir.Stmt], value: ir.Expr) -> ir.Expr:

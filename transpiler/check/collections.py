@@ -6,6 +6,7 @@ from transpiler.check import build, lattice
 from transpiler.check.context import Body, Refusal
 from transpiler.check.conversions import close, coerce, convert, open_value, operand, unwrap
 from transpiler.check.lattice import UNKNOWN, describe, is_open
+from transpiler.check.ordering import order_matters
 from transpiler.check.widening import widen, widen_literal
 from transpiler.ir import nodes as ir
 from transpiler.ir import types as ty
@@ -145,7 +146,7 @@ def contains(
             return found
     if not (type_ is STRING or type_ is ANY or isinstance(type_, lattice.CONTAINERS)):
         raise wrong_kind(cx, whole_node, "`in` needs a list, set, map or string", type_)
-    if build.has_effects(item) or build.has_effects(whole):
+    if order_matters((item, whole)):
         item = ir.Read(at.declare("item", close(cx, item, node)))
     element = type_.parts[0] if type_.parts else type_
     dynamic = lattice.join(element, item.type) not in (None, element) and not is_open(element)

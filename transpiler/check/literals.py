@@ -6,6 +6,7 @@ from transpiler.check import build, lattice
 from transpiler.check.context import Body
 from transpiler.check.conversions import coerce, common_type, convert, open_value
 from transpiler.check.lattice import UNKNOWN, is_open
+from transpiler.check.ordering import order_matters
 from transpiler.check.resolution import MAX_MEMBERS
 from transpiler.ir import nodes as ir
 from transpiler.ir import types as ty
@@ -129,7 +130,7 @@ def in_field_order(
 ) -> list[ir.Expr]:
     """Reorders the values, still evaluating them as they were written where that can be seen."""
     names = [field.name for field in fields]
-    if names != list(values) and any(map(build.has_effects, values.values())):
+    if names != list(values) and order_matters(values.values()):
         values = {
             name: value if is_open(value.type) else ir.Read(at.declare(name, value))
             for name, value in values.items()

@@ -8,6 +8,7 @@ from transpiler.check.calls import Checked
 from transpiler.check.collections import ANY_LIST, group_items
 from transpiler.check.conversions import close, coerce, convert, open_value, unwrap
 from transpiler.check.lattice import is_open
+from transpiler.check.ordering import order_matters
 from transpiler.check.widening import widen, widen_literal
 from transpiler.ir import nodes as ir
 from transpiler.ir import types as ty
@@ -106,7 +107,7 @@ def concat(use: Use) -> ir.Expr:
 def contains(use: Use) -> ir.Expr:
     whole = use.operand(0)
     item = open_value(use.cx, use.args[1])
-    if build.has_effects(whole) or build.has_effects(item):
+    if order_matters((whole, item)):
         whole = ir.Read(use.at.declare("whole", whole))
     return use.at.result(collections.contains(use.cx, whole, use.args[0], item, use.args[1]))
 

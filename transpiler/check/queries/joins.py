@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from transpiler.check import build
+from transpiler.check.ordering import has_effects, may_panic
 from transpiler.check.queries.pipeline import (
     Level,
     Pipeline,
     all_of,
     conjuncts,
-    may_panic,
     substitute,
     variables_read,
 )
@@ -60,13 +60,13 @@ class _Plan:
         for condition in conditions:
             # What comes before a condition may be there to keep it from panicking.
             first = not (self.rest or self.own_keys)
-            movable = first or not (may_panic(condition) or build.has_effects(condition))
+            movable = first or not (may_panic(condition) or has_effects(condition))
             if not (movable and self._place(condition, own, outer)):
                 self.rest.append(condition)
 
     def _place(self, condition: ir.Expr, own: set[ir.Variable], outer: set[ir.Variable]) -> bool:
         if variables_read(condition).isdisjoint(outer):
-            if build.has_effects(condition):
+            if has_effects(condition):
                 return False
             self.filters.append(condition)
             return True

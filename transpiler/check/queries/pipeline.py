@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from transpiler.check import build
+from transpiler.check.ordering import has_effects, may_panic
 from transpiler.ir import nodes as ir
 from transpiler.ir import types as ty
-from transpiler.ir.intrinsics import INTRINSICS, PANICS
 from transpiler.ir.walk import walk
 
 TYPE_CHECKING = False
@@ -55,7 +55,7 @@ class Pipeline:
         floor = 0
         for part in conjuncts(condition):
             depth = max(self.depth_of(part), 0)
-            if build.has_effects(part):
+            if has_effects(part):
                 depth = len(self.levels) - 1
             elif may_panic(part):
                 depth = max(depth, floor, self._last_filtered())
@@ -113,20 +113,6 @@ def substitute(value: ir.Expr, old: ir.Variable, new: ir.Variable) -> ir.Expr:
         if type(node) is ir.Read and node.variable is old:
             node.variable = new
     return value
-
-
-def may_panic(value: ir.Expr) -> bool:
-    return any(
-        type(node) is ir.Intrinsic
-        and (
-            INTRINSICS[node.op].flags & PANICS
-            or (node.op not in _TOTAL and any(part.type is ty.ANY for part in node.operands))
-        )
-        for node in walk([value])
-    )
-
-
-_TOTAL = ("equal", "not_equal", "is_none", "any.holds")
 
 
 def conjuncts(condition: ir.Expr) -> list[ir.Expr]:
