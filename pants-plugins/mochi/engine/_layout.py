@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import ast
 from collections.abc import Iterator
+from functools import cache
 from pathlib import Path
 
 
@@ -57,7 +58,9 @@ def layout_problems(source: str) -> Iterator[tuple[int, str]]:
                 yield node.lineno, problem
 
 
+@cache
 def check_layout(path: str) -> None:
+    """Once for each module, since pantsd collects the rules again on every run."""
     source = Path(path).read_text(encoding="utf-8")
     problems = [f"{path}:{line}: {problem}" for line, problem in layout_problems(source)]
     if problems:
