@@ -51,8 +51,13 @@ public final class BoolList extends MochiList<BoolList> {
   }
 
   public BoolList append(boolean value) {
-    boolean inPlace = !aliased && tail && offset + size < data.length;
-    return (inPlace ? this : withRoom(1, true)).push(value);
+    int end = slot(size);
+    if (aliased || !tail || end < 0 || end >= data.length) {
+      return withRoom(1, true).push(value);
+    }
+    data[end] = value;
+    size++;
+    return this;
   }
 
   public BoolList appended(boolean value) {

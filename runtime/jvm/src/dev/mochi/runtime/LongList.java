@@ -51,8 +51,14 @@ public final class LongList extends MochiList<LongList> {
   }
 
   public LongList append(long value) {
-    boolean inPlace = !aliased && tail && offset + size < data.length;
-    return (inPlace ? this : withRoom(1, true)).push(value);
+    int end = slot(size);
+    // `end` is never negative. With that test, HotSpot drops its own check of the index.
+    if (aliased || !tail || end < 0 || end >= data.length) {
+      return withRoom(1, true).push(value);
+    }
+    data[end] = value;
+    size++;
+    return this;
   }
 
   public LongList appended(long value) {

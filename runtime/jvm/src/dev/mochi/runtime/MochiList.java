@@ -204,7 +204,8 @@ public abstract class MochiList<L extends MochiList<L>> extends Container {
 
   /** {@code slice(0, to)}, which is how a stack is popped. */
   public final L keep(long to) {
-    if (to != size - 1 || to < 0 || aliased || backing != PRIVATE) {
+    // In `long`, as the caller worked it out, so that HotSpot sees the two to be equal.
+    if (to != length() - 1 || size <= 0 || aliased || backing != PRIVATE) {
       return slice(0, to);
     }
     release(--size);

@@ -63,8 +63,13 @@ public final class RefList<T> extends MochiList<RefList<T>> {
   }
 
   public RefList<T> append(T value) {
-    boolean inPlace = !aliased && tail && offset + size < data.length;
-    return (inPlace ? this : withRoom(1, true)).push(value);
+    int end = slot(size);
+    if (aliased || !tail || end < 0 || end >= data.length) {
+      return withRoom(1, true).push(value);
+    }
+    data[end] = value;
+    size++;
+    return this;
   }
 
   public RefList<T> appended(T value) {
