@@ -16,6 +16,7 @@ from transpiler.rust.control import Attempt, Control, Target
 from transpiler.rust.expressions import Expressions
 from transpiler.rust.intrinsics import lower_panic
 from transpiler.rust.modules import argument_tuple
+from transpiler.rust.places import write
 from transpiler.rust.scope import PLACE, REFERENCE, VALUE, Binding, Scope, is_reference, needs_cell
 
 
@@ -131,13 +132,13 @@ class Body:
         if binding.starts_absent:
             value = rust.Call("Some", value)
         if binding.kind == PLACE:
-            return rust.MethodCall(rust.Atom(binding.name), "write", value)
+            return write(rust.Atom(binding.name), value, statement.variable.type)
         return rust.Binary(rust.Atom(binding.name), "=", value)
 
     def _set_field(self, statement: ir.SetField) -> rust.Node:
         record, value = statement.operands
         field = self.values.field(record, statement.field)
-        return rust.MethodCall(field, "write", self.values.owned(value))
+        return write(field, self.values.owned(value), value.type)
 
     def _evaluate(self, statement: ir.Evaluate) -> rust.Node:
         value = statement.operands[0]

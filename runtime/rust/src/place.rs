@@ -74,6 +74,24 @@ pub trait ListPlace<T: Value>: Place<Value = List<T>> {
         drop(unsafe { (*self.locate()).element(index, site).replace(value) });
     }
 
+    /// `place = append(place, value)`.
+    #[inline]
+    fn push(&self, value: T) {
+        // SAFETY: nothing is cloned or dropped while the list is borrowed.
+        if let Err(value) = unsafe { (*self.locate()).try_push(value) } {
+            rebuild(self, move |list| list.append(value));
+        }
+    }
+
+    /// `place = place[0:end]`.
+    #[inline]
+    fn keep(&self, end: i64) {
+        // SAFETY: nothing is cloned or dropped while the list is borrowed.
+        if !unsafe { (*self.locate()).try_truncate(end) } {
+            rebuild(self, move |list| list.into_slice(0, end));
+        }
+    }
+
     /// See [`List::at`].
     #[inline]
     fn at(&self, index: i64, site: Site) -> Element<&Self> {
@@ -84,6 +102,16 @@ pub trait ListPlace<T: Value>: Place<Value = List<T>> {
 }
 
 impl<T: Value, P: Place<Value = List<T>>> ListPlace<T> for P {}
+
+/// Out of line, so that a small function that pushes or pops can itself be inlined.
+#[cold]
+#[inline(never)]
+fn rebuild<T: Value, P>(place: &P, change: impl FnOnce(List<T>) -> List<T>)
+where
+    P: Place<Value = List<T>> + ?Sized,
+{
+    place.write(change(place.take()));
+}
 
 /// The operations of [`Str`] on a string that stays in its place.
 pub trait StrPlace: Place<Value = Str> {

@@ -308,6 +308,10 @@ macro_rules! union {
         impl ::core::clone::Clone for $type {
             #[inline]
             fn clone(&self) -> Self {
+                if !::core::mem::needs_drop::<Self>() {
+                    // SAFETY: it counts no reference, so its bits are all that there is to it.
+                    return unsafe { ::core::ptr::read(self) };
+                }
                 match self {
                     $(Self::$empty => Self::$empty,)*
                     $(Self::$variant(__it) => Self::$variant($crate::support::share(__it)),)*

@@ -78,3 +78,15 @@ def test_text_stays_text():
 def test_cycles_come_after_what_they_lead_to():
     edges = {"a": ["b"], "b": ["c", "d"], "c": ["b"], "d": [], "e": ["e", "a"]}
     assert list(components(edges)) == [["d"], ["b", "c"], ["a"], ["e"]]
+
+
+def test_a_stack_is_pushed_and_popped_in_its_place(generated):
+    source = """\
+        var stack = [1]
+        fun push(value: int) { stack = append(stack, value) }
+        fun pop() { stack = stack[0:len(stack) - 1] }
+        fun serve() { stack = stack[1:] }
+        push(2); pop(); serve()
+        """
+    code = generated({"stack.mochi": source})
+    assert re.findall(r"STACK\.(push|keep|take)\(", code) == ["push", "keep", "take"]

@@ -92,6 +92,31 @@ impl<T> List<T> {
         self.pointer(index::position(index, self.length(), site))
     }
 
+    /// Appends if that takes no new storage, and otherwise gives the value back.
+    #[inline]
+    pub(crate) fn try_push(&mut self, value: T) -> Result<(), T> {
+        // SAFETY: this is an owner, and pushes only if it is the sole one and has room.
+        unsafe {
+            if !self.storage.can_hold(self.len + 1) {
+                return Err(value);
+            }
+            self.push(value);
+        }
+        Ok(())
+    }
+
+    /// Cuts the list short if that takes no copy and drops nothing, and tells whether it did.
+    #[inline]
+    pub(crate) fn try_truncate(&mut self, end: i64) -> bool {
+        let is_plain = !mem::needs_drop::<T>() && (end as u64) < self.len as u64;
+        // SAFETY: this is an owner.
+        let is_done = is_plain && unsafe { self.storage.is_unique() };
+        if is_done {
+            self.len = end as usize;
+        }
+        is_done
+    }
+
     /// # Safety
     /// The list has one owner, and room.
     #[inline]
