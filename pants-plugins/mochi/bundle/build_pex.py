@@ -47,8 +47,9 @@ def source_files(checkout: Path) -> dict[str, Path]:
     for top in SOURCE_DIRECTORIES:
         for directory, children, files in os.walk(checkout / top):
             children[:] = [name for name in children if not is_left_out(name)]
-            for path in (Path(directory, name) for name in files if not is_left_out(name)):
-                found[path.relative_to(checkout).as_posix()] = path
+            parent = Path(directory)
+            prefix = parent.relative_to(checkout).as_posix()
+            found |= {f"{prefix}/{name}": parent / name for name in files if not is_left_out(name)}
     return dict(sorted(found.items()))
 
 

@@ -51,6 +51,17 @@ class CompilerFiles:
     python: Toolchain
 
 
+@dataclass(frozen=True)
+class StoredFiles:
+    digest: Digest
+
+
+@dataclass(frozen=True)
+class CompilerPex:
+    digest: Digest
+    python: Toolchain
+
+
 def _checkout_files(pex_wheel: str | None) -> dict[str, Path]:
     if not pex_wheel:
         raise MochiError(
@@ -64,25 +75,33 @@ def _checkout_files(pex_wheel: str | None) -> dict[str, Path]:
     }
 
 
-async def _take_apart(digest: Digest, python: Toolchain) -> Compiler:
-    [pex] = await engine.contents(digest)
+# This rule and the next are slow. They take no options: pantsd may rerun a rule that does.
+@engine.rule(desc="Read the Mochi compiler")
+async def read_compiler(request: CompilerFiles) -> StoredFiles:
+    files = [FileContent(name, path.read_bytes(), name == PEX_NAME) for name, path in request.files]
+    return StoredFiles(await engine.create(CreateDigest(files)))
+
+
+@engine.rule(desc="Take the Mochi compiler apart")
+async def take_apart(built: CompilerPex) -> Compiler:
+    [pex] = await engine.contents(built.digest)
     steps, runtimes = build_pex.take_apart(pex.content)
     contents = [steps, *runtimes.values()]
     steps_digest, *runtime_digests = await engine.concurrently(
         engine.create(CreateDigest(FileContent(*file) for file in each.items()))
         for each in contents
     )
-    return Compiler(digest, steps_digest, FrozenDict(zip(runtimes, runtime_digests)), python)
+    by_name = FrozenDict(zip(runtimes, runtime_digests))
+    return Compiler(built.digest, steps_digest, by_name, built.python)
 
 
-@engine.rule(desc="Read the Mochi compiler")
+@engine.rule(desc="Load the Mochi compiler")
 async def load_compiler(
     request: CompilerFiles, mochi: MochiSubsystem, journal: Journal
 ) -> Compiler:
     python = request.python
-    files = [FileContent(name, path.read_bytes(), name == PEX_NAME) for name, path in request.files]
-    digest = await engine.create(CreateDigest(files))
-    if files[0].path != PEX_NAME:
+    digest = (await read_compiler(request)).digest
+    if request.files[0][0] != PEX_NAME:
         process = Process(
             [f"{python.home}/bin/python3", "-I", "build_pex.py", "checkout", PEX_NAME, "pex.whl"],
             description="Build the Mochi compiler",
@@ -98,7 +117,7 @@ async def load_compiler(
             said = built.stderr.decode(errors="replace")
             raise MochiError(f"{process.description} failed.\n\n{said}")
         digest = built.output_digest
-    return await _take_apart(digest, python)
+    return await take_apart(CompilerPex(digest, python))
 
 
 @engine.rule(desc="Find the Mochi compiler")
