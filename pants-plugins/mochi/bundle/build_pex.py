@@ -43,7 +43,7 @@ def source_files(checkout: Path) -> dict[str, Path]:
     def is_left_out(name: str) -> bool:
         return name in LEFT_OUT or name.startswith(".")
 
-    found = {}
+    found: dict[str, Path] = {}
     for top in SOURCE_DIRECTORIES:
         for directory, children, files in os.walk(checkout / top):
             children[:] = [name for name in children if not is_left_out(name)]
