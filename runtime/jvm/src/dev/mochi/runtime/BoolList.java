@@ -51,13 +51,7 @@ public final class BoolList extends MochiList<BoolList> {
   }
 
   public BoolList append(boolean value) {
-    int end = slot(size);
-    if (aliased || !tail || end < 0 || end >= data.length) {
-      return withRoom(1, true).push(value);
-    }
-    data[end] = value;
-    size++;
-    return this;
+    return appendsInPlace(data.length) ? push(value) : withRoom(1, true).push(value);
   }
 
   public BoolList appended(boolean value) {
@@ -72,7 +66,7 @@ public final class BoolList extends MochiList<BoolList> {
   }
 
   private BoolList push(boolean value) {
-    data[offset + size++] = value;
+    data[slot(size++)] = value;
     return this;
   }
 

@@ -51,13 +51,7 @@ public final class DoubleList extends MochiList<DoubleList> {
   }
 
   public DoubleList append(double value) {
-    int end = slot(size);
-    if (aliased || !tail || end < 0 || end >= data.length) {
-      return withRoom(1, true).push(value);
-    }
-    data[end] = value;
-    size++;
-    return this;
+    return appendsInPlace(data.length) ? push(value) : withRoom(1, true).push(value);
   }
 
   public DoubleList appended(double value) {
@@ -72,7 +66,7 @@ public final class DoubleList extends MochiList<DoubleList> {
   }
 
   private DoubleList push(double value) {
-    data[offset + size++] = value;
+    data[slot(size++)] = value;
     return this;
   }
 

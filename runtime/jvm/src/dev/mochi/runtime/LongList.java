@@ -51,14 +51,7 @@ public final class LongList extends MochiList<LongList> {
   }
 
   public LongList append(long value) {
-    int end = slot(size);
-    // `end` is never negative. With that test, HotSpot drops its own check of the index.
-    if (aliased || !tail || end < 0 || end >= data.length) {
-      return withRoom(1, true).push(value);
-    }
-    data[end] = value;
-    size++;
-    return this;
+    return appendsInPlace(data.length) ? push(value) : withRoom(1, true).push(value);
   }
 
   public LongList appended(long value) {
@@ -73,7 +66,7 @@ public final class LongList extends MochiList<LongList> {
   }
 
   private LongList push(long value) {
-    data[offset + size++] = value;
+    data[slot(size++)] = value;
     return this;
   }
 

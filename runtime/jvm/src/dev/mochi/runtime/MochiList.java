@@ -85,6 +85,13 @@ public abstract class MochiList<L extends MochiList<L>> extends Container {
     return offset == 0 ? position : offset + position;
   }
 
+  /** Whether one more element can go in this list's own array, which has that capacity. */
+  final boolean appendsInPlace(int capacity) {
+    int end = slot(size);
+    // `end` is never negative. With that test, HotSpot drops its own check of the index.
+    return !aliased && tail && end >= 0 && end < capacity;
+  }
+
   /** Makes room for appends that are sure to come, unless they would not be in place anyway. */
   public final L reserve(long count) {
     long needed = size + Math.min(count, MOST_RESERVED);

@@ -63,13 +63,7 @@ public final class RefList<T> extends MochiList<RefList<T>> {
   }
 
   public RefList<T> append(T value) {
-    int end = slot(size);
-    if (aliased || !tail || end < 0 || end >= data.length) {
-      return withRoom(1, true).push(value);
-    }
-    data[end] = value;
-    size++;
-    return this;
+    return appendsInPlace(data.length) ? push(value) : withRoom(1, true).push(value);
   }
 
   public RefList<T> appended(T value) {
@@ -84,7 +78,7 @@ public final class RefList<T> extends MochiList<RefList<T>> {
   }
 
   private RefList<T> push(T value) {
-    data[offset + size++] = value;
+    data[slot(size++)] = value;
     return this;
   }
 
