@@ -22,6 +22,7 @@ LITERALS = {
 FORMS = {
     "int": [
         *("({int} + {int})", "({int} - {int})", "({int} * {int})", "({int} % 7)", "({int} / 3)"),
+        *("({int} % 4)", "({int} / 2)", "(({int} + {int}) % (len({ints}) + 1))"),
         *("(-{int})", "len({list})", "len({list})", "len({string})", "len({map})", "len({set})"),
         *("sum({ints})", "min({ints})", "max({ints})", "abs({int})", "indexOf({string}, {string})"),
         "reduce({ints}, fun(a: int, b: int): int => a * 3 + b, {int})",

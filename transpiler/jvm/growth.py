@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from transpiler.ir import nodes as ir
+from transpiler.ir.types import INT
 from transpiler.ir.walk import walk
 from transpiler.jvm.types import bare
 
@@ -18,6 +19,12 @@ def appended(node: ir.Stmt) -> list[ir.Expr] | None:
     first = first.operands[0] if type(first) is ir.Move else bare(first)
     is_itself = type(first) is ir.Read and first.variable is node.variable
     return value.operands[1:] if is_itself else None
+
+
+def numeral(piece: ir.Expr) -> ir.Expr | None:
+    """The `n` of `str(n)`, if it is an int, whose digits can be written straight into place."""
+    is_text = type(piece) is ir.Intrinsic and piece.op == "str"
+    return piece.operands[0] if is_text and piece.operands[0].type is INT else None
 
 
 def built_strings(body: list[ir.Stmt]) -> set[ir.Variable]:

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from transpiler.ir import nodes as ir
 from transpiler.ir import types as ty
 from transpiler.ir.intrinsics import INTRINSICS, PANICS
-from transpiler.jvm import containers, operators, tree
+from transpiler.jvm import columns, containers, growth, operators, tree
 from transpiler.jvm.types import bare
 
 TYPE_CHECKING = False
@@ -119,6 +119,8 @@ def _method(lowering: Expressions, node: ir.Intrinsic) -> tree.Expr:
 
 
 def _indexed(lowering: Expressions, node: ir.Intrinsic) -> tree.Expr:
+    if node in lowering.scope.rows:
+        return columns.element(lowering, node)
     items, index, *stored = node.operands
     target = lowering.value(items)
     arguments = [lowering.index(index), *lowering.values(stored)]
@@ -138,6 +140,9 @@ def _math(lowering: Expressions, node: ir.Intrinsic) -> tree.Expr:
 
 
 def _concat(lowering: Expressions, node: ir.Intrinsic) -> tree.Expr:
+    if len(node.operands) == 2 and (number := growth.numeral(node.operands[1])):
+        text, value = lowering.values([node.operands[0], number])
+        return tree.Call(text, "concatNumeral", [value])
     first, *rest = lowering.values(node.operands)
     return tree.Call(first, "concat", rest)
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from transpiler.ir import nodes as ir
 from transpiler.ir import types as ty
-from transpiler.jvm import comparisons, tree
+from transpiler.jvm import comparisons, division, tree
 from transpiler.jvm.types import CONVERSIONS, bare
 
 TYPE_CHECKING = False
@@ -44,6 +44,8 @@ def _is_small_int(node: ir.Expr) -> bool:
 
 def _arithmetic(lowering: Expressions, node: ir.Intrinsic) -> tree.Expr:
     divides = node.op in ("divide", "remainder")
+    if divides and node.type is ty.INT and (cheaper := division.cheaper(lowering, node)):
+        return cheaper
     may_panic = divides and not _constant(node.operands[1])
     if node.type is ty.FLOAT or (node.type is ty.INT and not may_panic):
         return _infix(lowering, node, _ARITHMETIC[node.op])
@@ -80,7 +82,7 @@ def _code_points(lowering: Expressions, node: ir.Intrinsic, operator: str) -> tr
 def _equal(lowering: Expressions, node: ir.Intrinsic) -> tree.Expr:
     left, right = map(bare, node.operands)
     if left.type in ty.PRIMITIVES:
-        return _infix(lowering, node, "==")
+        return division.divisibility(lowering, node) or _infix(lowering, node, "==")
     if left.type is ty.STRING:
         both = _code_points(lowering, node, "==")
         if both:

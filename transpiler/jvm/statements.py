@@ -8,7 +8,7 @@ from transpiler.ir import nodes as ir
 from transpiler.ir import types as ty
 from transpiler.ir.program import Function
 from transpiler.ir.walk import completes, never_returns
-from transpiler.jvm import containers, growth, subjects, tree
+from transpiler.jvm import columns, containers, division, growth, subjects, tree
 from transpiler.jvm.entries import Entry, repeated_entries
 from transpiler.jvm.expressions import Expressions
 from transpiler.jvm.layout import Layout
@@ -165,7 +165,11 @@ class Statements(Expressions):
         if not all(_is_inert(piece, node.variable) for piece in pieces[1:]):
             return tree.Call(builder, "append", self.values(pieces))
         for piece in pieces:
-            builder = tree.Call(builder, "append", [self.code_point(piece) or self.value(piece)])
+            if number := growth.numeral(piece):
+                builder = tree.Call(builder, "appendNumeral", [self.value(number)])
+            else:
+                value = self.code_point(piece) or self.value(piece)
+                builder = tree.Call(builder, "append", [value])
         return builder
 
     def _assign(self, node: ir.Assign) -> None:
@@ -232,6 +236,7 @@ class Statements(Expressions):
         self._out.append(tree.Leave("return", value, self.line(node)))
 
     def _if(self, node: ir.If) -> None:
+        self.scope.exact_divisions.update(division.exact_divisions(node))
         condition = self.value(node.operands[0])
         then, otherwise = map(self._block, node.blocks)
         self._out.append(tree.If(condition, then, otherwise, self.line(node)))
@@ -249,10 +254,12 @@ class Statements(Expressions):
         self._labelled(node, tree.Block(self.line(node)), [])
 
     def _while(self, node: ir.While) -> None:
+        self.scope.exact_divisions.update(division.exact_divisions(node))
         self._labelled(node, tree.While(self.value(node.operands[0]), self.line(node)), [])
 
     def _for_range(self, node: ir.ForRange) -> None:
         variable, line = node.variable, self.line(node)
+        self._out += columns.gather_rows(self, node)
         narrow = not variable.captured and self.layout.ranges.counts_in_int(node)
         java_type = "int" if narrow else "long"
         mark = self.scope.mark()
@@ -365,9 +372,7 @@ class Statements(Expressions):
 
 def _is_inert(node: ir.Expr, changing: ir.Variable) -> bool:
     """Whether it cannot panic, and does not depend on that variable."""
-    node = bare(node)
-    if type(node) is ir.Intrinsic and node.op == "str" and node.operands[0].type is ty.INT:
-        node = node.operands[0]
+    node = growth.numeral(node) or bare(node)
     return type(node) is ir.Constant or (type(node) is ir.Read and node.variable is not changing)
 
 

@@ -28,6 +28,7 @@ public class RuntimeModel {
   public static void main(String[] arguments) {
     for (String mode : List.of("alone", "among threads")) {
       lists();
+      queues();
       sets();
       strings();
       maps();
@@ -88,6 +89,17 @@ public class RuntimeModel {
           list.reserve(RANDOM.nextInt(60) - 10);
           continue;
         }
+        case 7 -> {
+          if (!owned) {
+            continue;
+          }
+          boolean afresh = RANDOM.nextInt(8) == 0;
+          int count = 1 + RANDOM.nextInt(8);
+          long value = RANDOM.nextBoolean() ? 0 : step;
+          list = (afresh ? list.keep(0) : list).fill(value, count);
+          model.subList(0, afresh ? size : 0).clear();
+          model.addAll(Collections.nCopies(count, value));
+        }
         default -> {
           list = owned ? list.append(step) : list.appended(step);
           model.add(step);
@@ -98,6 +110,29 @@ public class RuntimeModel {
       for (int slot = 0; slot < SLOTS; slot++) {
         assert items(lists[slot]).equals(models.get(slot)) : "list, step " + step;
       }
+    }
+  }
+
+  /** A queue moves along its array and back, and the slices that were taken of it stay. */
+  static void queues() {
+    RefList<Str> queue = RefList.of(Type.STRING);
+    RefList<Str> slice = queue.copy();
+    List<Str> model = new ArrayList<>();
+    List<Str> sliceModel = List.of();
+    for (int step = 0; step < STEPS; step++) {
+      if (RANDOM.nextInt(80) >= model.size()) {
+        queue = queue.append(Str.of(step));
+        model.add(Str.of(step));
+      } else {
+        queue = queue.drop(1);
+        model.remove(0);
+      }
+      if (step % 997 == 0) {
+        slice = queue.sliced(0, model.size());
+        sliceModel = List.copyOf(model);
+      }
+      assert queue.equals(RefList.of(Type.STRING, model.toArray())) : "queue, step " + step;
+      assert slice.equals(RefList.of(Type.STRING, sliceModel.toArray())) : "slice, step " + step;
     }
   }
 
@@ -135,6 +170,13 @@ public class RuntimeModel {
     return new String(points, 0, points.length);
   }
 
+  /** Often one that is next to a change in the number of digits, or to an end of the range. */
+  static long number() {
+    long edge = RANDOM.nextInt(9) == 0 ? Long.MIN_VALUE : (long) Math.pow(10, RANDOM.nextInt(19));
+    long near = (RANDOM.nextBoolean() ? edge : -edge) + RANDOM.nextInt(3) - 1;
+    return RANDOM.nextBoolean() ? near : RANDOM.nextLong() >> RANDOM.nextInt(64);
+  }
+
   static void strings() {
     StrBuilder[] strings = new StrBuilder[SLOTS];
     Arrays.setAll(strings, slot -> new StrBuilder(Str.EMPTY));
@@ -165,6 +207,16 @@ public class RuntimeModel {
         case 4 -> {
           piece.codePoints().forEach(strings[to]::append);
           models[to] += piece;
+        }
+        case 5 -> {
+          long number = number();
+          strings[to].appendNumeral(number);
+          models[to] += number;
+        }
+        case 6 -> {
+          long number = number();
+          strings[to].set(strings[from].text().concatNumeral(number));
+          models[to] = models[from] + number;
         }
         default -> {
           strings[to].append(Str.of(piece));

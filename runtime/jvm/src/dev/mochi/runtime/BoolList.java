@@ -61,7 +61,9 @@ public final class BoolList extends MochiList<BoolList> {
   public BoolList fill(boolean value, long count) {
     int start = size;
     BoolList result = lengthened(count);
-    Arrays.fill(result.data, result.offset + start, result.offset + result.size, value);
+    if (start > 0 || value) {
+      Arrays.fill(result.data, result.offset + start, result.offset + result.size, value);
+    }
     return result;
   }
 

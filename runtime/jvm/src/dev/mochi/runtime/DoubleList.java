@@ -61,7 +61,9 @@ public final class DoubleList extends MochiList<DoubleList> {
   public DoubleList fill(double value, long count) {
     int start = size;
     DoubleList result = lengthened(count);
-    Arrays.fill(result.data, result.offset + start, result.offset + result.size, value);
+    if (start > 0 || Double.doubleToRawLongBits(value) != 0) {
+      Arrays.fill(result.data, result.offset + start, result.offset + result.size, value);
+    }
     return result;
   }
 

@@ -21,6 +21,12 @@ public final class Ints {
     return left % right;
   }
 
+  /** A remainder whose dividend is likely to be below twice the divisor, and so needs no division. */
+  public static long wrap(long left, long right) {
+    long rest = left < right ? left : left - right;
+    return left >= 0 && rest >= 0 && rest < right ? rest : remainder(left, right);
+  }
+
   public static BigInteger divide(BigInteger left, BigInteger right) {
     if (right.signum() == 0) {
       throw Panic.divisionByZero();

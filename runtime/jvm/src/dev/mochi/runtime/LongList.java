@@ -61,7 +61,9 @@ public final class LongList extends MochiList<LongList> {
   public LongList fill(long value, long count) {
     int start = size;
     LongList result = lengthened(count);
-    Arrays.fill(result.data, result.offset + start, result.offset + result.size, value);
+    if (start > 0 || value != 0) {
+      Arrays.fill(result.data, result.offset + start, result.offset + result.size, value);
+    }
     return result;
   }
 

@@ -101,7 +101,7 @@ public abstract class MochiList<L extends MochiList<L>> extends Container {
     return self();
   }
 
-  /** This list or one with its elements, lengthened by that many that are yet to be written. */
+  /** A list of these elements and that many yet to be written, which are zero if it had none. */
   final L lengthened(long count) {
     if (count <= 0) {
       return self();
@@ -118,7 +118,7 @@ public abstract class MochiList<L extends MochiList<L>> extends Container {
     boolean fits = offset + needed <= capacity();
     if (owned && !aliased) {
       if (!fits || !tail) {
-        moveTo(newArray(grown(needed)));
+        makeRoom(needed);
       }
       return self();
     }
@@ -131,6 +131,19 @@ public abstract class MochiList<L extends MochiList<L>> extends Container {
       return longer;
     }
     return copy(0, size, fits ? size + extra : grown(needed));
+  }
+
+  /** A queue that has crept to the end of its array goes back to the start, which is in cache. */
+  private void makeRoom(long needed) {
+    int grown = grown(needed);
+    boolean suits = needed + (needed >> 1) <= capacity() && capacity() >> 1 <= grown;
+    if (backing != PRIVATE || !suits) {
+      moveTo(newArray(grown));
+      return;
+    }
+    int end = offset + size;
+    moveTo(array());
+    release(size, end);
   }
 
   private void moveTo(Object array) {

@@ -79,16 +79,9 @@ public final class Str extends Window implements Comparable<Str> {
   }
 
   private static Str numeral(long value) {
-    int length = value < 0 ? 2 : 1;
-    for (long rest = value / 10; rest != 0; rest /= 10) {
-      length++;
-    }
-    byte[] data = new byte[length];
-    data[0] = (byte) (value < 0 ? '-' : '0');
-    for (int at = length; value != 0; value /= 10) {
-      data[--at] = (byte) ('0' + Math.abs(value % 10));
-    }
-    return new Str(data, 0, length, 0);
+    byte[] data = new byte[Numerals.length(value)];
+    Numerals.write(value, data, data.length);
+    return new Str(data, 0, data.length, 0);
   }
 
   public static Str of(double value) {
@@ -175,6 +168,16 @@ public final class Str extends Window implements Comparable<Str> {
     }
     Str result = extended((long) length + other.length, other.shift);
     result.put(length, other);
+    return result;
+  }
+
+  /** {@code concat(of(value))}, with no string in between. */
+  public Str concatNumeral(long value) {
+    if (shift != 0) {
+      return concat(of(value));
+    }
+    Str result = extended((long) length + Numerals.length(value), 0);
+    Numerals.write(value, result.data, result.end());
     return result;
   }
 

@@ -59,6 +59,18 @@ public final class StrBuilder {
     return this;
   }
 
+  /** {@code append(Str.of(value))}, with no string in between. */
+  public StrBuilder appendNumeral(long value) {
+    int length = Numerals.length(value);
+    if (length > room.length - end) {
+      grow(Str.of(value));
+    } else {
+      end += length;
+      Numerals.write(value, room, end);
+    }
+    return this;
+  }
+
   public StrBuilder append(Str first, Str second) {
     return append(first).append(second);
   }
