@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from transpiler.check import build
 from transpiler.check.ordering import has_effects, may_panic
+from transpiler.check.queries.chains import Chains
 from transpiler.check.queries.pipeline import (
     Level,
     Pipeline,
@@ -20,6 +21,9 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
 
+    # Makes the loop that gives the variable each item, around the body.
+    Walk = Callable[[ir.Variable, list[ir.Stmt]], list[ir.Stmt]]
+
 
 def composite(values: list[ir.Expr]) -> ir.Expr:
     """One value that is equal to another such exactly when all the parts are."""
@@ -29,22 +33,6 @@ def composite(values: list[ir.Expr]) -> ir.Expr:
     return ir.New(
         ty.anonymous_record(dict(zip(names, (v.type for v in values), strict=True))), values
     )
-
-
-def add_to_bucket(
-    at: build.Builder, table: ir.Variable, key: ir.Expr, item: ir.Expr
-) -> list[ir.Stmt]:
-    held = ir.Variable("key", key.type)
-    longer = at.op("list.append", table.type.parts[1], _bucket(at, table, ir.Read(held)), item)
-    return [
-        ir.Declare(held, key, at.line),
-        at.run("map.set", ir.Read(table), ir.Read(held), longer),
-    ]
-
-
-def _bucket(at: build.Builder, table: ir.Variable, key: ir.Expr) -> ir.Expr:
-    bucket = table.type.parts[1]
-    return at.op("map.get_or", bucket, ir.Read(table), key, ir.New(bucket, []))
 
 
 class _Plan:
@@ -82,33 +70,34 @@ class _Plan:
 
     def index(
         self, at: build.Builder, item: ir.Expr, fill: Callable[[list[ir.Stmt]], ir.Stmt]
-    ) -> ir.Expr:
-        """Builds the index with the loop `fill`. Gives the items that may match an outer row."""
-        if self.own_keys:
-            key = composite(self.own_keys)
-            table = at.declare("index", ir.New(ty.map_of(key.type, ty.list_of(item.type)), []))
-            add = add_to_bucket(at, table, key, item)
-            candidates = _bucket(at, table, composite(self.outer_keys))
-        else:
+    ) -> Walk:
+        """Builds the index with the loop `fill`. Walks the items that may match an outer row."""
+        if not self.own_keys:
             kept = at.new_list("kept", item.type)
-            add, candidates = [at.push(kept, item)], ir.Read(kept)
-        at.statements.append(fill([at.when(all_of(self.filters), *add)]))
-        return candidates
+            at.statements.append(fill([at.when(all_of(self.filters), at.push(kept, item))]))
+            return _walking(at, ir.Read(kept))
+        key = composite(self.own_keys)
+        chains = Chains(at, key.type, item.type)
+        at.statements.append(fill([at.when(all_of(self.filters), *chains.add(key, item))]))
+        at.statements += chains.link()
+        return lambda variable, body: chains.walk(composite(self.outer_keys), variable, body)
 
     def rename(self, old: ir.Variable, new: ir.Variable) -> None:
         for value in (*self.filters, *self.own_keys):
             substitute(value, old, new)
 
 
-def index_source(
-    at: build.Builder, level: Level, source: ir.Expr, outer: set[ir.Variable]
-) -> ir.Expr:
-    """For an inner level whose list is the same for every outer row: what it should walk."""
+def _walking(at: build.Builder, items: ir.Expr) -> Walk:
+    return lambda variable, body: [at.loop(variable, items, body)]
+
+
+def index_source(at: build.Builder, level: Level, source: ir.Expr, outer: set[ir.Variable]) -> Walk:
+    """For an inner level whose list is the same for every outer row: how to walk it."""
     variable = level.variables[0]
     plan = _Plan(level.filters, {variable}, outer)
     level.filters = plan.rest
     if not (plan.own_keys or plan.filters):
-        return ir.Read(at.hold("source", source))
+        return _walking(at, ir.Read(at.hold("source", source)))
     item = ir.Variable(variable.name, variable.type)
     plan.rename(variable, item)
     return plan.index(at, ir.Read(item), lambda body: at.loop(item, source, body))
@@ -127,7 +116,9 @@ def left_join(
     level = Level([variable])
     level.filters = conjuncts(condition)
     if pipeline.depth_of(source) < 0:
-        source = index_source(at, level, source, set(pipeline.variables))
+        candidates = index_source(at, level, source, set(pipeline.variables))
+    else:
+        candidates = _walking(at, source)
     joined = ir.Variable(variable.name, ty.optional_of(variable.type))
 
     def loop(body: list[ir.Stmt]) -> list[ir.Stmt]:
@@ -137,7 +128,7 @@ def left_join(
         nothing = at.op("equal", BOOL, at.length(matches), build.integer(0))
         return [
             *inner.statements,
-            at.loop(variable, source, [keep]),
+            *candidates(variable, [keep]),
             at.when(nothing, at.push(matches, ir.Constant(None, joined.type))),
             at.loop(joined, ir.Read(matches), body),
         ]
@@ -173,7 +164,7 @@ def right_join(
     inner = build.Builder(at.line)
     matched = inner.declare("matched", build.boolean(False))
     found = at.when(rest, at.assign(matched, build.boolean(True)), output.add(current, variable))
-    inner.statements.append(at.loop(tried, candidates, [*_unpack(at, tried, current), found]))
+    inner.statements += candidates(tried, [*_unpack(at, tried, current), found])
     inner.statements.append(at.when(at.negation(ir.Read(matched)), output.add([], variable)))
     at.statements.append(at.loop(variable, source, inner.statements))
     return pipeline.resume(ir.Read(output.rows))
@@ -217,7 +208,7 @@ def outer_join(
     )
     load = ir.Declare(variable, at.element(right, ir.Read(tried)), at.line)
     unmatched = at.when(at.negation(ir.Read(matched)), output.add(left, None))
-    pipeline.drain([*inner.statements, at.loop(tried, candidates, [load, found]), unmatched])
+    pipeline.drain([*inner.statements, *candidates(tried, [load, found]), unmatched])
     spare, position = ir.Variable(variable.name, variable.type), ir.Variable("position", INT)
     leftover = at.when(
         at.negation(at.element(used, ir.Read(position))),

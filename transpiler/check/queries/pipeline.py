@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from functools import partial
+
 from transpiler.check import build
 from transpiler.check.ordering import has_effects, may_panic
 from transpiler.ir import nodes as ir
@@ -73,7 +75,8 @@ class Pipeline:
         for depth, level in enumerate(self.levels):
             if depth and level.source is not None and self.depth_of(level.source) < 0:
                 outer = {v for earlier in self.levels[:depth] for v in earlier.variables}
-                level.source = index_source(at, level, level.source, outer)
+                candidates = index_source(at, level, level.source, outer)
+                level.source, level.loop = None, partial(candidates, level.variables[0])
         for level in reversed(self.levels):
             if level.filters:
                 body = [at.when(all_of(level.filters), *body)]

@@ -117,7 +117,7 @@ def _group(cx: Body, pipeline: Pipeline, clause: tree.GroupClause) -> None:
         cx.unit.joined_rows[row.type] = [variable.name for variable in variables]
     items = ty.list_of(row.type)
     table = at.declare("groups", ir.New(ty.map_of(key.type, items, ordered=True), []))
-    pipeline.drain(joins.add_to_bucket(at, table, key, row))
+    pipeline.drain(_add_to_bucket(at, table, key, row))
     keys = at.declare("keys", at.op("map.keys", ty.list_of(key.type), ir.Read(table)))
     members = at.declare("members", at.op("map.values", ty.list_of(items), ir.Read(table)))
     position = ir.Variable("position", INT)
@@ -137,6 +137,18 @@ def _group(cx: Body, pipeline: Pipeline, clause: tree.GroupClause) -> None:
     pipeline.levels.append(level)
     if clause.having is not None:
         level.filters.append(condition(cx, clause.having, "a `having` clause"))
+
+
+def _add_to_bucket(
+    at: build.Builder, table: ir.Variable, key: ir.Expr, item: ir.Expr
+) -> list[ir.Stmt]:
+    held, bucket = ir.Variable("key", key.type), table.type.parts[1]
+    found = at.op("map.get_or", bucket, ir.Read(table), ir.Read(held), ir.New(bucket, []))
+    longer = at.op("list.append", bucket, found, item)
+    return [
+        ir.Declare(held, key, at.line),
+        at.run("map.set", ir.Read(table), ir.Read(held), longer),
+    ]
 
 
 def _group_key(cx: Body, nodes: list[tree.Expr]) -> ir.Expr:
