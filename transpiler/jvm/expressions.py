@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 
 _CAST_ONLY_FOR_OVERLOADS = (ir.Constant, ir.Closure, ir.NewVariant, ir.Read)
 _CODE_POINTS = {"string.get": "codePoint", "string.character": "codePointOrNone"}
+_SIZES = ("list.length", "string.length")
 _LINEAR = {"add": "+", "subtract": "-", "multiply": "*"}
 
 
@@ -69,15 +70,17 @@ class Expressions:
         return value
 
     def index(self, node: ir.Expr) -> tree.Expr:
-        """An `int` if it is made from counters that are, and otherwise a `long`."""
+        """An `int` if it is made from lengths, or from counters that are, and otherwise a `long`."""
         narrow = self._is_counted(node) and self.layout.ranges.fits(node)
         return self.narrowed(node) if narrow else self.value(node)
 
     def _is_counted(self, node: ir.Expr) -> bool:
         if type(node) is ir.Read:
             return node.variable in self.scope.counters
-        is_linear = type(node) is ir.Intrinsic and node.op in _LINEAR
-        return is_linear and any(map(self._is_counted, node.operands))
+        if type(node) is not ir.Intrinsic:
+            return False
+        is_linear = node.op in _LINEAR and any(map(self._is_counted, node.operands))
+        return is_linear or node.op in _SIZES
 
     def narrowed(self, node: ir.Expr) -> tree.Expr:
         """As an `int`, which its value must fit. A part that overflows cancels out."""
@@ -86,7 +89,7 @@ class Expressions:
         if type(node) is ir.Intrinsic and node.op in _LINEAR:
             left, right = map(self.narrowed, node.operands)
             return tree.Binary(left, _LINEAR[node.op], right)
-        if type(node) is ir.Intrinsic and node.op in ("list.length", "string.length"):
+        if type(node) is ir.Intrinsic and node.op in _SIZES:
             return tree.Call(self.value(node.operands[0]), "size", [])
         value = self.value(node)
         if type(node) is ir.Read and isinstance(value, tree.Cast):
