@@ -63,6 +63,7 @@ class Statements:
                 self._counted,
                 self._fill,
                 self._merge,
+                self._merge_in_order,
                 self._revisit,
             ]
         self.world.spend(1)
@@ -282,6 +283,25 @@ class Statements:
         ways = f"{{ {grow}; {one} = {one} + 1 }} else {{ {grow}; {other} = {other} + 1 }}"
         start = f"var {one} = 0\nvar {other} = {self.random.choice([0, 0, 5])}"
         return f"{start}\nwhile {one} < 2 && {other} < 2 {{ if {self._value(BOOL, -1)} {ways} }}"
+
+    def _merge_in_order(self, depth: int) -> str | None:
+        """The lists that it reads may be the one that it writes."""
+        lists = [
+            p for p in self.expressions.places() if p[1].kind == "list" and p[1].parts == (INT,)
+        ]
+        targets = [text for text, _, assignable in lists if assignable]
+        if not targets:
+            return None
+        out, cursors = self.random.choice(targets), [self.world.fresh("n") for _ in range(2)]
+        heads = [f"{self.random.choice(lists)[0]}[0 - {cursor}]" for cursor in cursors]
+        store = self.random.choice([f"{out} = append({out}, @)", f"{out}[0] = @"])
+        ways = [
+            f"{{ {store.replace('@', head)}; {cursor} = {cursor} + 1 }}"
+            for head, cursor in zip(heads, cursors, strict=True)
+        ]
+        choice = f"if {heads[0]} <= {heads[1]} {ways[0]} else {ways[1]}"
+        start = "".join(f"var {cursor} = 0\n" for cursor in cursors)
+        return f"{start}while {cursors[0]} < 2 && {cursors[1]} < 2 {{ {choice} }}"
 
     def _try(self, depth: int) -> str:
         body = self._block(depth + 1 if self.world.chance(0.3) else depth, may_panic=True)
