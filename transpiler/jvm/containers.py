@@ -6,7 +6,7 @@ from transpiler.ir import nodes as ir
 from transpiler.ir import types as ty
 from transpiler.ir.ownership import is_borrowed
 from transpiler.jvm import literals, tree
-from transpiler.jvm.entries import increment
+from transpiler.jvm.entries import increment, is_same
 from transpiler.jvm.types import PRIMITIVE_NAMES, bare
 
 TYPE_CHECKING = False
@@ -126,6 +126,16 @@ def _order(lowering: Expressions, node: ir.Intrinsic) -> tree.Expr:
     lowering.types.classes.compared.add(node.operands[1].type)
     positions, *rest = lowering.values(node.operands)
     return tree.Call(positions, "orderedBy", rest)
+
+
+def is_last(items: ir.Expr, index: ir.Expr) -> bool:
+    """Whether the index is `-1` or `len(items) - 1`."""
+    if type(index) is not ir.Intrinsic or index.op != "subtract":
+        return type(index) is ir.Constant and index.value == -1
+    length, less = index.operands
+    if type(length) is not ir.Intrinsic or length.op != "list.length":
+        return False
+    return is_same(length.operands[0], items) and is_same(less, ir.Constant(1, ty.INT))
 
 
 def _slice(lowering: Expressions, node: ir.Intrinsic) -> tree.Expr:

@@ -75,17 +75,17 @@ def increment(store: ir.Expr) -> ir.Expr | None:
     if type(value) is not ir.Intrinsic or value.op != "add" or value.type is not ty.INT:
         return None
     old, amount = value.operands
-    if type(old) is not ir.Intrinsic or old.op != "map.get_or" or not _is_same(amount, amount):
+    if type(old) is not ir.Intrinsic or old.op != "map.get_or" or not is_same(amount, amount):
         return None
-    same = map(_is_same, old.operands, (table, key, ir.Constant(0, ty.INT)))
+    same = map(is_same, old.operands, (table, key, ir.Constant(0, ty.INT)))
     return amount if all(same) else None
 
 
-def _is_same(left: ir.Expr, right: ir.Expr) -> bool:
+def is_same(left: ir.Expr, right: ir.Expr) -> bool:
     """Whether both are one constant, variable or field."""
     left, right = bare(left), bare(right)
     if type(left) is ir.GetField and type(right) is ir.GetField:
-        return left.field is right.field and _is_same(left.operands[0], right.operands[0])
+        return left.field is right.field and is_same(left.operands[0], right.operands[0])
     if type(left) is ir.Read and type(right) is ir.Read:
         return left.variable is right.variable
     return type(left) is ir.Constant and type(right) is ir.Constant and left.value == right.value

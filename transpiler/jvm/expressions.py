@@ -70,7 +70,7 @@ class Expressions:
         return value
 
     def index(self, node: ir.Expr) -> tree.Expr:
-        """An `int` if it is made from lengths, or from counters that are, and otherwise a `long`."""
+        """An `int` if it is made from lengths or `int` counters, and otherwise a `long`."""
         narrow = self._is_counted(node) and self.layout.ranges.fits(node)
         return self.narrowed(node) if narrow else self.value(node)
 
@@ -89,7 +89,7 @@ class Expressions:
         if type(node) is ir.Intrinsic and node.op in _LINEAR:
             left, right = map(self.narrowed, node.operands)
             return tree.Binary(left, _LINEAR[node.op], right)
-        if type(node) is ir.Intrinsic and node.op in _SIZES:
+        if type(node) is ir.Intrinsic and node.op in _SIZES and not self.builder(node.operands[0]):
             return tree.Call(self.value(node.operands[0]), "size", [])
         value = self.value(node)
         if type(node) is ir.Read and isinstance(value, tree.Cast):
@@ -136,6 +136,13 @@ class Expressions:
         if type(node) is ir.Conditional:
             return all(map(self.is_code_point, node.operands[1:]))
         return type(node) is ir.Intrinsic and node.op in _CODE_POINTS
+
+    def builder(self, text: ir.Expr) -> tree.Expr | None:
+        """The `StrBuilder` that holds it, which knows its length without making a string."""
+        text = bare(text)
+        if type(text) is ir.Read and text.variable in self.scope.builders:
+            return self.place(text.variable)
+        return None
 
     def member(self, member: Function | ir.Variable) -> tuple[tree.Expr | None, str]:
         """The class to name, unless it is this one, and the member's name."""

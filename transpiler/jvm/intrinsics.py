@@ -8,7 +8,7 @@ from transpiler.ir import nodes as ir
 from transpiler.ir import types as ty
 from transpiler.ir.intrinsics import INTRINSICS, PANICS
 from transpiler.jvm import columns, containers, growth, operators, tree
-from transpiler.jvm.types import bare
+from transpiler.jvm.types import bare, grows_in_place
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -123,15 +123,16 @@ def _indexed(lowering: Expressions, node: ir.Intrinsic) -> tree.Expr:
         return columns.element(lowering, node)
     items, index, *stored = node.operands
     target = lowering.value(items)
+    # An element that grows in place may be about to be moved out, which `last` cannot do.
+    if not stored and not grows_in_place(node.type) and containers.is_last(items, index):
+        return tree.Call(target, "last", [], lowering.line(node))
     arguments = [lowering.index(index), *lowering.values(stored)]
     return tree.Call(target, "set" if stored else "get", arguments, lowering.line(node))
 
 
 def _string_length(lowering: Expressions, node: ir.Intrinsic) -> tree.Expr:
-    text = bare(node.operands[0])
-    if type(text) is ir.Read and text.variable in lowering.scope.builders:
-        return tree.Call(lowering.place(text.variable), "length", [])
-    return tree.Call(lowering.value(text), "length", [])
+    text = node.operands[0]
+    return tree.Call(lowering.builder(text) or lowering.value(text), "length", [])
 
 
 def _math(lowering: Expressions, node: ir.Intrinsic) -> tree.Expr:

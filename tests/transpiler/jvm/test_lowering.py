@@ -45,10 +45,16 @@ ANY_INT = "var n = now()\n"
             COLUMNS.format("if c > 0 { break }"),
         ),
         (
-            "a.size() - 1",
-            "let a = [1]\nprint(a[len(a) - 1])",
-            "let a = [1]\nprint(a[len(a) - 1 + now()])",
+            "a.size() - 2",
+            "let a = [1]\nprint(a[len(a) - 2])",
+            "let a = [1]\nprint(a[len(a) - 2 + now()])",
         ),
+        (
+            "a.last()",
+            "let a = [1]\nprint(a[len(a) - 1])",
+            "let a = [1]\nlet b = [1, 2]\nprint(a[len(b) - 1])",
+        ),
+        ("a.last()", "let a = [1]\nprint(a[-1])", "let a = [1]\nprint(a[-2])"),
         ("n & 7", f"{ANY_INT}print(n % 8 != 0)", f"{ANY_INT}print(n % 8 == 1)"),
         (">> 1", "for i in 0..9 { print(i / 2) }", "for i in -1..9 { print(i / 2) }"),
         (

@@ -107,6 +107,7 @@ public class RuntimeModel {
       }
       lists[to] = list;
       models.set(to, model);
+      assert model.isEmpty() || list.last() == model.getLast() : "last, step " + step;
       for (int slot = 0; slot < SLOTS; slot++) {
         assert items(lists[slot]).equals(models.get(slot)) : "list, step " + step;
       }

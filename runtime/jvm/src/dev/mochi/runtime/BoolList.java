@@ -30,6 +30,10 @@ public final class BoolList extends MochiList<BoolList> {
     return at(position(index, size));
   }
 
+  public boolean last() {
+    return at(lastPosition());
+  }
+
   /** The element at a position that is known to be in range. */
   public boolean at(int position) {
     return data[slot(position)];
@@ -51,7 +55,13 @@ public final class BoolList extends MochiList<BoolList> {
   }
 
   public BoolList append(boolean value) {
-    return appendsInPlace(data.length) ? push(value) : withRoom(1, true).push(value);
+    int slot = nextSlot();
+    if (slot < 0 || slot >= data.length) {
+      return withRoom(1, true).push(value);
+    }
+    data[slot] = value;
+    size++;
+    return this;
   }
 
   public BoolList appended(boolean value) {

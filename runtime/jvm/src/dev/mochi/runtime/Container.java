@@ -7,7 +7,15 @@ public abstract class Container extends Window {
   /** Once set, more than one place may hold this value, so it never again grows in place. */
   boolean aliased;
 
+  /** Implies a list that is not aliased, and has its array to itself from the start. */
+  boolean plain;
+
   Container() {}
+
+  final void alias() {
+    aliased = true;
+    plain = false;
+  }
 
   public final long length() {
     return size;

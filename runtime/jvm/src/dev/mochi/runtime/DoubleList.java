@@ -30,6 +30,10 @@ public final class DoubleList extends MochiList<DoubleList> {
     return at(position(index, size));
   }
 
+  public double last() {
+    return at(lastPosition());
+  }
+
   /** The element at a position that is known to be in range. */
   public double at(int position) {
     return data[slot(position)];
@@ -51,7 +55,13 @@ public final class DoubleList extends MochiList<DoubleList> {
   }
 
   public DoubleList append(double value) {
-    return appendsInPlace(data.length) ? push(value) : withRoom(1, true).push(value);
+    int slot = nextSlot();
+    if (slot < 0 || slot >= data.length) {
+      return withRoom(1, true).push(value);
+    }
+    data[slot] = value;
+    size++;
+    return this;
   }
 
   public DoubleList appended(double value) {

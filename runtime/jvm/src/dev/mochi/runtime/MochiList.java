@@ -34,6 +34,7 @@ public abstract class MochiList<L extends MochiList<L>> extends Container {
   MochiList(int size) {
     this.size = size;
     this.tail = true;
+    this.plain = true;
   }
 
   abstract L self();
@@ -85,11 +86,21 @@ public abstract class MochiList<L extends MochiList<L>> extends Container {
     return offset == 0 ? position : offset + position;
   }
 
-  /** Whether one more element can go in this list's own array, which has that capacity. */
-  final boolean appendsInPlace(int capacity) {
-    int end = slot(size);
-    // `end` is never negative. With that test, HotSpot drops its own check of the index.
-    return !aliased && tail && end >= 0 && end < capacity;
+  /** Where in the array an appended element would go, or -1 if this list may not grow in place. */
+  final int nextSlot() {
+    if (plain) {
+      return size;
+    }
+    return !aliased && tail ? offset + size : -1;
+  }
+
+  /** Where index -1 points, found without teaching HotSpot that indexes are ever negative. */
+  final int lastPosition() {
+    int position = size - 1;
+    if (position < 0) {
+      throw Panic.index(-1, size);
+    }
+    return position;
   }
 
   /** Makes room for appends that are sure to come, unless they would not be in place anyway. */
@@ -155,6 +166,7 @@ public abstract class MochiList<L extends MochiList<L>> extends Container {
     offset = 0;
     backing = PRIVATE;
     tail = true;
+    plain = !aliased;
   }
 
   public final L copy() {
@@ -170,10 +182,11 @@ public abstract class MochiList<L extends MochiList<L>> extends Container {
 
   private L view(int start, int count) {
     backing = SHARED;
+    plain = false;
     L view = on(array(), count);
     view.offset = offset + start;
     view.backing = SHARED;
-    view.tail = false;
+    view.tail = view.plain = false;
     return view;
   }
 
@@ -225,7 +238,7 @@ public abstract class MochiList<L extends MochiList<L>> extends Container {
   /** {@code slice(0, to)}, which is how a stack is popped. */
   public final L keep(long to) {
     // In `long`, as the caller worked it out, so that HotSpot sees the two to be equal.
-    if (to != length() - 1 || size <= 0 || aliased || backing != PRIVATE) {
+    if (to != length() - 1 || size - 1 < 0 || !plain) {
       return slice(0, to);
     }
     release(--size);
@@ -238,6 +251,7 @@ public abstract class MochiList<L extends MochiList<L>> extends Container {
       return slice(from, size);
     }
     release(0);
+    plain = false;
     offset++;
     size--;
     return self();
@@ -255,6 +269,7 @@ public abstract class MochiList<L extends MochiList<L>> extends Container {
     } else if (end < size) {
       tail = false;
     }
+    plain &= start == 0;
     offset += start;
     size = end - start;
     return self();

@@ -32,6 +32,10 @@ public final class RefList<T> extends MochiList<RefList<T>> {
     return at(position(index, size));
   }
 
+  public T last() {
+    return at(lastPosition());
+  }
+
   /** The element at a position that is known to be in range. */
   @SuppressWarnings("unchecked")
   public T at(int position) {
@@ -63,7 +67,13 @@ public final class RefList<T> extends MochiList<RefList<T>> {
   }
 
   public RefList<T> append(T value) {
-    return appendsInPlace(data.length) ? push(value) : withRoom(1, true).push(value);
+    int slot = nextSlot();
+    if (slot < 0 || slot >= data.length) {
+      return withRoom(1, true).push(value);
+    }
+    data[slot] = value;
+    size++;
+    return this;
   }
 
   public RefList<T> appended(T value) {

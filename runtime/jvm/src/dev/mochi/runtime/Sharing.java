@@ -13,14 +13,14 @@ public final class Sharing {
   /** Notes that the value has gained a holder. */
   public static <T extends Container> T share(T value) {
     if (value != null) {
-      value.aliased = true;
+      value.alias();
     }
     return value;
   }
 
   static <T> T shareAny(T value) {
     if (value instanceof Container container) {
-      container.aliased = true;
+      container.alias();
     }
     return value;
   }
