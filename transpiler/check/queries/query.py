@@ -62,8 +62,14 @@ def _check(cx: Body, node: tree.Query, want: Type | None) -> tuple[Rows, tree.Ca
     )
     outer = cx.scope
     cx.enter()
-    for clause in node.sources:
-        _add_source(cx, pipeline, clause)
+    # The lists come first, as written, so that none can change what an index has already read.
+    lists = cx.at(node)
+    for position, clause in enumerate(node.sources):
+        word = "`join`" if isinstance(clause, tree.JoinClause) else "`from`"
+        source = collections.list_argument(cx, clause.source, word)
+        if pipeline.depth_of(source) < 0 and _needs_holding(source, node, position):
+            source = ir.Read(lists.declare("source", source))
+        _add_source(cx, pipeline, clause, source)
     if node.where is not None:
         pipeline.filter(condition(cx, node.where, "a `where` clause"))
     if node.group is not None:
@@ -74,7 +80,7 @@ def _check(cx: Body, node: tree.Query, want: Type | None) -> tuple[Rows, tree.Ca
 
     def drain(at: build.Builder, take: collections.Taker) -> None:
         pipeline.drain(take(selected))
-        at.statements += pipeline.at.statements
+        at.statements += lists.statements + pipeline.at.statements
 
     rows = Rows(selected.type, drain)
     return window.apply(sorted_rows(rows, keys) if keys else rows), aggregate
@@ -85,10 +91,17 @@ def _bind(cx: Body, variables: list[ir.Variable]) -> None:
         cx.scope.values[variable.name] = Local(variable, False, cx.attempt)
 
 
-def _add_source(cx: Body, pipeline: Pipeline, clause: tree.FromClause | tree.JoinClause) -> None:
+def _needs_holding(source: ir.Expr, node: tree.Query, position: int) -> bool:
+    """Whether it might otherwise run after a later source, or be assigned by one."""
+    if type(source) is not ir.Read:
+        return len(node.sources) > 1
+    return not all(isinstance(later.source, tree.Name) for later in node.sources[position + 1 :])
+
+
+def _add_source(
+    cx: Body, pipeline: Pipeline, clause: tree.FromClause | tree.JoinClause, source: ir.Expr
+) -> None:
     name = clause.variable.name
-    word = "`join`" if isinstance(clause, tree.JoinClause) else "`from`"
-    source = collections.list_argument(cx, clause.source, word)
     if name != "_" and name in cx.scope.values:
         raise cx.refuse(clause.variable, f"this query already has a variable `{name}`")
     variable = cx.bind(name, source.type.parts[0]).variable
