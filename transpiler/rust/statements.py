@@ -186,6 +186,11 @@ class Body:
         source = statement.operands[0]
         if source.type is types.STRING:
             head: rust.Expr = rust.MethodCall(self.values.receiver(source), "code_points")
+        elif type(source) is ir.Intrinsic and source.op == "string.split":
+            text, separator = source.operands
+            head = rust.MethodCall(
+                self.values.receiver(text), "pieces", self.values.borrowed(separator)
+            )
         elif self.values.is_lasting(source):
             head = self.values.borrowed(source)
         else:

@@ -47,7 +47,7 @@ pub use self::sha256::sha256;
 pub use self::shared::{Captured, Ref, Referent};
 pub use self::stack::check_stack;
 pub use self::text::forms::{show, Text};
-pub use self::text::{CodePoints, Str};
+pub use self::text::{CodePoints, Pieces, Str};
 pub use self::time::{Duration, Time};
 pub use self::value::Value;
 

@@ -101,6 +101,36 @@ fn a_list_changes_only_when_an_element_is_assigned() {
 }
 
 #[test]
+fn a_queue_keeps_its_order_as_it_swells_and_drains() {
+    let mut dice = Dice(5);
+    let (mut queue, mut model) = (List::<Str>::new(), Vec::new());
+    for step in 0..STEPS {
+        let swelling = step / 200 % 2 == 0;
+        if dice.below(5) < 2 + usize::from(swelling) {
+            model.push(Str::from(dice.text()));
+            queue = queue.append(model[model.len() - 1].clone());
+        } else if !model.is_empty() {
+            queue = queue.into_slice(1, model.len() as i64);
+            model.remove(0);
+        }
+        assert_eq!(queue.to_vec(), model);
+    }
+}
+
+#[test]
+fn a_string_splits_as_the_standard_library_does() {
+    let mut dice = Dice(6);
+    for _ in 0..STEPS {
+        let text = dice.text() + &dice.text();
+        let separator = String::from_iter(dice.text().chars().take(dice.below(3)));
+        // For an empty separator it adds an empty piece at each end, which Mochi does not.
+        let meant = text.split(&separator).filter(|it| !(separator.is_empty() && it.is_empty()));
+        let pieces = Str::from(text.as_str()).split_by(&separator.as_str().into());
+        assert_eq!(pieces.to_vec(), Vec::from_iter(meant.map(Str::from)));
+    }
+}
+
+#[test]
 fn a_string_never_changes_and_counts_code_points() {
     let mut dice = Dice(2);
     let (mut texts, mut models) = (vec![Str::new(); VARIABLES], vec![String::new(); VARIABLES]);

@@ -105,6 +105,13 @@ impl Storage {
                 let moved = realloc(self.header().cast(), old, layout(capacity, stride).size());
                 return Self::start(moved, capacity);
             }
+            // A queue that has crept to the end goes back to the start, if that leaves it room.
+            let whole = (header.capacity + header.skipped) as usize;
+            if needed <= whole - whole / 3 && whole / 2 <= capacity {
+                let start = Self::start(self.allocation(stride), whole);
+                ptr::copy(self.elements(), start.elements(), length * stride);
+                return start;
+            }
             let fresh = Self::allocate(capacity, stride);
             ptr::copy_nonoverlapping(self.elements(), fresh.elements(), length * stride);
             self.free(stride);
@@ -136,9 +143,14 @@ impl Storage {
         // SAFETY: the header describes the allocation.
         unsafe {
             let Header { capacity, skipped, .. } = self.header().read();
-            let allocation = self.header().cast::<u8>().sub(skipped as usize * stride);
-            dealloc(allocation, layout((capacity + skipped) as usize, stride));
+            dealloc(self.allocation(stride), layout((capacity + skipped) as usize, stride));
         }
+    }
+
+    #[inline]
+    unsafe fn allocation(self, stride: usize) -> *mut u8 {
+        // SAFETY: the header describes the allocation.
+        unsafe { self.header().cast::<u8>().sub((*self.header()).skipped as usize * stride) }
     }
 }
 

@@ -5,6 +5,7 @@ mod code_points;
 pub(crate) mod forms;
 mod operations;
 pub(crate) mod parse;
+mod pieces;
 
 use alloc::string::String;
 use core::cmp::Ordering;
@@ -15,6 +16,7 @@ use core::{ptr, slice, str};
 
 use self::buffer::Buffer;
 pub use self::operations::CodePoints;
+pub use self::pieces::Pieces;
 use crate::any::Any;
 use crate::data::schema::Schema;
 use crate::fault::Site;

@@ -22,13 +22,9 @@ impl Str {
         }
     }
 
-    /// The pieces between separators. An empty separator splits between code points.
+    /// The list of its [`pieces`](Self::pieces).
     pub fn split_by(&self, separator: &Self) -> List<Self> {
-        match separator.as_bytes() {
-            [] => self.code_points().collect(),
-            [byte] => self.split(char::from(*byte)).map(Self::from).collect(),
-            _ => self.split(separator.as_str()).map(Self::from).collect(),
-        }
+        self.pieces(separator).collect()
     }
 
     /// In upper case, code point by code point.
