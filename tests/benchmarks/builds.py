@@ -49,9 +49,9 @@ class Workspace:
         return self.repo.root / f"dist/{self._tree}.app/{name}"
 
 
-def _best(bench: Bench, *actions: Callable[[], Spent]) -> list[Spent]:
+def _best(bench: Bench, *actions: Callable[[], Spent], repeats: int = 1) -> list[Spent]:
     """The least that each takes. They take turns, so that all meet the same conditions."""
-    rounds = [[action() for action in actions] for _ in range(bench.rounds)]
+    rounds = [[action() for action in actions] for _ in range(bench.rounds * repeats)]
     return [Spent(*map(min, zip(*each, strict=True))) for each in zip(*rounds, strict=True)]
 
 
@@ -80,8 +80,10 @@ def against_java(bench: Bench) -> Iterator[Row]:
         printed = [bench.run(["java", "-jar", w.output("app.jar")]).output for w in (ours, java)]
         if printed[0] != printed[1]:
             raise SystemExit(f"The two programs disagree: {printed}")
-        yield from _rows("after a body edit", *_best(bench, ours.edited, java.edited), 0.9)
-        yield from _rows("no change", *_best(bench, ours.unchanged, java.unchanged), 1.0)
+        # These are mostly the start of Pants' client, which varies by more than the two differ.
+        often = partial(_best, bench, repeats=6)
+        yield from _rows("after a body edit", *often(ours.edited, java.edited), 0.9)
+        yield from _rows("no change", *often(ours.unchanged, java.unchanged), 1.0)
 
 
 def at_scale(bench: Bench) -> Iterator[Row]:
