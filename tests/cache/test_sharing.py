@@ -1,5 +1,6 @@
 """One machine fills the documented cache. Another uses it, and then changes one thing at a time."""
 
+import hashlib
 import os
 import shutil
 import subprocess
@@ -87,7 +88,7 @@ def second(cache, filled, tmp_path_factory):
 def rerun(machine, *targets, **env):
     """The processes that packaging runs. The targets must have been built just before."""
     processes = machine.pants("package", *targets, env=env).processes
-    # A bill of materials follows whenever its artifact changes.
+    # What a bill of materials lists has a test of its own.
     built = (each for each in processes if not each.startswith(BILL))
     return {"Scan" if each.startswith("Scan") else each for each in built}
 
@@ -138,6 +139,15 @@ def test_a_body_edit_reruns_one_library_and_a_signature_edit_its_callers(second)
     second.edit("geo/geo.mochi", "height: int): int {", "height: int): float {")
     second.edit("geo/geo.mochi", "height * width", "(height * width) as float")
     assert rerun(second, JAR) == own | {"Transpile app/main", "Compile app/main"}
+
+
+def test_a_body_edit_gives_the_bill_a_new_digest_without_listing_again(second):
+    rerun(second, JAR)
+    second.edit("geo/geo.mochi", " * ", " * 1 * ")
+    run = second.pants("package", JAR)
+    assert run.ran("Assemble") and not run.ran(BILL)
+    jar = (second.root / "dist/app/app.jar").read_bytes()
+    assert hashlib.sha256(jar).hexdigest() in second.read("dist/app/app.jar.cdx.json")
 
 
 def test_a_c_edit_reruns_its_crate_alone(second):

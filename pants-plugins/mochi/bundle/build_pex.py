@@ -39,17 +39,18 @@ sys.exit("error: cannot unpack the Mochi compiler. Is Pants' named_caches_dir wr
 """
 
 
-def source_files(checkout: Path) -> dict[str, Path]:
+def source_files(checkout: Path) -> dict[str, str]:
+    """Every run of Pants in a checkout lists them, and `Path` objects would double the cost."""
+
     def is_left_out(name: str) -> bool:
         return name in LEFT_OUT or name.startswith(".")
 
-    found: dict[str, Path] = {}
+    found: dict[str, str] = {}
     for top in SOURCE_DIRECTORIES:
         for directory, children, files in os.walk(checkout / top):
             children[:] = [name for name in children if not is_left_out(name)]
-            parent = Path(directory)
-            prefix = parent.relative_to(checkout).as_posix()
-            found |= {f"{prefix}/{name}": parent / name for name in files if not is_left_out(name)}
+            prefix = os.path.relpath(directory, checkout)
+            found |= {f"{prefix}/{n}": f"{directory}/{n}" for n in files if not is_left_out(n)}
     return dict(sorted(found.items()))
 
 
@@ -62,7 +63,7 @@ def _preamble(sources: dict[str, bytes]) -> tuple[str, str]:
 
 def build_pex(checkout: Path, output: Path, pex_wheel: Path | None = None) -> None:
     """Without `pex_wheel`, pex must be installed in the Python that is running."""
-    sources = {name: path.read_bytes() for name, path in source_files(checkout).items()}
+    sources = {name: Path(path).read_bytes() for name, path in source_files(checkout).items()}
     preamble, content = _preamble(sources)
     with tempfile.TemporaryDirectory() as directory:
         scratch = Path(directory)

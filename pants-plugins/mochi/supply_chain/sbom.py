@@ -8,11 +8,10 @@ from typing import Any
 
 from pants.core.goals.package import BuiltPackage, BuiltPackageArtifact
 from pants.engine.addresses import Address
-from pants.engine.fs import FileEntry, MergeDigests
+from pants.engine.fs import CreateDigest, FileContent, FileEntry, MergeDigests
 from pants.jvm.subsystems import JvmSubsystem
 
 from mochi import engine
-from mochi.digests import renamed
 from mochi.inference.graph import resolve_of
 from mochi.inference.program import target_at
 from mochi.maven.lockfile import Pins, PinsRequest, find_pins
@@ -21,9 +20,8 @@ from mochi.rust.target_types import RustMainField
 from mochi.steps import Step, run_step
 from mochi.subsystem import MochiSubsystem
 from mochi.supply_chain.crates import CargoLockRequest, read_cargo_lock
+from mochi.supply_chain.document import render_sbom
 from mochi.toolchains.rules import Tool, find_toolchain
-
-_OUTPUT = "sbom.json"
 
 
 @dataclass(frozen=True)
@@ -51,24 +49,23 @@ async def with_sbom(request: SbomRequest, mochi: MochiSubsystem, jvm: JvmSubsyst
     files = [each for each in await engine.entries(package.digest) if isinstance(each, FileEntry)]
     # The artifact's one file, or the directory of its many.
     path = posixpath.commonpath([each.path for each in files])
-    written = await run_step(
+    inventory = await run_step(
         Step(
             "sbom",
             {
                 "name": path,
-                "files": {each.path: each.file_digest.fingerprint for each in files},
                 "jars": [pin.to_json() for pin in pins.jars],
                 "declared": [pin.coordinate for pin in pins.direct],
                 "cargo_lock": cargo_lock,
                 "platforms": {each.tool.value: each.version for each in toolchains},
-                "output": _OUTPUT,
             },
             f"List the contents of {path}",
-            output_files=[_OUTPUT],
         )
     )
     sbom = BuiltPackageArtifact(f"{path}.cdx.json")
-    placed = await renamed(written.digest, f"{path}.cdx.json")
+    digests = [(each.path, each.file_digest.fingerprint) for each in files]
+    text = render_sbom(inventory.stdout, digests)
+    placed = await engine.create(CreateDigest([FileContent(f"{path}.cdx.json", text.encode())]))
     return BuiltPackage(
         await engine.merge(MergeDigests([package.digest, placed])), (*package.artifacts, sbom)
     )

@@ -46,7 +46,7 @@ class Compiler:
 class CompilerFiles:
     """Files of this machine, by their names in a sandbox. The stamp changes when they do."""
 
-    files: tuple[tuple[str, Path], ...]
+    files: tuple[tuple[str, str], ...]
     stamp: str
     python: Toolchain
 
@@ -62,15 +62,15 @@ class CompilerPex:
     python: Toolchain
 
 
-def _checkout_files(pex_wheel: str | None) -> dict[str, Path]:
+def _checkout_files(pex_wheel: str | None) -> dict[str, str]:
     if not pex_wheel:
         raise MochiError(
             f"The Mochi plugin in {_BUNDLE.parent} has no compiler of its own. Install the "
             f"pants-mochi wheel instead, or run Pants through {_CHECKOUT / 'pants'}."
         )
     return {
-        "pex.whl": Path(pex_wheel),
-        **{name: _BUNDLE / name for name in ("build_pex.py", "preamble.py")},
+        "pex.whl": pex_wheel,
+        **{name: str(_BUNDLE / name) for name in ("build_pex.py", "preamble.py")},
         **{f"checkout/{name}": path for name, path in build_pex.source_files(_CHECKOUT).items()},
     }
 
@@ -78,7 +78,9 @@ def _checkout_files(pex_wheel: str | None) -> dict[str, Path]:
 # This rule and the next are slow. They take no options: pantsd may rerun a rule that does.
 @engine.rule(desc="Read the Mochi compiler")
 async def read_compiler(request: CompilerFiles) -> StoredFiles:
-    files = [FileContent(name, path.read_bytes(), name == PEX_NAME) for name, path in request.files]
+    files = [
+        FileContent(name, Path(path).read_bytes(), name == PEX_NAME) for name, path in request.files
+    ]
     return StoredFiles(await engine.create(CreateDigest(files)))
 
 
@@ -129,7 +131,7 @@ async def find_compiler(
     python = await find_toolchain(Tool.PYTHON)
     bundled = _BUNDLE / PEX_NAME
     files = (
-        {PEX_NAME: bundled}
+        {PEX_NAME: str(bundled)}
         if bundled.is_file()
         else _checkout_files(environment.get("MOCHI_PEX_WHEEL"))
     )

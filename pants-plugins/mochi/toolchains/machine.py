@@ -17,9 +17,9 @@ _PADDING = re.compile(b"\0" * 32 + b"+")
 _TEXT = string.printable.encode()
 
 
-def stamp(paths: Iterable[Path]) -> str:
+def stamp(paths: Iterable[Path | str]) -> str:
     """Changes whenever one of the files does, even if its modification time is put back."""
-    states = [(path, path.stat()) for path in paths]
+    states = [(path, os.stat(path)) for path in paths]
     return repr([(str(p), s.st_size, s.st_mtime_ns, s.st_ctime_ns, s.st_ino) for p, s in states])
 
 

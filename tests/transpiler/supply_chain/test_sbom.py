@@ -3,10 +3,11 @@ import json
 from cyclonedx.schema import SchemaVersion
 from cyclonedx.validation.json import JsonStrictValidator
 
+from mochi.supply_chain.document import render_sbom
 from transpiler.driver.maven.lockfile import LockedJar
 from transpiler.driver.maven.requirement import Coordinate
+from transpiler.driver.supply_chain.inventory import render_inventory
 from transpiler.driver.supply_chain.packages import of_cargo_lock, of_jars
-from transpiler.driver.supply_chain.sbom import render_sbom
 
 JARS = [
     LockedJar(Coordinate("t", "top", "1+b"), "1" * 64, 1, ["t:leaf:linux", "t:excluded"]),
@@ -23,6 +24,10 @@ package = [
 """
 
 
+def bill(files, components, name="app:app"):
+    return render_sbom(render_inventory(name, components, []), files)
+
+
 def valid(text):
     assert JsonStrictValidator(SchemaVersion.V1_6).validate_str(text) is None
     return json.loads(text)
@@ -33,7 +38,7 @@ def edges(sbom):
 
 
 def test_a_jar_lists_its_digest_its_jars_and_their_edges():
-    sbom = valid(render_sbom("app:app", [("app.jar", "a" * 64)], of_jars(JARS), []))
+    sbom = valid(bill([("app.jar", "a" * 64)], of_jars(JARS)))
     assert sbom["metadata"]["component"]["hashes"] == [{"alg": "SHA-256", "content": "a" * 64}]
     assert edges(sbom) == {
         "app:app": ["mochi-runtime", "pkg:maven/t/top@1%2Bb"],
@@ -44,7 +49,7 @@ def test_a_jar_lists_its_digest_its_jars_and_their_edges():
 
 def test_a_crate_lists_its_files_and_its_registry_crates():
     files = [("bin/rs", "a" * 64), ("Cargo.toml", "b" * 64)]
-    sbom = valid(render_sbom("app:rs", files, of_cargo_lock(CARGO_LOCK), []))
+    sbom = valid(bill(files, of_cargo_lock(CARGO_LOCK), "app:rs"))
     assert [f["name"] for f in sbom["metadata"]["component"]["components"]] == [
         "Cargo.toml",
         "bin/rs",
@@ -55,7 +60,7 @@ def test_a_crate_lists_its_files_and_its_registry_crates():
 
 def test_the_bytes_and_the_serial_number_follow_from_the_content():
     def sbom(digest, jars):
-        return render_sbom("app:app", [("app.jar", digest * 64)], of_jars(jars), [])
+        return bill([("app.jar", digest * 64)], of_jars(jars))
 
     assert sbom("a", JARS) == sbom("a", JARS[::-1])
     assert valid(sbom("a", JARS))["serialNumber"] != valid(sbom("b", JARS))["serialNumber"]

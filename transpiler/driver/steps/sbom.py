@@ -1,13 +1,12 @@
-"""The step that writes one artifact's bill of materials."""
+"""The step that prints, as JSON, what one artifact is made of."""
 
 from __future__ import annotations
 
-from pathlib import Path
 from typing import Any
 
 from transpiler.driver.maven.lockfile import LockedJar
+from transpiler.driver.supply_chain.inventory import render_inventory
 from transpiler.driver.supply_chain.packages import of_cargo_lock, of_jars
-from transpiler.driver.supply_chain.sbom import render_sbom
 
 
 def run(request: dict[str, Any]) -> None:
@@ -20,6 +19,4 @@ def run(request: dict[str, Any]) -> None:
     ]
     if cargo_lock := request["cargo_lock"]:
         components += of_cargo_lock(cargo_lock)
-    files, platforms = request["files"].items(), request["platforms"].items()
-    text = render_sbom(request["name"], files, components, declared, platforms)
-    Path(request["output"]).write_bytes(text.encode())
+    print(render_inventory(request["name"], components, declared, request["platforms"].items()))

@@ -1,9 +1,8 @@
-"""A CycloneDX 1.6 bill of materials that depends on nothing but what it describes."""
+"""What a CycloneDX 1.6 bill of materials says, apart from the digests of its artifact."""
 
 from __future__ import annotations
 
 import json
-import uuid
 from collections.abc import Iterable, Sequence
 from typing import Any
 
@@ -12,20 +11,14 @@ from transpiler.driver.supply_chain.packages import Component, Package
 _RUNTIME = "mochi-runtime"
 
 
-def render_sbom(
+def render_inventory(
     name: str,
-    files: Iterable[tuple[str, str]],
     components: Sequence[Component],
     declared: Iterable[Package],
     platforms: Iterable[tuple[str, str]] = (),
 ) -> str:
-    """`files` are the artifact's paths and digests. `declared` is what its sources ask for.
-    `platforms` are the names and versions of the toolchains whose libraries it carries."""
-    parts = [
-        {"type": "file", "name": path, "hashes": _hashes(sha256)} for path, sha256 in sorted(files)
-    ]
-    subject: dict[str, Any] = {"type": "application", "bom-ref": name, "name": name}
-    subject |= {"hashes": parts[0]["hashes"]} if len(parts) == 1 else {"components": parts}
+    """`declared` is what the artifact's sources ask for. `platforms` are the names and versions of
+    the toolchains whose libraries it carries."""
     ordered = sorted(components)
     needed = {package for each in ordered for package in each.needs}
     direct = {*declared, *(each.package for each in ordered if each.package not in needed)}
@@ -39,7 +32,7 @@ def render_sbom(
     content = {
         "metadata": {
             "tools": {"components": [{"type": "application", "name": "pants-mochi"}]},
-            "component": subject,
+            "component": {"type": "application", "bom-ref": name, "name": name},
         },
         "components": [*carried, *map(_library, ordered)],
         "dependencies": [
@@ -47,10 +40,7 @@ def render_sbom(
             *({"ref": each.package.purl, "dependsOn": _references(each.needs)} for each in ordered),
         ],
     }
-    # Attestation tools insist on a serial number, and a random one would not reproduce.
-    serial = uuid.uuid5(uuid.NAMESPACE_OID, json.dumps(content))
-    header = {"bomFormat": "CycloneDX", "specVersion": "1.6", "serialNumber": serial.urn}
-    return json.dumps({**header, "version": 1, **content}, indent=2) + "\n"
+    return json.dumps(content)
 
 
 def _library(component: Component) -> dict[str, Any]:
@@ -62,13 +52,9 @@ def _library(component: Component) -> dict[str, Any]:
         **({"group": group} if group else {}),
         "name": name,
         "version": package.version,
-        "hashes": _hashes(component.sha256),
+        "hashes": [{"alg": "SHA-256", "content": component.sha256}],
         "purl": package.purl,
     }
-
-
-def _hashes(sha256: str) -> list[dict[str, str]]:
-    return [{"alg": "SHA-256", "content": sha256}]
 
 
 def _references(packages: Iterable[Package]) -> list[str]:
