@@ -40,7 +40,7 @@ sys.exit("error: cannot unpack the Mochi compiler. Is Pants' named_caches_dir wr
 
 
 def source_files(checkout: Path) -> dict[str, str]:
-    """Every run of Pants in a checkout lists them, and `Path` objects would double the cost."""
+    """Every run of Pants in a checkout lists them, and strings cost less than `Path` objects."""
 
     def is_left_out(name: str) -> bool:
         return name in LEFT_OUT or name.startswith(".")
