@@ -1,6 +1,8 @@
-"""The layouts that only newer releases of Pants would refuse are refused on every release."""
+"""The facade evens out releases of Pants: what a newer one refuses, and an older one gets wrong."""
 
+import os
 import runpy
+import subprocess
 
 import pytest
 
@@ -41,3 +43,17 @@ def test_rules_may_call_later_rules_and_earlier_helpers():
     before = "class C: ...\nasync def helper(a): ...\n"
     after = "@engine.rule()\nasync def later(a: A) -> C: ..."
     assert not list(layout_problems(before + CALLER.format(call="later(helper(a))") + after))
+
+
+@pytest.mark.parametrize(
+    "nth_request", ['CreateDigest([FileContent("a", bytes([n]))])', 'Addresses([Address(f"a{n}")])']
+)
+def test_only_equal_requests_share_a_hash(nth_request):
+    script = f"""
+import mochi.engine
+from pants.engine.addresses import Address, Addresses
+from pants.engine.fs import CreateDigest, FileContent
+print(len({{hash({nth_request}) for n in [*range(50)] * 2}}))
+"""
+    command = [os.environ["MOCHI_PANTS_PYTHON"], "-c", script]
+    assert subprocess.check_output(command, cwd=CHECKOUT / "pants-plugins", text=True) == "50\n"
