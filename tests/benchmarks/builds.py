@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import shutil
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
 from functools import partial
 from itertools import count
 from pathlib import Path
+from tempfile import mkdtemp
 
 from tests.benchmarks import layers
 from tests.benchmarks.daemons import Spent, peak_megabytes, spent_on
@@ -49,10 +51,14 @@ class Workspace:
         return self.repo.root / f"dist/{self._tree}.app/{name}"
 
 
+def _least(runs: Iterable[Spent]) -> Spent:
+    return Spent(*map(min, zip(*runs, strict=True)))
+
+
 def _best(bench: Bench, *actions: Callable[[], Spent], repeats: int = 1) -> list[Spent]:
     """The least that each takes. They take turns, so that all meet the same conditions."""
     rounds = [[action() for action in actions] for _ in range(bench.rounds * repeats)]
-    return [Spent(*map(min, zip(*each, strict=True))) for each in zip(*rounds, strict=True)]
+    return [_least(each) for each in zip(*rounds, strict=True)]
 
 
 def _rows(measure: str, ours: Spent, peer: Spent, target: float) -> Iterator[Row]:
@@ -86,14 +92,23 @@ def against_java(bench: Bench) -> Iterator[Row]:
         yield from _rows("no change", *often(ours.unchanged, java.unchanged), 1.0)
 
 
-def at_scale(bench: Bench) -> Iterator[Row]:
-    with _mochi_repo(bench) as repo:
+def _small_then_large(bench: Bench) -> tuple[Spent, Spent, float, float]:
+    """What each size takes, then pantsd's peak memory after each."""
+    # pantsd keeps its memory, and forks more slowly for it, so no round inherits one.
+    with _mochi_repo(replace(bench, scratch=Path(mkdtemp(dir=bench.scratch)))) as repo:
         ours = Workspace(repo, layers.in_mochi)
-        ours.cold(layers.LAYERS)
+        ours.cold()
         small, megabytes = ours.cold(), peak_megabytes(repo)
-        measure = "1,000 libraries against 100"
-        yield from _rows(measure, ours.cold(10 * LIBRARIES), small, 12)
-        yield Row(f"{measure}, pantsd's peak memory", peak_megabytes(repo), megabytes, "MB", 12)
+        return small, ours.cold(10 * LIBRARIES), megabytes, peak_megabytes(repo)
+
+
+def at_scale(bench: Bench) -> Iterator[Row]:
+    rounds = [_small_then_large(bench) for _ in range(bench.rounds)]
+    small, large, small_megabytes, large_megabytes = zip(*rounds, strict=True)
+    measure = "1,000 libraries against 100"
+    yield from _rows(measure, _least(large), _least(small), 12)
+    memory = min(large_megabytes), min(small_megabytes)
+    yield Row(f"{measure}, pantsd's peak memory", *memory, "MB", 12)
 
 
 def against_cargo(bench: Bench) -> Iterator[Row]:
