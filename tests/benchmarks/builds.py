@@ -76,6 +76,8 @@ def against_java(bench: Bench) -> Iterator[Row]:
     java_repo = Repo(
         bench.scratch / "java", backends=[_JAVA_BACKEND], config=_JAVA_CONFIG, log_processes=False
     )
+    # The peer does not pay for loading these rules.
+    java_repo.edit("pants.toml", '"mochi", ', "")
     with _mochi_repo(bench) as mochi_repo, java_repo:
         java_repo.pants("generate-lockfiles", "--resolve=jvm-default")
         ours, java = Workspace(mochi_repo, layers.in_mochi), Workspace(java_repo, layers.in_java)
