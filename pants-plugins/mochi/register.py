@@ -13,6 +13,7 @@ from mochi.goals import check as check_goal
 from mochi.goals import coverage, export_codegen, fmt, lint, tailor, test
 from mochi.inference import dependencies, graph, problems, program, scan
 from mochi.jvm import binary, classpath, jar
+from mochi.jvm import target_types as jvm_targets
 from mochi.maven import register as maven
 from mochi.mixed import register as mixed
 from mochi.native import bundled_jvm, image
@@ -30,6 +31,7 @@ from mochi.toolchains import rules as toolchains
 def target_types() -> list[Any]:
     return [
         *core_targets.target_types(),
+        *jvm_targets.target_types(),
         *native_targets.target_types(),
         *rust_targets.target_types(),
         JvmArtifactTarget,

@@ -1,4 +1,4 @@
-"""Libraries, tests and JVM binaries. `native/` and `rust/` define their own targets."""
+"""Libraries and tests. `jvm/`, `native/` and `rust/` define their own targets."""
 
 from __future__ import annotations
 
@@ -6,8 +6,6 @@ import posixpath
 from collections.abc import Sequence
 from typing import Any
 
-from pants.core.goals.package import OutputPathField
-from pants.core.goals.run import RestartableField
 from pants.core.goals.test import TestExtraEnvVarsField, TestTimeoutField
 from pants.engine.target import (
     COMMON_TARGET_FIELDS,
@@ -249,94 +247,5 @@ class MochiTestsTarget(TargetFilesGenerator):
     help = "Mochi files with `test` blocks. It generates a `mochi_test` for each file."
 
 
-class FormatField(StringField):
-    alias = "format"
-    default = "jar"
-    valid_choices = ("jar", "jlink", "jpackage")
-    help = softwrap(
-        """
-        What `package` writes: a `jar` that runs with `java -jar`, a `jlink` directory that
-        carries its own Java runtime, or a `jpackage` installer.
-        """
-    )
-
-
-class GcField(StringField):
-    alias = "gc"
-    valid_choices = ("serial", "parallel", "g1", "zgc", "shenandoah")
-    help = softwrap(
-        """
-        The garbage collector, for `run` and for the launcher of a `jlink` or `jpackage` image.
-        If unset, the JVM chooses.
-        """
-    )
-
-
-class ExtraModulesField(StringSequenceField):
-    alias = "extra_modules"
-    help = softwrap(
-        """
-        JDK modules for a `jlink` or `jpackage` runtime, beside those that the code names: ones
-        that are only found at run time, such as `jdk.localedata` and `jdk.charsets`.
-        """
-    )
-
-
-class InstallerField(StringField):
-    alias = "installer"
-    valid_choices = ("deb", "rpm", "pkg", "dmg")
-    help = "What `jpackage` makes: `deb` (the default) or `rpm` on Linux, `pkg` or `dmg` on macOS."
-
-
-class InstallerVersionField(StringField):
-    alias = "version"
-    default = "1.0.0"
-    help = "The version of a `jpackage` installer. The target's `description` goes there too."
-
-
-class JpackageArgsField(StringSequenceField):
-    alias = "jpackage_args"
-    help = 'More arguments for `jpackage`, such as `["--vendor", "Acme"]`.'
-
-
-class AllowDuplicateClassesField(BoolField):
-    alias = "allow_duplicate_classes"
-    default = False
-    help = "When two jars hold different classes of one name, keep the first instead of failing."
-
-
-class MochiJvmBinaryTarget(Target):
-    alias = "mochi_jvm_binary"
-    core_fields = (
-        *COMMON_TARGET_FIELDS,
-        *CODE_FIELDS,
-        MochiJvmMainField,
-        BasePackageField,
-        FormatField,
-        GcField,
-        JvmOptionsField,
-        ExtraModulesField,
-        InstallerField,
-        InstallerVersionField,
-        JpackageArgsField,
-        AllowDuplicateClassesField,
-        OutputPathField,
-        RestartableField,
-    )
-    help = softwrap(
-        """
-        A Mochi program for the JVM, with everything that it imports.
-
-        `package` writes the same bytes on every machine that has the same JDK.
-        """
-    )
-
-
 def target_types() -> list[Any]:
-    return [
-        MochiSourceTarget,
-        MochiLibraryTarget,
-        MochiTestTarget,
-        MochiTestsTarget,
-        MochiJvmBinaryTarget,
-    ]
+    return [MochiSourceTarget, MochiLibraryTarget, MochiTestTarget, MochiTestsTarget]

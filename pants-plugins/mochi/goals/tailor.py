@@ -21,12 +21,12 @@ from pants.util.dirutil import group_by_dir
 
 from mochi import engine
 from mochi.inference.scan import FileOwners
+from mochi.jvm.target_types import MochiJvmBinaryTarget
 from mochi.steps import Step, run_step
 from mochi.subsystem import MochiSubsystem
 from mochi.target_types import (
     EXTENSION,
     TEST_SUFFIX,
-    MochiJvmBinaryTarget,
     MochiLibraryTarget,
     MochiMainField,
     MochiTestsTarget,

@@ -12,8 +12,8 @@ from mochi import engine
 from mochi.compile.javac import JvmProgramRequest, RuntimeRequest, build_runtime, compile_program
 from mochi.inference.program import target_at
 from mochi.jvm.classpath import ClasspathRequest, find_classpath
+from mochi.jvm.target_types import AllowDuplicateClassesField
 from mochi.steps import Step, run_step
-from mochi.target_types import AllowDuplicateClassesField
 
 _JAR = "program.jar"
 

@@ -5,7 +5,8 @@ from __future__ import annotations
 from pants.core.subsystems.debug_adapter import DebugAdapterSubsystem
 from pants.engine.target import Target
 
-from mochi.target_types import GcField, JvmOptionsField
+from mochi.jvm.target_types import GcField
+from mochi.target_types import JvmOptionsField
 
 _COLLECTORS = {
     "serial": "-XX:+UseSerialGC",

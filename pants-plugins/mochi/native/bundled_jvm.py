@@ -19,14 +19,14 @@ from mochi.digests import renamed
 from mochi.inference.program import target_at
 from mochi.jvm.jar import JarRequest, ProgramJar, build_jar
 from mochi.jvm.options import jvm_flags
-from mochi.steps import Step, run_step
-from mochi.supply_chain.sbom import SbomRequest, with_sbom
-from mochi.target_types import (
+from mochi.jvm.target_types import (
     ExtraModulesField,
     InstallerField,
     InstallerVersionField,
     JpackageArgsField,
 )
+from mochi.steps import Step, run_step
+from mochi.supply_chain.sbom import SbomRequest, with_sbom
 from mochi.toolchains.rules import Tool
 
 _OUTPUT = "output"
