@@ -2,10 +2,15 @@
 
 from __future__ import annotations
 
+import re
+
+# What follows `java.` in the JDK's packages.
 _JDK_PACKAGES = frozenset(
-    {"awt", "beans", "io", "lang", "math", "net", "nio", "rmi", "security", "sql", "text", "time"}
-    | {"util"}
+    {"applet", "awt", "beans", "io", "lang", "math", "net", "nio", "rmi", "security", "sql"}
+    | {"text", "time", "util"}
 )
+# Two of those are also top-level domains, under which the JDK has few packages.
+_UNDER_A_DOMAIN = re.compile(r"(io|net)/(?!http/|spi/)[^A-Z/][^/]*/")
 _RESERVED = frozenset(
     """_ abstract assert boolean break byte case catch char class const continue default do double
     else enum extends false final finally float for goto if implements import instanceof int
@@ -14,11 +19,17 @@ _RESERVED = frozenset(
 )
 
 
-def imported_class(path: str) -> str:
-    """`java/com/acme/Tool` is `com/acme/Tool`; `java/util/UUID` needs no second `java/`."""
+def imported_classes(path: str) -> list[str]:
+    """What an import may mean, the likelier first. It means the first that exists.
+
+    `java/com/acme/Tool` is `com/acme/Tool`. The JDK's classes need no second `java/`, so only the
+    class path can tell `java/util/UUID` from `java/util/Helper`, in somebody's package `util`.
+    """
     rest = path.removeprefix("java/").replace(".", "/")
     package, slash, _ = rest.partition("/")
-    return f"java/{rest}" if slash and package in _JDK_PACKAGES else rest
+    if not slash or package not in _JDK_PACKAGES:
+        return [rest]
+    return [rest, f"java/{rest}"] if _UNDER_A_DOMAIN.match(rest) else [f"java/{rest}", rest]
 
 
 def binary_names(name: str) -> list[str]:

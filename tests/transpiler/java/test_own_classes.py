@@ -104,3 +104,38 @@ def test_only_a_program_that_calls_java_needs_a_jdk_to_be_checked(mochic):
 def test_rust_refuses_java(snippets):
     errors = snippets.error('import "java/util/UUID"', "rust")
     assert '1:1: error: `import "java/..."` is not available on the Rust back end' in errors
+
+
+def test_a_package_may_start_like_one_of_the_jdks(mochic):
+    packages = ["io", "io.acme", "net.acme.http", "net.http.own", "util", "math.geom2d", "time.Big"]
+    sources = {
+        f"src/{number}/Tool.java": f"""
+            package {package};
+            public class Tool {{
+              public static class Part {{ public static int number() {{ return {number}; }} }}
+            }}"""
+        for number, package in enumerate(packages)
+    }
+    mochic.write({**sources, "src/UUID.java": "package util; public class UUID {}"})
+    javac = ["javac", "-d", "classes", "src/UUID.java", *sources]
+    subprocess.run(javac, cwd=mochic.directory, check=True)
+    numbers = range(len(packages))
+    imports = (f'import "java/{packages[n].replace(".", "/")}/Tool/Part" as P{n}' for n in numbers)
+    calls = ", ".join(f"P{number}.number()" for number in numbers)
+    program = [
+        *imports,
+        'import "java/util/UUID"',
+        'import "java/net/http/HttpClient/Version"',
+        'import "java/applet/AudioClip"',
+        # In Java, a variable hides the package that has its name.
+        "type Box { io: int }",
+        "var math = 0",
+        f"fun show(io: int, net: Box) {{ print({calls}, io + net.io + math) }}",
+        "show(3, Box { io: 4 })",
+        "print(UUID(0, 0).version(), Version.HTTP_2, AudioClip.class.getName())",
+    ]
+    mochic.write({"main.mochi": "\n".join(program), "absent.mochi": 'import "java/io/acme/Tol"'})
+    printed = mochic("run", "--class-path", "classes", "main.mochi").stdout
+    assert printed == "0 1 2 3 4 5 6 7\n0 HTTP_2 java.applet.AudioClip\n"
+    error = mochic("check", "--class-path", "classes", "absent.mochi", status=1).stderr
+    assert "no Java class `io.acme.Tol`" in error and "did you mean `io.acme.Tool`?" in error

@@ -15,7 +15,7 @@ from transpiler.ir.foreign import JavaMember
 from transpiler.ir.types import Type
 from transpiler.java_api import class_file
 from transpiler.java_api.class_file import CONSTRUCTOR, JavaClass
-from transpiler.java_api.names import imported_class
+from transpiler.java_api.names import imported_classes
 from transpiler.syntax import tree
 
 
@@ -24,7 +24,9 @@ def bind_class(
 ) -> None:
     """Under one name, a class is a value and a type."""
     with java_types(unit, origin, node) as java:
-        symbol = ClassSymbol(path, find_class(java, origin, node, imported_class(path)))
+        meanings = imported_classes(path)
+        meant = next(filter(java.path.find_written, meanings), meanings[0])
+        symbol = ClassSymbol(path, find_class(java, origin, node, meant))
     scope.values[name] = symbol
     scope.types[name] = TypeSymbol(name, None, scope, origin)
     scope.types[name].foreign = symbol

@@ -10,7 +10,7 @@ import re
 
 from transpiler.diagnostics import CompileError
 from transpiler.driver.files import read_source
-from transpiler.java_api.names import imported_class
+from transpiler.java_api.names import imported_classes
 from transpiler.source import SourceFile
 from transpiler.syntax import tree
 from transpiler.syntax.header import scan_header
@@ -29,7 +29,8 @@ def _describe(source: SourceFile) -> dict[str, Any]:
         header = scan_header(source)
     except CompileError as error:
         return {"error": str(error)}
-    imported = [imported_class(each.path) for each in header.imports if each.language == "java"]
+    paths = [each.path for each in header.imports if each.language == "java"]
+    imported = [name for path in paths for name in imported_classes(path)]
     return {
         "package": header.package.name if header.package else "",
         "imports": [each.path for each in header.imports if each.language is None],
