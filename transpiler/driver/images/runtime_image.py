@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from tempfile import TemporaryDirectory, gettempdir
 
 from transpiler.driver.files import list_tree
-from transpiler.driver.images.class_texts import read_texts
+from transpiler.driver.images.modules import needed_modules
 from transpiler.driver.images.tools import QUICK_START, run_tool
 from transpiler.driver.jdk import Jdk
 
@@ -26,7 +26,7 @@ class Application:
     # Of the command that starts it.
     name: str
     jvm_options: Sequence[str] = ()
-    # Those that are only reached by reflection or as services, which jdeps cannot see.
+    # Beside those that `needed_modules` finds.
     extra_modules: Sequence[str] = ()
 
 
@@ -41,14 +41,16 @@ def link_runtime(jdk: Jdk, application: Application, output: str) -> None:
 
 
 def _link_in_place(jdk: Jdk, application: Application, output: str) -> None:
+    modules = needed_modules(
+        jdk, application.jar, application.jvm_options, application.extra_modules
+    )
     run_tool(
         [
             *(jdk.tool("jlink"), *QUICK_START, "--output", output),
-            *("--add-modules", ",".join(_modules(jdk, application))),
+            *("--add-modules", ",".join(modules)),
             *("--strip-java-debug-attributes", "--no-header-files", "--no-man-pages"),
         ],
-        "Check the names of any extra modules with `java --list-modules`. Some systems have a "
-        "JDK's modules in a separate package, with `jmods` in its name.",
+        "Some systems have a JDK's modules in a separate package, with `jmods` in its name.",
     )
     java = os.path.join(output, "bin", "java")
     # Other options may name an agent, a file or a heap that only the user's machine has.
@@ -58,25 +60,6 @@ def _link_in_place(jdk: Jdk, application: Application, output: str) -> None:
     wide_pointers = ["-XX:-UseCompressedOops"] if "-XX:+UseZGC" in application.jvm_options else []
     run_tool([java, *_DUMP, *wide_pointers])
     _make_plain(output)
-
-
-def _modules(jdk: Jdk, application: Application) -> list[str]:
-    used = run_tool(
-        [
-            *(jdk.tool("jdeps"), *QUICK_START, "--print-module-deps", "--ignore-missing-deps"),
-            *("--multi-release", str(jdk.feature), "-quiet", application.jar),
-        ]
-    )
-    modules = {"java.base", *used.strip().rpartition("\n")[2].split(",")} - {""}
-    # TLS finds elliptic curves as a service, so no class names them. JDK 22 has them in java.base.
-    if jdk.feature < 22 and _may_use_tls(application.jar):
-        modules.add("jdk.crypto.ec")
-    return sorted(modules.union(application.extra_modules))
-
-
-def _may_use_tls(jar: str) -> bool:
-    starts = ("java/net/http/", "java/net/URL", "javax/net/", "java/security/Key")
-    return any(text.startswith(starts) for texts in read_texts(jar).values() for text in texts)
 
 
 def _make_plain(image: str) -> None:
