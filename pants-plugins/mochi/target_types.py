@@ -170,7 +170,7 @@ class JvmOptionsField(StringSequenceField):
     help = softwrap(
         """
         Options for the JVM, such as `-Xmx2g`, for `run`, for `test`, and for the launcher of a
-        `jlink` or `jpackage` image.
+        `jlink` or `jpackage` image. A jar carries those that a manifest can, such as `--add-opens`.
         """
     )
 

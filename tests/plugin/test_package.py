@@ -234,3 +234,26 @@ def test_cold_builds_in_two_places_agree_in_every_step(tmp_path):
             assert not [name for name, data in files.items() if os.fsencode(place) in data]
     for jar in ("dist/apps.balance/balance.jar", "dist/apps.traffic/traffic.jar"):
         assert (plain / jar).read_bytes() == (odd / jar).read_bytes()
+
+
+def test_a_jar_carries_its_version_and_access_options(repo):
+    repo.write(
+        {
+            "app/BUILD": """\
+                mochi_jvm_binary(
+                    name="app", main="main.mochi", version="2.1", manifest={"Built-By": "é"},
+                    jvm_options=["-Xmx1g", "--add-opens=java.base/java.nio=ALL-UNNAMED"],
+                    duplicate_resources={"*.txt": "first"},
+                )
+                """,
+            "app/main.mochi": """\
+                import "java/nio/Buffer"
+
+                print(Buffer.class.getDeclaredField("address").trySetAccessible())
+                """,
+        }
+    )
+    repo.pants("package", "app")
+    assert java_jar(repo.root / "dist/app/app.jar").stdout == "true\n"
+    manifest = zipfile.Path(repo.root / "dist/app/app.jar", "META-INF/MANIFEST.MF").read_text()
+    assert {"Implementation-Version: 2.1", "Built-By: é"} < set(manifest.splitlines())

@@ -67,13 +67,7 @@ def _parser() -> ArgumentParser:
     )
     build.add_argument("--crate-name", metavar="NAME", help="default: after the file")
     build.add_argument("--library", action="store_true", help="write a Rust library crate")
-    for option, summary in (
-        ("--jvm-option", "for the launcher of a jlink or jpackage image, as --jvm-option=-Xmx1g"),
-        ("--tool-arg", "for jpackage or native-image, as --tool-arg=-Ob"),
-    ):
-        build.add_argument(
-            option, metavar="TEXT", action="append", default=[], help=f"{summary}; may be repeated"
-        )
+    _add_packaging_options(build)
     _add_compiling_options(build, back_end=False)
     build.add_argument("file", metavar="FILE")
 
@@ -86,9 +80,7 @@ def _parser() -> ArgumentParser:
 def _add_compiling_options(command: ArgumentParser, back_end: bool = True) -> None:
     if back_end:
         command.add_argument("--target", choices=BACK_ENDS, default="jvm", help="default: jvm")
-        command.set_defaults(
-            base_package=None, crate_name=None, library=False, jvm_option=(), tool_arg=()
-        )
+        command.set_defaults(base_package=None, crate_name=None, library=False, tool_arg=())
     command.add_argument(
         "--class-path",
         metavar="PATH",
@@ -104,8 +96,63 @@ def _add_compiling_options(command: ArgumentParser, back_end: bool = True) -> No
         default=[],
         help="where imports that are not relative start; may be repeated",
     )
+    command.add_argument(
+        "--jvm-option",
+        metavar="TEXT",
+        action="append",
+        default=[],
+        help="for the JVM that runs the program, as --jvm-option=-Xmx1g; may be repeated",
+    )
     command.add_argument("--strict-int", action="store_true", help="panic when an int overflows")
     command.add_argument("--no-optimise", action="store_true", help="skip the optional passes")
+
+
+def _add_packaging_options(build: ArgumentParser) -> None:
+    build.add_argument("--version", metavar="TEXT", help="of a jar, an installer or a crate")
+    build.add_argument(
+        "--allow-duplicate-classes",
+        action="store_true",
+        help="of two different classes with one name, keep the first",
+    )
+    for option, metavar, parse, summary in (
+        ("--duplicate-resources", "GLOB=RULE", _pair, "first, last or concatenate"),
+        ("--manifest", "NAME=VALUE", _pair, "an attribute of the jar's manifest"),
+        ("--tool-arg", "TEXT", str, "for jpackage or native-image, as --tool-arg=-Ob"),
+    ):
+        text = f"{summary}; may be repeated"
+        build.add_argument(
+            option, metavar=metavar, type=parse, action="append", default=[], help=text
+        )
+    build.add_argument(
+        "--extra-modules",
+        metavar="NAME,...",
+        type=lambda text: text.split(","),
+        action="extend",
+        default=[],
+        help="more JDK modules for a jlink or jpackage image",
+    )
+    build.add_argument(
+        "--linking",
+        choices=("dynamic", "mostly_static", "static"),
+        default="dynamic",
+        help="of a native image",
+    )
+    build.add_argument(
+        "--build-memory-gb", metavar="N", type=_positive, help="the heap of native-image"
+    )
+
+
+def _pair(text: str) -> tuple[str, str]:
+    name, equals, value = text.partition("=")
+    if not equals:
+        raise ArgumentTypeError(f"{text!r} has no `=`")
+    return name, value
+
+
+def _positive(text: str) -> int:
+    if not text.isdecimal() or not int(text):
+        raise ArgumentTypeError(f"{text!r} is not a whole number above 0")
+    return int(text)
 
 
 def _existing_path(text: str) -> str:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from argparse import Namespace
 
 from transpiler.driver.project import load_project
-from transpiler.driver.request import BuildRequest
+from transpiler.driver.request import BuildRequest, Packaging
 
 
 def load(path: str, options: Namespace) -> BuildRequest:
@@ -19,4 +19,5 @@ def load(path: str, options: Namespace) -> BuildRequest:
         library=options.library,
         jvm_options=options.jvm_option,
         tool_args=options.tool_arg,
+        packaging=Packaging(**vars(options)),
     )

@@ -24,24 +24,33 @@ def classes(request: BuildRequest, output: str) -> None:
 
 
 def uberjar(request: BuildRequest, output: str) -> None:
-
     from transpiler.driver.jar.inputs import JarInput
+    from transpiler.driver.jar.manifest import program_attributes
     from transpiler.driver.jar.merge import write_jar
 
+    packaging = request.packaging
+    manifest = program_attributes(request.jvm_options, packaging.version, dict(packaging.manifest))
     program = JavaProgram(request)
     own_classes = f"{output}.classes"
     with Javac(find_jdk(), Cache()) as javac:
         runtime = cached_runtime_jar(javac)
         write_tree(own_classes, javac.compile(program.javac_job(runtime)))
     inputs = [JarInput(own_classes), JarInput(runtime, prune=True), *program.jars]
-    for notice in write_jar(output, inputs, main_class=program.main_class):
+    notices = write_jar(
+        output,
+        inputs,
+        main_class=program.main_class,
+        manifest=manifest,
+        allow_duplicate_classes=packaging.allow_duplicate_classes,
+        duplicate_resources=dict(packaging.duplicate_resources),
+    )
+    for notice in notices:
         print(notice, file=sys.stderr)
     remove_tree(own_classes)
 
 
 def command(request: BuildRequest, tests: bool) -> list[str] | None:
     """What runs the program, or its tests if it has any. The classes stay in the cache."""
-
     program = JavaProgram(request, tests)
     main_class = program.test_class if tests else program.main_class
     if main_class is None:
@@ -55,4 +64,4 @@ def command(request: BuildRequest, tests: bool) -> list[str] | None:
             "jvm-programs", key, lambda home: write_tree(home, javac.compile(job)), KEPT_PROGRAMS
         )
     class_path = os.pathsep.join([home, *program.class_path(runtime)])
-    return [jdk.tool("java"), "-cp", class_path, main_class]
+    return [jdk.tool("java"), *request.jvm_options, "-cp", class_path, main_class]

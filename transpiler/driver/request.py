@@ -8,6 +8,22 @@ from collections.abc import Sequence
 from transpiler.driver.project import Project
 
 
+class Packaging:
+    """What only `mochic build` is told. Each is named as the field of a BUILD file is."""
+
+    allow_duplicate_classes: bool = False
+    duplicate_resources: Sequence[tuple[str, str]] = ()
+    extra_modules: Sequence[str] = ()
+    manifest: Sequence[tuple[str, str]] = ()
+    version: str | None = None
+    linking: str = "dynamic"
+    build_memory_gb: int | None = None
+
+    def __init__(self, **given: object) -> None:
+        # Not a NamedTuple: importing `typing` would add a tenth to the compiler's start.
+        vars(self).update((name, given[name]) for name in given if hasattr(Packaging, name))
+
+
 class BuildRequest:
     __slots__ = (
         "base_package",
@@ -16,6 +32,7 @@ class BuildRequest:
         "jvm_options",
         "library",
         "optimise",
+        "packaging",
         "project",
         "strict_int",
         "tool_args",
@@ -33,6 +50,7 @@ class BuildRequest:
         library: bool = False,
         jvm_options: Sequence[str] = (),
         tool_args: Sequence[str] = (),
+        packaging: Packaging | None = None,
     ) -> None:
         self.project = project
         self.strict_int = strict_int
@@ -43,10 +61,11 @@ class BuildRequest:
         self.crate_name = crate_name
         # A crate that offers the exports of the entry library, and has no `main`.
         self.library = library
-        # For the launcher of a jlink or jpackage image.
+        # For `run` and `test`, a jar's manifest, and the launcher of an image.
         self.jvm_options = jvm_options
         # For jpackage or native-image.
         self.tool_args = tool_args
+        self.packaging = packaging or Packaging()
 
     @property
     def name(self) -> str:

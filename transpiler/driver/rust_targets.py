@@ -33,6 +33,8 @@ def source(request: BuildRequest, output: str) -> None:
 
 def crate(request: BuildRequest, output: str) -> None:
     metadata = Metadata(request.crate_name or crate_name_for(request.name))
+    if request.packaging.version:
+        metadata = metadata._replace(version=request.packaging.version)
     write_tree(output, crate_files(_sources(request), metadata))
 
 

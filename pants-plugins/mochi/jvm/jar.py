@@ -12,8 +12,14 @@ from mochi import engine
 from mochi.compile.javac import JvmProgramRequest, RuntimeRequest, build_runtime, compile_program
 from mochi.inference.program import target_at
 from mochi.jvm.classpath import ClasspathRequest, find_classpath
-from mochi.jvm.target_types import AllowDuplicateClassesField
+from mochi.jvm.target_types import (
+    AllowDuplicateClassesField,
+    DuplicateResourcesField,
+    ManifestField,
+    VersionField,
+)
 from mochi.steps import Step, run_step
+from mochi.target_types import JvmOptionsField
 
 _JAR = "program.jar"
 
@@ -51,6 +57,11 @@ async def build_jar(request: JarRequest) -> ProgramJar:
                 "inputs": inputs,
                 "main_class": program.main_class,
                 "allow_duplicate_classes": target[AllowDuplicateClassesField].value,
+                # As pairs, because the first glob that fits decides.
+                "duplicate_resources": [*(target[DuplicateResourcesField].value or {}).items()],
+                "jvm_options": target[JvmOptionsField].value or (),
+                "version": target[VersionField].value,
+                "manifest": dict(target[ManifestField].value or {}),
             },
             f"Assemble the jar of {program.jars[0][0]}",
             inputs=[program.digest, runtime.digest, classpath.digest],

@@ -9,6 +9,7 @@ from pants.core.goals.run import RestartableField
 from pants.engine.target import (
     COMMON_TARGET_FIELDS,
     BoolField,
+    DictStringToStringField,
     StringField,
     StringSequenceField,
     Target,
@@ -45,8 +46,8 @@ class ExtraModulesField(StringSequenceField):
     alias = "extra_modules"
     help = softwrap(
         """
-        JDK modules for a `jlink` or `jpackage` runtime, beside those that the code names: ones
-        that are only found at run time, such as `jdk.localedata` and `jdk.charsets`.
+        More JDK modules for a `jlink` or `jpackage` runtime. Only a development tool or
+        `java.desktop` ever needs listing, and only if nothing in the jar names a class of it.
         """
     )
 
@@ -57,10 +58,19 @@ class InstallerField(StringField):
     help = "What `jpackage` makes: `deb` (the default) or `rpm` on Linux, `pkg` or `dmg` on macOS."
 
 
-class InstallerVersionField(StringField):
+class VersionField(StringField):
     alias = "version"
-    default = "1.0.0"
-    help = "The version of a `jpackage` installer. The target's `description` goes there too."
+    help = softwrap(
+        """
+        The `Implementation-Version` in the jar's manifest, and the version of a `jpackage`
+        installer, which is otherwise `1.0.0`. The target's `description` goes to the installer too.
+        """
+    )
+
+
+class ManifestField(DictStringToStringField):
+    alias = "manifest"
+    help = 'More attributes for the manifest, such as `{"Implementation-Title": "Shop"}`.'
 
 
 class JpackageArgsField(StringSequenceField):
@@ -72,6 +82,16 @@ class AllowDuplicateClassesField(BoolField):
     alias = "allow_duplicate_classes"
     default = False
     help = "When two jars hold different classes of one name, keep the first instead of failing."
+
+
+class DuplicateResourcesField(DictStringToStringField):
+    alias = "duplicate_resources"
+    help = softwrap(
+        """
+        What to do when two jars hold different files of one name, by glob: keep the `first` or
+        the `last`, or `concatenate` them, as in `{"config/*.properties": "first"}`.
+        """
+    )
 
 
 class MochiJvmBinaryTarget(Target):
@@ -86,9 +106,11 @@ class MochiJvmBinaryTarget(Target):
         JvmOptionsField,
         ExtraModulesField,
         InstallerField,
-        InstallerVersionField,
+        VersionField,
+        ManifestField,
         JpackageArgsField,
         AllowDuplicateClassesField,
+        DuplicateResourcesField,
         OutputPathField,
         RestartableField,
     )

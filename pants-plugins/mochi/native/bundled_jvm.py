@@ -22,8 +22,8 @@ from mochi.jvm.options import jvm_flags
 from mochi.jvm.target_types import (
     ExtraModulesField,
     InstallerField,
-    InstallerVersionField,
     JpackageArgsField,
+    VersionField,
 )
 from mochi.steps import Step, run_step
 from mochi.supply_chain.sbom import SbomRequest, with_sbom
@@ -82,7 +82,7 @@ async def package_installer(request: JpackageRequest, platform: Platform) -> Bui
     kind = target[InstallerField].value or ("pkg" if platform.is_macos else "deb")
     installer = {
         "kind": kind,
-        "version": target[InstallerVersionField].value,
+        "version": target[VersionField].value,
         "description": target[DescriptionField].value,
         "args": target[JpackageArgsField].value or (),
     }

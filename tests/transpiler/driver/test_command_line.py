@@ -2,9 +2,11 @@
 
 import os
 import re
+import shlex
 import signal
 import subprocess
 import sys
+import zipfile
 from pathlib import Path
 
 import pytest
@@ -175,3 +177,17 @@ def test_fmt_check_changes_nothing(mochic):
     mochic("fmt", "a.mochi")
     assert (mochic.directory / "a.mochi").read_text() == "let x = 1\n"
     mochic("fmt", "--check", "a.mochi")
+
+
+def test_the_options_that_a_jars_errors_advise_give_a_jar(mochic):
+    mochic.write({"main.mochi": "print(1)", "a/p/A.class": "a", "b/p/A.class": "b"})
+    mochic.write({"b/it's here.txt": "b", "c/it's here.txt": "c"})
+    command = ["build", "--target=jvm-uberjar", "-o", "app.jar", "main.mochi"]
+    command += [f"--class-path={name}" for name in "abc"]
+    for _ in range(2):
+        error = mochic(*command, status=1).stderr
+        command += shlex.split(re.search(r"\(mochic: (.*)\)", error)[1])
+    mochic(*command, "--version=3", "--manifest", "Key=a=b")
+    assert java("-jar", mochic.directory / "app.jar") == "1\n"
+    manifest = zipfile.Path(mochic.directory / "app.jar", "META-INF/MANIFEST.MF").read_text()
+    assert {"Implementation-Version: 3", "Key: a=b"} < set(manifest.splitlines())

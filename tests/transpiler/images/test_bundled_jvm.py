@@ -3,6 +3,7 @@
 import hashlib
 import os
 import subprocess
+from zipfile import ZipFile
 
 import pytest
 
@@ -10,6 +11,7 @@ from tests.conftest import Mochic
 from transpiler.driver.errors import BuildError
 from transpiler.driver.files import read_tree
 from transpiler.driver.images import jpackage
+from transpiler.driver.images.modules import needed_modules
 from transpiler.driver.images.runtime_image import Application
 from transpiler.driver.jdk import find_jdk
 
@@ -62,6 +64,63 @@ def test_another_place_umask_and_environment_give_the_same_bytes(image):
         }
 
     assert listing(image.parent / "second") == listing(image)
+
+
+FOUND_AT_RUN_TIME = """
+import "java/lang/Class"
+import "java/lang/management/ManagementFactory"
+import "java/nio/charset/Charset"
+import "java/nio/file/spi/FileSystemProvider"
+import "java/security/Security"
+import "java/text/NumberFormat"
+import "java/util/Locale"
+import "java/util/random/RandomGenerator"
+
+print(NumberFormat.getInstance(Locale.GERMANY).format(1234.5))
+print(RandomGenerator.getDefault().nextInt(1), len(Charset.availableCharsets()))
+for each in Security.getProviders() { print(each.getName()) }
+print(len(FileSystemProvider.installedProviders()))
+print(ManagementFactory.getOperatingSystemMXBean().getClass().getName())
+for name in args() { print(Class.forName(name).getName()) }
+"""
+
+
+def test_an_image_finds_what_the_whole_jdk_does(mochic):
+    mochic.write({"main.mochi": FOUND_AT_RUN_TIME})
+    names = ["com.sun.jndi.dns.DnsContextFactory", "sun.misc.Unsafe", "java.sql.Date"]
+    mochic("build", "--target=jvm-jlink", "-o", "image", "main.mochi")
+    image = mochic.directory / "image"
+    expected = run(find_jdk().tool("java"), "-jar", image / "lib/program.jar", *names)
+    assert expected.returncode == 0 and expected.stdout.startswith("1.234,5\n0 ")
+    assert run(image / "bin/main", *names).stdout == expected.stdout
+    modules = (image / "release").read_text()
+    assert "java.desktop" not in modules and "jdk.compiler" not in modules
+
+
+@pytest.mark.parametrize(
+    ("files", "options", "modules"),
+    [
+        ({"A.class": "(Ljava/sql/Date;)V"}, [], ["java.sql"]),
+        ({"beans.xml": '<bean class="javax.swing.JPanel"/>'}, [], ["java.desktop"]),
+        ({"A.class": "javax/tools/JavaCompiler"}, [], ["java.compiler", "jdk.compiler"]),
+        ({"A.class": "jdk/incubator/vector/Vector org/acme/Thing"}, [], []),
+        ({}, ["--add-modules", "jdk.incubator.vector"], ["jdk.incubator.vector"]),
+        ({}, ["-XX:StartFlightRecording", "-javaagent:a.jar"], ["java.instrument", "jdk.jfr"]),
+    ],
+)
+def test_modules_are_found_by_name_and_by_option(tmp_path, files, options, modules):
+    with ZipFile(tmp_path / "a.jar", "w") as jar:
+        for name, text in files.items():
+            jar.writestr(name, text)
+    found = needed_modules(find_jdk(), str(tmp_path / "a.jar"), options, [])
+    assert found == ["java.base", *modules]
+
+
+def test_an_unknown_extra_module_is_named(mochic):
+    mochic.write({"main.mochi": "print(1)"})
+    options = ("--target=jvm-jlink", "--extra-modules=java.sql,java.sequel")
+    error = mochic("build", *options, "-o", "image", "main.mochi", status=1).stderr
+    assert "has no module java.sequel." in error
 
 
 @pytest.mark.parametrize(

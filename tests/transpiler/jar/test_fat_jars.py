@@ -1,19 +1,27 @@
 """The jar writer, judged by the JDK's own tools."""
 
+import json
 import os
 import random
+import re
 import shutil
 import struct
 import subprocess
 import zipfile
 from pathlib import Path
+from xml.etree import ElementTree
 
 import pytest
 
 from transpiler.driver.jar import zip_writer
 from transpiler.driver.jar.entries import JarError
 from transpiler.driver.jar.inputs import JarInput
-from transpiler.driver.jar.manifest import MANIFEST, main_attributes, render_manifest
+from transpiler.driver.jar.manifest import (
+    MANIFEST,
+    main_attributes,
+    program_attributes,
+    render_manifest,
+)
 from transpiler.driver.jar.merge import write_jar
 from transpiler.driver.steps import jar as jar_step
 
@@ -48,6 +56,12 @@ SOURCES = {
                 "Services",
                 "for (var r : java.util.ServiceLoader.load(Runnable.class))"
                 "  System.out.println(r.getClass().getName());",
+            ),
+            main_class(
+                "Access",
+                "Module base = Object.class.getModule(), own = Access.class.getModule();"
+                "for (var p : a)"
+                '  System.out.print(base.isExported(p, own) + "/" + base.isOpen(p, own) + " ");',
             ),
             main_class(
                 "Cat", "ClassLoader.getSystemResourceAsStream(a[0]).transferTo(System.out);"
@@ -199,9 +213,7 @@ def test_stored_and_deflated_duplicates_of_unequal_size(jar, out, tmp_path, orde
         for name, method in [("stored", zipfile.ZIP_STORED), ("deflated", zipfile.ZIP_DEFLATED)]
     ][::order]
     first, second = (each.origin for each in inputs)
-    assert write_jar(out, inputs) == [
-        f"data.txt differs in {first} and {second}. The first one's is kept."
-    ]
+    assert write_jar(out, inputs, duplicate_resources={"*.txt": "first"}) == []
     # From standard input, `jar` streams: it checks the local headers' sizes and CRCs.
     with out.open("rb") as stream:
         tool = Path(os.environ["JAVA_HOME"], "bin/jar")
@@ -260,6 +272,78 @@ def test_differing_classes_name_both_origins_and_leave_the_old_jar(jar, out):
     [notice] = write_jar(out, inputs, allow_duplicate_classes=True)
     assert "one and two" in notice
     assert contents(out)["p/A.class"] == b"1"
+
+
+@pytest.mark.parametrize(
+    "name", ["config.properties", "templates/notice.txt", "authors.csv", "META-INF/persistence.xml"]
+)
+def test_differing_resources_are_refused_with_advice_that_works(jar, out, name):
+    inputs = [jar("one", {name: "a=1"}), jar("two", {name: "a=2"}), jar("three", {name: "a=1"})]
+    with pytest.raises(JarError, match=f"one and two hold different files.*\n  {name}") as error:
+        write_jar(out, inputs, allow_duplicate_classes=True)
+    assert not out.exists()
+    advised = json.loads(re.search(r"`duplicate_resources=(.*?)`", str(error.value))[1])
+    assert write_jar(out, inputs, duplicate_resources=advised) == []
+    for rule, kept in [("first", b"a=1"), ("last", b"a=2"), ("concatenate", b"a=1\n\na=2\n")]:
+        write_jar(out, inputs[:2], duplicate_resources={"x/*": "first", "*.*": rule})
+        assert contents(out)[name] == kept
+    with pytest.raises(JarError, match="'newest' is no rule"):
+        write_jar(out, inputs, duplicate_resources={name: "newest"})
+
+
+def test_copies_whose_loss_changes_nothing_pass(jar, out, tmp_path):
+    inert = ["META-INF/jandex.idx", "META-INF/okio.kotlin_module", "google/protobuf/any.proto"]
+    inert += ["META-INF/NOTICE.markdown", "META-INF/license/LICENSE.zlib.txt", "git.properties"]
+    one = {**dict.fromkeys(inert, "1"), "a.properties": "# May\na=1\n", "logback.xml": "theirs"}
+    two = {**dict.fromkeys(inert, "2"), "a.properties": "# June\r\n\r\na=1", "logback.xml": "too"}
+    own = JarInput(write_tree(tmp_path / "own", {"logback.xml": "mine"}))
+    assert write_jar(out, [own, jar("one", one), jar("two", two)]) == []
+    assert contents(out)["logback.xml"] == b"mine"
+    with pytest.raises(JarError, match=r"one name:\n  logback.xml\nA jar"):
+        write_jar(out, [jar("one", one), jar("two", two)])
+
+
+def test_resources_of_a_losing_edition_lose_with_its_classes(jar, out):
+    inputs = [jar(n, {"p/A.class": n, "p/texts.properties": f"a={n}"}) for n in ("new", "old")]
+    assert len(write_jar(out, inputs, allow_duplicate_classes=True)) == 2
+    assert contents(out)["p/texts.properties"] == b"a=new"
+
+
+def test_xml_lists_are_merged(jar, out):
+    name = "META-INF/plexus/components.xml"
+    lists = [
+        "<components/>",
+        "<components><c>1</c></components>",
+        "<components><c>2</c></components>",
+    ]
+    inputs = [
+        jar(f"j{number}", {name: f"<!-- <components> --><set>{text}</set>"})
+        for number, text in enumerate(lists)
+    ]
+    write_jar(out, inputs)
+    assert [each.text for each in ElementTree.fromstring(contents(out)[name])[0]] == ["1", "2"]
+
+
+def test_access_options_act_through_the_manifest(classes, jar, out):
+    options = ["-Xmx1g", "--add-exports", "java.base/sun.nio.ch=other,ALL-UNNAMED"]
+    options += ["--add-opens=java.base/java.nio=ALL-UNNAMED", "--add-opens=java.base/java.io=other"]
+    jar_step.run(
+        {
+            "output": str(out),
+            "inputs": [jar("app", pick(classes, "Access"))._asdict()],
+            "main_class": "Access",
+            "jvm_options": [*options, "--enable-native-access=ALL-UNNAMED"],
+            "version": "2.1",
+            "manifest": {"add-opens": "java.base/java.net"},
+        }
+    )
+    packages = ["sun.nio.ch", "java.nio", "java.io", "java.net"]
+    assert jdk("java", "-jar", out, *packages) == "true/false true/true true/false true/true "
+    attributes = main_attributes(contents(out)[MANIFEST])
+    assert attributes["enable-native-access"] == "ALL-UNNAMED"
+    assert attributes["implementation-version"] == "2.1"
+    with pytest.raises(JarError, match="sets the manifest attribute main-class itself"):
+        program_attributes([], None, {"main-class": "Other"})
 
 
 def test_licence_file_beside_licence_directory_unpacks(jar, out, tmp_path):

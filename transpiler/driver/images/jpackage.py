@@ -38,7 +38,7 @@ _ENVIRONMENT = {
 @dataclass(frozen=True)
 class Installer:
     kind: str = "pkg" if sys.platform == "darwin" else "deb"
-    version: str = "1.0.0"
+    version: str | None = None
     description: str | None = None
     args: Sequence[str] = ()
 
@@ -55,7 +55,7 @@ def write_installer(jdk: Jdk, application: Application, installer: Installer, ou
         run_tool(
             [
                 *(jdk.tool("jpackage"), *QUICK_START, "--type", installer.kind),
-                *("--name", application.name, "--app-version", installer.version),
+                *("--name", application.name, "--app-version", installer.version or "1.0.0"),
                 *("--description", installer.description or application.name),
                 *("--runtime-image", str(runtime), "--dest", str(made)),
                 *("--input", str(content), "--main-jar", "program.jar"),

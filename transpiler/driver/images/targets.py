@@ -17,7 +17,8 @@ from transpiler.driver.request import BuildRequest
 
 def _application(request: BuildRequest, output: str) -> Application:
     uberjar(request, f"{output}.jar")
-    return Application(f"{output}.jar", request.name, request.jvm_options)
+    modules = request.packaging.extra_modules
+    return Application(f"{output}.jar", request.name, request.jvm_options, modules)
 
 
 def jlink(request: BuildRequest, output: str) -> None:
@@ -27,7 +28,9 @@ def jlink(request: BuildRequest, output: str) -> None:
 def jpackage(request: BuildRequest, output: str) -> None:
     extension = os.path.splitext(output)[1].removeprefix(".")
     installer = Installer(
-        extension if extension in KINDS else Installer.kind, args=request.tool_args
+        extension if extension in KINDS else Installer.kind,
+        request.packaging.version,
+        args=request.tool_args,
     )
     write_installer(find_jdk(), _application(request, output), installer, output)
 
@@ -35,4 +38,9 @@ def jpackage(request: BuildRequest, output: str) -> None:
 def native(request: BuildRequest, output: str) -> None:
     find_graalvm()  # Its absence is reported before any work is done.
     jar = _application(request, output).jar
-    write_executable(jar, NativeOptions(args=request.tool_args), output, Cache(), sys.stderr)
+    options = NativeOptions(
+        linking=request.packaging.linking,
+        args=request.tool_args,
+        memory_gb=request.packaging.build_memory_gb,
+    )
+    write_executable(jar, options, output, Cache(), sys.stderr)

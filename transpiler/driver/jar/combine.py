@@ -10,9 +10,12 @@ from io import BytesIO
 
 Combiner = Callable[[Sequence[bytes]], bytes]
 
+_LEGAL_WORD = r"(LICEN[CS]E|NOTICE|COPYING|COPYRIGHT|DEPENDENCIES|THIRD[-_]?PARTY)"
+# Further down, a `notice.txt` is more likely to be a program's own text.
 LEGAL_NOTICE = re.compile(
-    r"(META-INF/)?[\w.-]*(LICEN[CS]E|NOTICE|COPYING|COPYRIGHT|DEPENDENCIES)[\w-]*(\.txt|\.md)?",
-    re.IGNORECASE,
+    rf"(?i:(META-INF/)?[\w.-]*{_LEGAL_WORD}[\w-]*(\.(txt|md|markdown|html|adoc))?)"
+    r"|(?i:(META-INF/)?(licen[cs]es?|legal)(-\w+)?/.*(?<!\.class))"
+    rf"|.*/{_LEGAL_WORD}(\.txt|\.md)?|META-INF/(AS?L|L?GPL)[\d.]+"
 )
 
 
@@ -21,16 +24,16 @@ def combiner_for(name: str) -> Combiner | None:
     for pattern, combiner in _COMBINERS:
         if re.fullmatch(pattern, name):
             return combiner
-    return _concatenate if LEGAL_NOTICE.fullmatch(name) else None
+    return concatenate if LEGAL_NOTICE.fullmatch(name) else None
 
 
-def _concatenate(copies: Sequence[bytes]) -> bytes:
+def concatenate(copies: Sequence[bytes]) -> bytes:
     return b"\n".join(copy if copy.endswith(b"\n") else copy + b"\n" for copy in copies)
 
 
 def _concatenate_first_last(copies: Sequence[bytes]) -> bytes:
     """For formats in which the last definition wins, while the first input should."""
-    return _concatenate(copies[::-1])
+    return concatenate(copies[::-1])
 
 
 def _distinct_lines(copies: Sequence[bytes]) -> bytes:
@@ -48,6 +51,21 @@ def _property_lists(copies: Sequence[bytes]) -> bytes:
                 items = filter(None, (item.strip() for item in match[2].split(b",")))
                 lists.setdefault(match[1], {}).update(dict.fromkeys(items))
     return b"".join(key + b"=" + b",".join(items) + b"\n" for key, items in lists.items())
+
+
+def _children_of(tag: bytes) -> Combiner:
+    """XML in which one element holds a list. The first copy gives all that is around it."""
+
+    def combine(copies: Sequence[bytes]) -> bytes:
+        texts = [re.sub(rb"(?s)<!--.*?-->", b"", copy) for copy in copies]
+        texts = [re.sub(rb"<%s\s*/>" % tag, b"<%s></%s>" % (tag, tag), text) for text in texts]
+        found = [re.fullmatch(rb"(?s)(.*?<%s\s*>)(.*)(</%s\s*>.*)" % (tag, tag), t) for t in texts]
+        lists = [each for each in found if each]
+        if len(lists) < len(found):
+            raise ValueError(f"it has no element <{tag.decode()}>")
+        return lists[0][1] + b"".join(each[2] for each in lists) + lists[0][3]
+
+    return combine
 
 
 def _image_metadata(copies: Sequence[bytes]) -> bytes:
@@ -113,10 +131,18 @@ _COMBINERS: tuple[tuple[str, Combiner], ...] = (
     (r"META-INF/(.*/)?org\.codehaus\.groovy\.runtime\.ExtensionModule", _property_lists),
     (r"META-INF/services/.+|META-INF/spring/.+\.imports", _distinct_lines),
     (r"META-INF/(sisu/.+|cxf/bus-extensions\.txt)", _distinct_lines),
+    (r"META-INF/(blueprint\.handlers|smithy/manifest|(dubbo|druid-filter).*)", _distinct_lines),
+    (r"META-INF/(groovy/.*\.Extensions|(javamail|jakarta\.mail)\..*providers)", _distinct_lines),
+    (r".*/(execution\.interceptors|request\.handler2?s)", _distinct_lines),
+    (r"META-INF/(hk2-locator/.+|mailcap(\.default)?)", concatenate),
+    (r"(META-INF/)?mime\.?types(\.default)?|META-INF/javamail\..*\.map", _concatenate_first_last),
+    (r"META-INF/plexus/components\.xml", _children_of(b"components")),
+    (r"META-INF/(wsdl\.plugin|extensions)\.xml", _children_of(b"properties")),
     (r"META-INF/spring(/aot)?\.factories", _property_lists),
-    (r"META-INF/spring\.(handlers|schemas|tooling|components)", _concatenate_first_last),
+    (r"META-INF/spring\.(handlers|schemas|tooling|components|binders)", _concatenate_first_last),
     (r"META-INF/spring-autoconfigure-metadata\.properties", _concatenate_first_last),
-    (r"META-INF/io\.netty\.versions\.properties|reference\.conf", _concatenate_first_last),
+    (r"META-INF/(io\.netty\.versions|microprofile-config)\.properties", _concatenate_first_last),
+    (r"(reference(-overrides)?|application|version)\.conf", _concatenate_first_last),
     (r"META-INF/native-image/.*\.json", _image_metadata),
     (r"META-INF/native-image/(.*/)?native-image\.properties", _image_arguments),
     (r"META-INF/org/apache/logging/log4j/core/config/plugins/Log4j2Plugins\.dat", _log4j_plugins),

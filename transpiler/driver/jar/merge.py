@@ -6,7 +6,8 @@ import os
 import re
 from collections.abc import Iterator, Mapping, Sequence
 
-from transpiler.driver.jar.combine import LEGAL_NOTICE, combiner_for
+from transpiler.driver.jar.combine import LEGAL_NOTICE
+from transpiler.driver.jar.duplicates import Duplicates
 from transpiler.driver.jar.entries import BytesEntry, Entry, JarError
 from transpiler.driver.jar.inputs import InputReader, JarInput
 from transpiler.driver.jar.manifest import MANIFEST, main_attributes, render_manifest
@@ -21,18 +22,12 @@ _DROPPED = re.compile(
     re.IGNORECASE,
 )
 _ESCAPES_THE_JAR = re.compile(r"^/|^$|(^|/)\.\.(/|$)")
-# Copies differ as a matter of course, and no program depends on which one it gets.
-_ANY_COPY_WILL_DO = re.compile(
-    r"(.*/)?(package-info\.class|package\.html|OSGI-INF/.*)|about\.html"
-    r"|META-INF/(maven|proguard)/.*|(META-INF/)?README[^/]*"
-)
 # What java.lang.Package reports. Libraries read their own version from it.
 _PACKAGE_ATTRIBUTES = [
     f"{kind}-{part}"
     for kind in ("Implementation", "Specification")
     for part in ("Title", "Version", "Vendor")
 ]
-_CONFLICTS_SHOWN = 5
 
 
 def write_jar(
@@ -42,11 +37,12 @@ def write_jar(
     main_class: str | None = None,
     manifest: Mapping[str, str] | None = None,
     allow_duplicate_classes: bool = False,
+    duplicate_resources: Mapping[str, str] | None = None,
 ) -> list[str]:
     """Write `output`, whole or not at all, and return notices for the user."""
     try:
         with InputReader() as reader:
-            merge = _Merge(allow_duplicate_classes)
+            merge = _Merge(Duplicates(allow_duplicate_classes, duplicate_resources or {}))
             for entries in _pruned(inputs, [reader.entries(each) for each in inputs]):
                 merge.add(entries)
             files = merge.files()
@@ -82,12 +78,11 @@ def _pruned(
 
 
 class _Merge:
-    def __init__(self, allow_duplicate_classes: bool) -> None:
+    def __init__(self, duplicates: Duplicates) -> None:
         self.notices: list[str] = []
         self.package_sections: dict[str, dict[str, str]] = {}
-        self._allow_duplicate_classes = allow_duplicate_classes
+        self._duplicates = duplicates
         self._copies: dict[str, list[Entry]] = {}
-        self._conflicts: dict[tuple[str, str], list[str]] = {}
 
     def add(self, entries: Mapping[str, Entry]) -> None:
         attributes = main_attributes(entries[MANIFEST].read()) if MANIFEST in entries else {}
@@ -121,15 +116,8 @@ class _Merge:
 
     def files(self) -> dict[str, Entry]:
         self._move_notices_off_directories()
-        files = {name: self._choose(name, copies) for name, copies in self._copies.items()}
-        reports = [_describe(origins, names) for origins, names in self._conflicts.items()]
-        if reports and not self._allow_duplicate_classes:
-            raise JarError(
-                "\n".join(reports) + "\nExclude one of the two. To keep the first copy of each "
-                "class instead, set `allow_duplicate_classes=True` on the binary "
-                "(mochic: --allow-duplicate-classes)."
-            )
-        self.notices += (f"{report}\nThe first one's are kept." for report in reports)
+        files = {name: self._duplicates.choose(name, each) for name, each in self._copies.items()}
+        self.notices += self._duplicates.settle()
         return files
 
     def _move_notices_off_directories(self) -> None:
@@ -138,39 +126,6 @@ class _Merge:
         for name in [name for name in self._copies if f"{name}/" in directories]:
             if LEGAL_NOTICE.fullmatch(name):
                 self._copies.setdefault(f"{name}.txt", []).extend(self._copies.pop(name))
-
-    def _choose(self, name: str, copies: Sequence[Entry]) -> Entry:
-        first = copies[0]
-        if len(copies) == 1 or _ANY_COPY_WILL_DO.fullmatch(name):
-            return first
-        distinct: dict[bytes, Entry] = {}
-        for copy in copies:
-            distinct.setdefault(copy.read(), copy)
-        others = list(distinct.values())[1:]
-        if not others:
-            return first
-        owners = " and ".join(copy.origin for copy in distinct.values())
-        if name.endswith(".class"):
-            for other in others:
-                self._conflicts.setdefault((first.origin, other.origin), []).append(name)
-        elif combine := combiner_for(name):
-            try:
-                return BytesEntry(owners, combine(list(distinct)))
-            except ValueError as error:
-                raise JarError(
-                    f"cannot merge {name} of {owners}: {error}. Exclude the damaged jar."
-                ) from None
-        else:
-            self.notices.append(f"{name} differs in {owners}. The first one's is kept.")
-        return first
-
-
-def _describe(origins: tuple[str, str], names: Sequence[str]) -> str:
-    lines = [f"{origins[0]} and {origins[1]} hold different classes under one name:"]
-    lines += (f"  {name}" for name in names[:_CONFLICTS_SHOWN])
-    if len(names) > _CONFLICTS_SHOWN:
-        lines.append(f"  and {len(names) - _CONFLICTS_SHOWN} more")
-    return "\n".join(lines)
 
 
 def _directories(files: Mapping[str, object]) -> set[str]:

@@ -6,6 +6,7 @@ import sys
 from typing import Any
 
 from transpiler.driver.jar.inputs import JarInput
+from transpiler.driver.jar.manifest import program_attributes
 from transpiler.driver.jar.merge import write_jar
 
 
@@ -14,8 +15,11 @@ def run(request: dict[str, Any]) -> None:
         request["output"],
         [JarInput(**fields) for fields in request["inputs"]],
         main_class=request.get("main_class"),
-        manifest=request.get("manifest"),
+        manifest=program_attributes(
+            request.get("jvm_options", ()), request.get("version"), request.get("manifest", {})
+        ),
         allow_duplicate_classes=request.get("allow_duplicate_classes", False),
+        duplicate_resources=dict(request.get("duplicate_resources", ())),
     )
     for notice in notices:
         print(notice, file=sys.stderr)
