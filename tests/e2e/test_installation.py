@@ -6,28 +6,14 @@ import shutil
 import subprocess
 import sys
 import zipfile
-from pathlib import Path
 
 import pytest
 
+from tests.e2e.stock import PANTS_PYTHON, StockRepo, documented, output
 from tests.maven_repository import Repository
 from tests.mock_graalvm import make_home, seen_by
-from tests.plugin.harness import CHECKOUT, Repo
+from tests.plugin.harness import CHECKOUT
 
-PANTS_PYTHON = Path(os.environ["MOCHI_PANTS_PYTHON"])
-# Pants would download these two tools from GitHub. All else that the launcher sets is taken away.
-TOOLS_OF_PANTS = ("PANTS_PEX_CLI_", "PANTS_COURSIER_", "PANTS_NAMED_CACHES_", "PANTS_CA_CERTS_")
-SETTINGS = """
-pants_version = "2.17.1"
-local_store_dir = "%(buildroot)s/../store"
-pantsd = false
-
-[anonymous-telemetry]
-enabled = false
-
-[subprocess-environment]
-env_vars.add = ["XDG_CONFIG_DIRS=/nonexistent"]
-"""
 BUILD_FILES = {
     "shapes/BUILD": "mochi_library()",
     "app/BUILD": """
@@ -43,62 +29,77 @@ ZOË 400000
 1267650600228229401496703205376
 héllo ✓
 """
+JAVA = {
+    "use/BUILD": 'java_sources()\ndeploy_jar(name="app", main="use.Use", dependencies=[":use"])',
+    "use/Use.java": """
+        package use;
+
+        import dev.mochi.user.counter.Counter;
+
+        public final class Use {
+          public static void main(String[] args) {
+            System.out.println(Counter.next(41));
+          }
+        }
+        """,
+    "counter/BUILD": "mochi_library()",
+    "counter/counter.mochi": "package counter\nexport fun next(n: int): int { return n + 1 }",
+}
 
 
-class StockRepo(Repo):
-    command = PANTS_PYTHON.with_name("pants")
-
-    def __init__(self, root, snippet, graalvm):
-        ours = ("PANTS_", "MOCHI_", "PYTHON")
-        unset = [n for n in os.environ if n.startswith(ours) and not n.startswith(TOOLS_OF_PANTS)]
-        super().__init__(root, env={**dict.fromkeys(unset), "GRAALVM_HOME": graalvm})
-        self.write({"pants.toml": snippet + SETTINGS, **BUILD_FILES})
-        self.copy("shapes", "app")
-
-    def copy(self, *names):
-        for name in names:
-            source = Path(__file__).with_name("outside") / name
-            shutil.copytree(source, self.root / name, dirs_exist_ok=True)
-
-    def check_jar_and_crate(self):
-        assert output("java", "-jar", self.root / "dist/app/app.jar") == "área 42\n"
-        assert output(self.root / "dist/app/rs/bin/rs") == "área 42\n"
+def write_programs(repo):
+    repo.write(BUILD_FILES)
+    repo.copy("shapes", "app")
 
 
-def documented(kind):
-    page = (CHECKOUT / "docs/installation.md").read_text(encoding="utf-8")
-    return re.search(rf"```toml {kind}\n(.*?)```", page, re.DOTALL)[1]
+def check_jar_and_crate(repo):
+    assert output("java", "-jar", repo.root / "dist/app/app.jar") == "área 42\n"
+    assert output(repo.root / "dist/app/rs/bin/rs") == "área 42\n"
 
 
-def output(*command, **options):
-    return subprocess.check_output(command, encoding="utf-8", **options)
+def lines_to_add(error):
+    return error.partition("Add these lines to pants.toml:\n\n")[2].strip() + "\n"
 
 
-@pytest.fixture(scope="module")
-def wheel(tmp_path_factory):
-    directory = tmp_path_factory.mktemp("wheel")
-    output(sys.executable, "-m", "pip", "wheel", "--no-deps", "--wheel-dir", directory, CHECKOUT)
-    [built] = directory.iterdir()
-    return built
+def test_java_is_refused_with_the_manuals_lines_and_then_builds_with_them(wheel, tmp_path):
+    manual = documented("mixed.md", "java")
+    [backend] = re.findall("backend_packages.*\n", manual)
+    with StockRepo.from_wheel(tmp_path / "repo", wheel, f"[GLOBAL]\n{backend}") as repo:
+        repo.write(JAVA)
+        # With the machine's JDK for its tools, Pants tries to download none.
+        tools = "--jvm-tool-jdk=system"
+        too_old = repo.fails(tools, "check", "use::", timeout=400)
+        assert '"temurin:1.11", which is JDK 11. use/Use.java uses `dev.mochi.user.' in too_old
+        assert lines_to_add(too_old) == manual.replace(backend, "")
+        hang = repo.fails(tools, "--jvm-jdk=system", "check", "use::", timeout=400)
+        assert "which is JDK 21. Pants' nailgun server would hang" in hang
+        assert lines_to_add(hang) == re.sub("(backend_packages|jdk|tool_jdk).*\n", "", manual)
+
+        repo.configure(lines_to_add(too_old))
+        repo.pants("generate-lockfiles")
+        repo.pants("check", "package", "::")
+        assert output("java", "-jar", repo.root / "dist/use/app.jar") == "42\n"
+        closed = repo.fails("--jvm-global-options=[]", "package", "use:app")
+        assert lines_to_add(closed) == "[jvm]\n" + manual[manual.index("global_options") :]
 
 
 def test_the_wheel_packages_every_target_type_and_a_real_native_image(wheel, tmp_path):
     graalvm = output(CHECKOUT / "3rdparty/provide", "test-graalvm").strip()
-    repo = StockRepo(tmp_path / "repo", documented("wheel"), graalvm)
-    repo.copy("tour")
-    repo.write(
-        {
-            f"3rdparty/{wheel.name}": wheel.read_bytes(),
-            "tour/BUILD": """
-                mochi_jvm_binary(name="tour", main="main.mochi")
-                mochi_native_image(name="native", binary=":tour", linking="mostly_static",
-                                   optimization="b")
-                """,
-        }
-    )
-    repo.pants("--coursier-repos=['central']", "generate-lockfiles")
-    repo.pants("--coursier-repos=['central']", "package", "::")
-    repo.check_jar_and_crate()
+    with StockRepo.from_wheel(tmp_path / "repo", wheel, env={"GRAALVM_HOME": graalvm}) as repo:
+        write_programs(repo)
+        repo.copy("tour")
+        repo.write(
+            {
+                "tour/BUILD": """
+                    mochi_jvm_binary(name="tour", main="main.mochi")
+                    mochi_native_image(name="native", binary=":tour", linking="mostly_static",
+                                       optimization="b")
+                    """,
+            }
+        )
+        repo.pants("generate-lockfiles")
+        repo.pants("package", "::")
+    check_jar_and_crate(repo)
 
     (tmp_path / "données.csv").write_text("name,age\nZoë,34\nŁukasz,41\n", encoding="utf-8")
     (tmp_path / "page.txt").write_text("héllo ✓", encoding="utf-8")
@@ -128,11 +129,13 @@ def test_a_git_url_packages_every_target_type(tmp_path):
     for command in (["init", "--initial-branch=main"], ["add", "."], ["commit", "-m", "Add all"]):
         output(*git, *command)
 
-    snippet = documented("git").replace("/src/pants-mochi", str(origin))
-    repo = StockRepo(tmp_path / "repo", snippet, make_home(tmp_path / "graalvm"))
-    repo.write({"native/BUILD": 'mochi_native_image(name="native", binary="app:app")'})
-    repo.pants("package", "::")
-    repo.check_jar_and_crate()
+    settings = documented("installation.md", "git").replace("/src/pants-mochi", str(origin))
+    env = {"GRAALVM_HOME": make_home(tmp_path / "graalvm")}
+    with StockRepo(tmp_path / "repo", settings, env=env) as repo:
+        write_programs(repo)
+        repo.write({"native/BUILD": 'mochi_native_image(name="native", binary="app:app")'})
+        repo.pants("package", "::")
+    check_jar_and_crate(repo)
     assert "--no-fallback" in seen_by(repo.root / "dist/native/native")["arguments"]
 
 

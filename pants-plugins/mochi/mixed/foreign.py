@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass
 from typing import Any
 
@@ -21,6 +22,7 @@ from mochi.maven.lockfile import LockfileRequest, find_lockfile
 from mochi.maven.reach import is_foreign_source
 from mochi.mixed.repack import RepackRequest, is_zipped_by_pants, repack
 from mochi.target_types import MochiFileField
+from mochi.toolchains.rules import Tool, find_toolchain
 
 
 @dataclass(frozen=True)
@@ -47,6 +49,18 @@ def refuse_mixed_cycle(component: CoarsenedTarget) -> None:
         )
 
 
+async def _refuse_newer_classes(request: ForeignRequest, release: int) -> None:
+    ours = (await find_toolchain(Tool.JDK)).version
+    major = re.match(r"\d+", ours)
+    if major and release > int(major[0]):
+        names = ", ".join(map(str, request.components))
+        raise MochiError(
+            f"Pants compiled {names} for Java {release}, whose classes Mochi's JDK, {ours}, cannot "
+            f"read. Set `[mochi-jdk].path` to a JDK {release}, or add these lines to pants.toml:"
+            f'\n\n[javac]\nargs.add = ["--release={major[0]}"]\n'
+        )
+
+
 @engine.rule(desc="Compile the Java that Mochi calls")
 async def compile_foreign(
     request: ForeignRequest, factory: ClasspathEntryRequestFactory
@@ -67,6 +81,7 @@ async def compile_foreign(
     repacked = await engine.concurrently(
         repack(RepackRequest(each.digest)) for each in closure if is_zipped_by_pants(each)
     )
+    await _refuse_newer_classes(request, max((each.java_release for each in repacked), default=0))
     others = [each.digest for each in closure if not is_zipped_by_pants(each)]
     digest = await engine.merge(MergeDigests([*(each.digest for each in repacked), *others]))
     return ForeignJars(digest, tuple(dict.fromkeys(ClasspathEntry.args(closure))))

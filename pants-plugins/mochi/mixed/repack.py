@@ -17,6 +17,8 @@ from pants.jvm.compile import ClasspathEntry
 from mochi import engine
 
 _ZIPPED_BY_PANTS = (".javac.jar", ".kotlin.jar", ".resources.jar", ".scalac.jar")
+# A class file's major version is this much above its release of Java.
+_JAVA_0 = 44
 
 
 def is_zipped_by_pants(entry: ClasspathEntry) -> bool:
@@ -31,6 +33,14 @@ class RepackRequest:
 @dataclass(frozen=True)
 class RepackedJars:
     digest: Digest
+    # The oldest release of Java that can read all of their classes.
+    java_release: int
+
+
+def _java_release(jar: bytes) -> int:
+    with zipfile.ZipFile(io.BytesIO(jar)) as archive:
+        headers = (archive.read(name)[:8] for name in archive.namelist() if name.endswith(".class"))
+        return max((int.from_bytes(each[6:], "big") - _JAVA_0 for each in headers), default=0)
 
 
 def _repacked(jar: bytes) -> bytes:
@@ -45,7 +55,9 @@ def _repacked(jar: bytes) -> bytes:
 async def repack(request: RepackRequest) -> RepackedJars:
     jars = await engine.contents(request.jars)
     files = (FileContent(jar.path, _repacked(jar.content)) for jar in jars)
-    return RepackedJars(await engine.create(CreateDigest(files)))
+    compiled = (jar.content for jar in jars if not jar.path.endswith(".resources.jar"))
+    release = max(map(_java_release, compiled), default=0)
+    return RepackedJars(await engine.create(CreateDigest(files)), release)
 
 
 def rules() -> list[Any]:
