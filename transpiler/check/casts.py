@@ -6,6 +6,7 @@ from transpiler.check import lattice, resolution
 from transpiler.check.context import Body
 from transpiler.check.conversions import close, convert, open_value, unwrap
 from transpiler.check.lattice import CONTAINERS, NUMBERS, describe
+from transpiler.check.symbols import Namespace
 from transpiler.check.widening import widen_to_fit
 from transpiler.ir import nodes as ir
 from transpiler.ir import types as ty
@@ -14,8 +15,30 @@ from transpiler.syntax import tree
 
 
 def cast_value(cx: Body, node: tree.Cast, want: Type | None) -> ir.Expr:
-    target = resolution.resolve(cx.unit, cx.origin, cx.scope, node.type)
+    written = node.type
+    if isinstance(written, tree.NamedType) and _ends_in_a_field(cx, written):
+        *parts, field = written.parts
+        end = written.end - len(field) - 1
+        inner = tree.Cast(
+            node.start, end, node.value, tree.NamedType(written.start, end, parts, [])
+        )
+        return cx.raw(tree.Field(node.start, node.end, inner, field, False), want)
+    target = resolution.resolve(cx.unit, cx.origin, cx.scope, written)
     return cast(cx, open_value(cx, node.value, target), target, node.value)
+
+
+def _ends_in_a_field(cx: Body, written: tree.NamedType) -> bool:
+    """`x as Point.name` is a field of the cast, and `x as geo.point` is not."""
+    first, *rest = written.parts
+    if not rest or written.args:
+        return False
+    library, symbol = cx.scope.value(first), cx.scope.type(first)
+    if symbol and symbol.foreign:
+        # Java's classes can be nested.
+        return not rest[-1][0].isupper()
+    if isinstance(library, Namespace) and (not symbol or library.members.type(rest[0])):
+        return len(rest) > 1
+    return symbol is not None or first in resolution.SCALARS
 
 
 def cast(cx: Body, value: ir.Expr, target: Type, node: tree.Expr) -> ir.Expr:

@@ -54,7 +54,7 @@ def test_children_lie_inside_their_parents():
         ("await f + 1", "await (f + 1)"),
         ("a as int < b", "(a as int) < b"),
         ("a as N < b && c > d", "((a as N) < b) && (c > d)"),
-        ("a as P.name", "(a as P).name"),
+        ("a as P.name(1)", "(a as P).name(1)"),
         ("a as int ?? 0", "(a as int) ?? 0"),
         ("let x = a<-1", "let x = a < (-1)"),
         ("let x = a\n  - b\n  [0]", "let x = a - b[0]"),

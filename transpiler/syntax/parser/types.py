@@ -92,7 +92,7 @@ class TypeParser(HeaderParser):
     def _named_type(self, in_cast: bool) -> tree.NamedType:
         parts = [self.texts[self.at]]
         start = self.advance()
-        while self.kinds[self.at] == "." and (not in_cast or self._dot_continues_type(parts)):
+        while self.kinds[self.at] == "." and (not in_cast or self._dot_continues_type()):
             self.at += 1
             parts.append(self.word())
         args = []
@@ -113,18 +113,9 @@ class TypeParser(HeaderParser):
         else:
             self.expect(">")
 
-    def _dot_continues_type(self, parts: list[str]) -> bool:
-        """Tells `x as geo.Point` from `x as Point.name`."""
-        if self.kinds[self.at + 1] not in WORDS or self.kinds[self.at + 2] == "(":
-            return False
-        if self.texts[self.at + 1][0].isupper():
-            return True
-        packages = (
-            each.alias.name if each.alias else each.path.rpartition("/")[2].removesuffix(".mochi")
-            for each in self.imports
-            if each.language is None
-        )
-        return len(parts) == 1 and parts[0] in packages
+    def _dot_continues_type(self) -> bool:
+        """Only the checker can tell `x as geo.point` from `x as Point.name`, so it gets both."""
+        return self.kinds[self.at + 1] in WORDS and self.kinds[self.at + 2] not in ("(", "=")
 
     def _opens_arguments(self, name: str) -> bool:
         """Tells `x as Box<int>` from `x as Count < limit`."""
