@@ -6,22 +6,30 @@ from transpiler.source import SourceFile
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable
+    from collections.abc import Callable, Sequence
 
     from transpiler.java_api.class_path import ClassPath
 
 
 class LibrarySource:
-    """`imports` maps a file's path and the text of one of its imports to a library's name."""
+    """`imports` maps a file's path and the text of one of its imports to a library's name.
 
-    __slots__ = ("files", "imports", "name")
+    `inner_names` has `cart` if this is `shop`, and there is a `shop/cart` or a `shop/cart/line`.
+    """
+
+    __slots__ = ("files", "imports", "inner_names", "name")
 
     def __init__(
-        self, name: str, files: list[SourceFile], imports: dict[tuple[str, str], str]
+        self,
+        name: str,
+        files: list[SourceFile],
+        imports: dict[tuple[str, str], str],
+        inner_names: Sequence[str] = (),
     ) -> None:
         self.name = name
         self.files = files
         self.imports = imports
+        self.inner_names = inner_names
 
 
 class Options:

@@ -9,6 +9,7 @@ from __future__ import annotations
 from transpiler.check.build import Builder
 from transpiler.check.lattice import is_open, settled
 from transpiler.check.symbols import Instance, Local, Origin, Scope, Traits, TypeSymbol
+from transpiler.check.type_symbols import TypeSymbols
 from transpiler.diagnostics import MAX_SHOWN, Diagnostic, did_you_mean
 from transpiler.inputs import Options
 from transpiler.ir import nodes as ir
@@ -107,6 +108,7 @@ class Unit:
         self.java: JavaTypes | None = None
         self._searches = 0
         self._names: dict[str, int] = {}
+        self.symbols = TypeSymbols(library.inner_names)
 
     def report(self, refused: Refusal) -> None:
         if refused.diagnostic is not None:

@@ -22,7 +22,8 @@ from transpiler.source import SourceFile
 from transpiler.syntax import tree
 from transpiler.syntax.parser import parse
 
-PRELUDE = "mochi"
+# No directory can give a library this name.
+PRELUDE = "/"
 _PRELUDE_TEXT = """
 type Option<T> = None | Some(value: T)
 type Result<T, E> = Ok(value: T) | Err(error: E)
@@ -80,9 +81,10 @@ def type_statement(cx: Body, node: TypeDecl, out: list[ir.Stmt]) -> None:
     unit, key = cx.unit, (node, cx.attempt.instance)
     symbol = unit.local_types.get(key)
     if symbol is None:
-        origin = Origin(unit.library.name, cx.origin.source, cx.origin.template)
+        written = cx.origin
+        origin = Origin(unit.library.name, written.source, written.strict_int, written.template)
         symbol = unit.local_types[key] = TypeSymbol(node.name, node, cx.scope, origin)
-        symbol.symbol = unit.unique(node.name)
+        symbol.symbol = unit.symbols.claim(node.name)
     name_type(cx.scope, symbol)
     cx.attempt.uses += complete_type(unit, symbol)
 

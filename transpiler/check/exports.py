@@ -55,6 +55,7 @@ class Exports:
         sections: dict[str, Section] = {
             name: {
                 "package": self.package,
+                "strict_int": self.unit.options.strict_int,
                 "mentions": sorted(self.mentions - {name, PRELUDE}),
                 "exported": {kind: sorted(names) for kind, names in self.exported.items()},
                 "values": dict(sorted(self.values.items())),
@@ -103,12 +104,16 @@ class Exports:
         if name in self.types or symbol is None or symbol.origin.library == PRELUDE:
             return
         self.types[name] = {}
-        if symbol.type_params and symbol.declaration:
-            entry = self._template(f"type {name}", symbol.declaration, symbol.origin, symbol.scope)
+        node = symbol.declaration
+        if not (symbol.type_params and node):
+            own = isinstance(node, tree.UnionDecl)
+            entry = {"type": self._type(symbol.instances[()])}
+            self.types[name] = entry | ({"symbol": symbol.symbol} if own else {})
+        elif isinstance(node, tree.AliasDecl):
+            self.types[name] = self._template(f"alias {name}", node, symbol.origin, symbol.scope)
         else:
-            own = isinstance(symbol.declaration, tree.UnionDecl)
-            entry = {"type": self._type(symbol.instances[()]), "has_variants": own}
-        self.types[name] = entry
+            self._declare_generic(symbol)
+            self.types[name] = {"symbol": symbol.symbol}
 
     def _function(self, symbol: FunSymbol, key: str) -> Section:
         if symbol.type_params and symbol.declaration:
@@ -162,16 +167,19 @@ class Exports:
             return ["optional", None, *parts]
         return ["built-in", type_.key.partition("<")[0], *parts]
 
+    def _declare_generic(self, symbol: TypeSymbol) -> None:
+        key, node = symbol.symbol, symbol.declaration
+        if node and key not in self.declared:
+            self.declared[key] = {}
+            self.declared[key] = self._template(f"type {key}", node, symbol.origin, symbol.scope)
+
     def _declare(self, type_: ty.NamedType, symbol: TypeSymbol) -> None:
+        if type_.parts:
+            self._declare_generic(symbol)
         if symbol.symbol in self.declared:
             return
         entry: Section = {"name": type_.name}
         self.declared[symbol.symbol] = entry
-        if type_.parts and symbol.declaration:
-            self._type_name(symbol.name)
-            key = f"type {symbol.symbol}"
-            entry |= self._template(key, symbol.declaration, symbol.origin, symbol.scope)
-            return
         type_.exported = True
         if isinstance(type_, ty.UnionType):
             entry["variants"] = [[v.name, self._fields(v.fields)] for v in type_.variants]

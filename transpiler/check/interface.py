@@ -4,6 +4,7 @@ An interface has a section for its library, and one for each library that this s
 directly or not. A section holds:
 
 - `package`: the name that an import gets by default; `mentions`: the libraries that it names.
+- `strict_int`: whether the arithmetic of its generic bodies is checked.
 - `values` and `types`: by name, what is exported and what generic bodies need besides.
 - `exported`: the names among them that a program may use.
 - `declared`: by symbol, the records and unions that all these reach, with their methods.

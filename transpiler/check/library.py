@@ -77,6 +77,7 @@ class _Checker:
         hints: Hints,
     ) -> None:
         library = Library(source.name, [file.source.path for file in files], [])
+        library.inner_names = list(source.inner_names)
         self.unit = Unit(library, options, hints)
         self.attempt = Attempt(hints)
         prelude = declarations.prelude()
@@ -85,7 +86,8 @@ class _Checker:
         self.variables = Scope(self.declared)
         self.importer = Importer(self.unit, source, interfaces, prelude)
         self.files = [
-            (file, Origin(source.name, file.source), Scope(self.variables)) for file in files
+            (file, Origin(source.name, file.source, options.strict_int), Scope(self.variables))
+            for file in files
         ]
 
     def run(self) -> None:
@@ -94,6 +96,7 @@ class _Checker:
             self.importer.bind(file, origin, scope)
             for node in file.statements:
                 self._name(node, origin, scope)
+        self._give_symbols()
         roots = self._signatures()
         for symbol in self.declared.types.values():
             roots += declarations.complete_type(unit, symbol)
@@ -114,13 +117,21 @@ class _Checker:
                 unit.report(refusal(origin, node, f"the type `{node.name}` is declared twice"))
             else:
                 declarations.name_type(declared, TypeSymbol(node.name, node, scope, origin))
-                unit.unique(node.name)
         elif isinstance(node, tree.FunDecl):
             if isinstance(declared.values.get(node.name), FunSymbol):
                 message = f"the function `{node.name}` is declared twice"
                 unit.report(refusal(origin, node, message, "give one of them another name"))
             else:
                 declared.values[node.name] = FunSymbol(node.name, node, scope, origin)
+
+    def _give_symbols(self) -> None:
+        """Exported types go first, since other languages see their symbols."""
+        declared = self.declared.types.values()
+        types = [each for each in declared if not isinstance(each.declaration, tree.AliasDecl)]
+        types.sort(key=lambda each: not (each.declaration and each.declaration.exported))
+        symbols = self.unit.symbols.claim_all([each.name for each in types])
+        for each, symbol in zip(types, symbols, strict=True):
+            each.symbol = symbol
 
     def _signatures(self) -> list[Instance | Local]:
         unit, values = self.unit, self.declared.values

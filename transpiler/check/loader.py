@@ -83,23 +83,24 @@ class _Library:
 
     def load(self) -> None:
         section, scope = self.section, self.scope
-        for symbol, entry in section["declared"].items():
-            self.declared[symbol] = self._declare(symbol, entry)
+        for key, entry in section["declared"].items():
+            self.declared[key] = self._declare(key, entry)
         for name, entry in section["types"].items():
             if "text" in entry:
-                declarations.name_type(scope, self.declared.get(name) or self._generic_type(entry))
-            elif entry["has_variants"]:
-                scope.types[name] = self.declared[name]
-                for variant, _ in section["declared"][name]["variants"]:
-                    declarations.name_variant(scope, variant, self.declared[name])
+                scope.types[name] = self._generic_type(entry)
+            elif "symbol" in entry:
+                symbol = self.declared[entry["symbol"]]
+                declarations.name_type(scope, symbol)
+                for variant, _ in section["declared"][entry["symbol"]].get("variants", ()):
+                    declarations.name_variant(scope, variant, symbol)
             else:
                 scope.types[name] = TypeSymbol(name, None, scope, self.origin)
         for name, entry in sorted(section["types"].items(), key=_is_generic_instance):
             if "type" in entry:
                 scope.types[name].instances[()] = self.loader.type(entry["type"])
-        for symbol, entry in section["declared"].items():
+        for key, entry in section["declared"].items():
             if "text" not in entry:
-                self._define(self.declared[symbol].instances[()], entry)
+                self._define(self.declared[key].instances[()], entry)
         for name, entry in section["values"].items():
             if "variable" in entry:
                 variable = ir.Variable(
@@ -142,7 +143,7 @@ class _Library:
         scope = Scope(self.scope)
         for alias, library in self.section["imports"].get(source.path, {}).items():
             scope.values[alias] = self.loader.namespace(library, alias)
-        origin = Origin(self.name, source, (self.name, entry["key"]))
+        origin = Origin(self.name, source, self.section["strict_int"], (self.name, entry["key"]))
         node = parse(source).statements[0]
         for alias, path in self.section["java_imports"].get(source.path, {}).items():
             from transpiler.check.java.symbols import bind_class

@@ -42,7 +42,7 @@ _CLOCK_RESULTS: dict[tuple[Type, str, Type], Type] = {
 def calculate(cx: Body, at: build.Builder, op: str, *operands: ir.Expr) -> ir.Expr:
     """An arithmetic intrinsic on operands of one type."""
     type_ = operands[0].type
-    checked = type_ is INT and cx.unit.options.strict_int and op != "remainder"
+    checked = type_ is INT and cx.origin.strict_int and op != "remainder"
     return at.op(f"checked.{op}" if checked else op, type_, *operands)
 
 

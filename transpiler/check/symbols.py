@@ -21,15 +21,23 @@ class Symbol:
 
 
 class Origin:
-    """Where declarations were written. `template` is set for the text of an interface."""
+    """Where declarations were written. `template` is set for the text of an interface.
 
-    __slots__ = ("library", "source", "template")
+    Code keeps the `strict_int` of its own library, whichever library makes an instance of it.
+    """
+
+    __slots__ = ("library", "source", "strict_int", "template")
 
     def __init__(
-        self, library: str, source: SourceFile, template: tuple[str, str] | None = None
+        self,
+        library: str,
+        source: SourceFile,
+        strict_int: bool = False,
+        template: tuple[str, str] | None = None,
     ) -> None:
         self.library = library
         self.source = source
+        self.strict_int = strict_int
         self.template = template
 
 

@@ -32,7 +32,7 @@ class JavaProgram:
         self.sources: dict[str, str] = {}
         self.line_maps: dict[str, str] = {}
         for output in outputs:
-            self.sources |= output.sources
+            self.sources |= output.sources | output.shared
             self.line_maps |= line_maps(output)
         self.main_class: str = outputs[-1].main_class
         self.test_class: str | None = outputs[-1].test_class

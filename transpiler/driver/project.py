@@ -9,6 +9,7 @@ from transpiler.diagnostics import CompileError, Diagnostic
 from transpiler.driver.errors import BuildError
 from transpiler.driver.files import read_source
 from transpiler.driver.libraries import EXTENSION, BadImport, FoundLibrary, Resolver
+from transpiler.driver.library_names import distinct_names, inner_names
 from transpiler.driver.roots import SourceRoots
 from transpiler.inputs import LibrarySource
 from transpiler.source import SourceFile
@@ -86,8 +87,9 @@ class _Loader(Resolver):
             source = self._headers[file].source
             path = os.path.relpath(file, base)
             shown[path], source.path = source.path, path
-        names = self._names(ordered, base)
-        libraries = [self._source(library, names) for library in ordered]
+        names = distinct_names({each: self._wanted_name(each, base) for each in ordered})
+        inner = inner_names(names.values())
+        libraries = [self._source(each, names, inner[names[each]]) for each in ordered]
         return Project(base, libraries, [self._headers[file] for file in files], shown)
 
     def names_in(self, directory: str) -> list[str]:
@@ -129,21 +131,15 @@ class _Loader(Resolver):
                     self._errors += error.diagnostics
         return self._headers[file]
 
-    def _names(self, libraries: list[FoundLibrary], base: str) -> dict[FoundLibrary, str]:
-        owners: dict[str, FoundLibrary] = {}
-        for library in libraries:
-            root = self._roots.root_of(os.path.dirname(library.files[0])) or base
-            name = library.name_under(root)
-            # A file and a directory may share a name, and so may files under two roots.
-            while name in owners:
-                name += "_"
-            owners[name] = library
-        return {library: name for name, library in owners.items()}
+    def _wanted_name(self, library: FoundLibrary, base: str) -> str:
+        return library.name_under(self._roots.root_of(os.path.dirname(library.files[0])) or base)
 
-    def _source(self, library: FoundLibrary, names: dict[FoundLibrary, str]) -> LibrarySource:
+    def _source(
+        self, library: FoundLibrary, names: dict[FoundLibrary, str], inner: list[str]
+    ) -> LibrarySource:
         imports = {
             (self._headers[file].source.path, path): names[imported]
             for (file, path), imported in library.imports.items()
         }
         files = [self._headers[file].source for file in library.files]
-        return LibrarySource(names[library], files, imports)
+        return LibrarySource(names[library], files, imports, inner)

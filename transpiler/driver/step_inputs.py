@@ -14,7 +14,8 @@ if TYPE_CHECKING:
 
 def library_source(library: dict[str, Any]) -> LibrarySource:
     imports = {(file, path): name for file, path, name in library["imports"]}
-    return LibrarySource(library["name"], list(map(read_source, library["files"])), imports)
+    files = list(map(read_source, library["files"]))
+    return LibrarySource(library["name"], files, imports, library["inner_names"])
 
 
 def interfaces(request: dict[str, Any]) -> dict[str, Interface]:

@@ -85,6 +85,7 @@ class Library:
         "functions",
         "globals",
         "imports",
+        "inner_names",
         "name",
         "template_lines",
         "tests",
@@ -97,6 +98,8 @@ class Library:
         self.files = files
         # The libraries whose top level runs, once, before this one's.
         self.imports = imports
+        # The next part of the name of each library whose name starts with this one's.
+        self.inner_names: list[str] = []
         # The functions, of `functions`, that make up the top level. They run in this order.
         self.top_level: list[Function] = []
         # Every function but closures, which are inside their `Closure` nodes, and tests.

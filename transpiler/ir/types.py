@@ -163,7 +163,8 @@ class Field:
 class NamedType(Type):
     """A record or a union. An instance of a generic type has its arguments as `parts`.
 
-    `name` is what programs print. `symbol` is unique among the types of `library`.
+    `name` is what programs print. `symbol` is unique among the types of `library`, even on a disk
+    that ignores case, and is none of its `inner_names`.
     """
 
     __slots__ = ("exported", "library", "name", "symbol")

@@ -14,7 +14,7 @@ from transpiler.jvm.unit import Unit
 def declare_types(layout: Layout, classes: Classes, facade: str | None) -> list[Unit]:
     """To be called once the code is lowered, which shows what the private types need."""
     library = layout.library
-    own = [each for each in library.types if not each.structural]
+    own = library.types
     exported = [each for each in own if each.exported]
     dynamic = set(ty.reachable([*exported, *classes.boxed]))
     tables = (ty.MapType, ty.SetType)
@@ -29,22 +29,22 @@ def declare_types(layout: Layout, classes: Classes, facade: str | None) -> list[
         if api and facade:
             api.methods([f for f in library.functions if f.receiver is each and f.exported], facade)
         units.append(types.unit)
-    return units + _structural(layout, classes)
+    return units
 
 
 def declare_stubs(layout: Layout, classes: Classes) -> list[Unit]:
     units = []
     for each in layout.library.types:
-        if each.exported and not each.structural:
+        if each.exported:
             types = _open(classes, each)
             _declare(RecordWriter(types, dynamic=False, comparable=False), each, None)
             units.append(types.unit)
-    return units + _structural(layout, classes)
+    return units
 
 
-def _structural(layout: Layout, classes: Classes) -> list[Unit]:
-    """Every library must give the same text for these, so they have all that any might need."""
-    units = []
+def declare_structural(layout: Layout, classes: Classes) -> dict[ty.Type, Unit]:
+    """The text depends on the type alone, so it has all that any library might need."""
+    units = {}
     # The list grows as one type mentions another.
     for each in classes.structural:
         types = _open(classes, each)
@@ -53,7 +53,7 @@ def _structural(layout: Layout, classes: Classes) -> list[Unit]:
         elif isinstance(each, ty.NamedType):
             api = JavaApi(layout, types) if each.name else None
             _declare(RecordWriter(types, dynamic=True, comparable=True), each, api)
-        units.append(types.unit)
+        units[each] = types.unit
     return units
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from transpiler.ir import types as ty
 from transpiler.jvm import tree
+from transpiler.jvm.descriptors import DESCRIPTOR, descriptor_class
 from transpiler.jvm.literals import java_string
 from transpiler.jvm.types import Types
 
@@ -11,8 +12,7 @@ from transpiler.jvm.types import Types
 def declare_function_type(types: Types, function: ty.FunctionType) -> None:
     unit, declaration = types.unit, types.unit.declaration
     arguments = [f"a{position}" for position in range(len(function.params))]
-    for name in ("TYPE", "arguments", "function", *arguments):
-        unit.claim(name)
+    unit.reserve("TYPE", "Signature", "arguments", "function", *arguments)
     fun, object_type = unit.runtime("Fun"), types.java(ty.ANY)
     signature = f"{fun}.Signature"
     parameters = [f"{types.java(t)} {a}" for t, a in zip(function.params, arguments, strict=True)]
@@ -27,15 +27,15 @@ def declare_function_type(types: Types, function: ty.FunctionType) -> None:
 
     declaration.kind, declaration.extends = "public interface", fun
     declaration.members += [
-        tree.Field("", signature, "TYPE", tree.New("Descriptor$", [])),
+        tree.Field("", signature, "TYPE", tree.New(DESCRIPTOR, [])),
         tree.Method("", types.java(function.result), "call", parameters, None),
         tree.Method("default", signature, "mochiType", [], tree.returning(tree.Atom("TYPE"))),
         tree.Method("default", object_type, "invoke", [f"{object_type}... arguments"], invoke),
-        _descriptor(types, function, arguments),
+        *_descriptor(types, function, arguments),
     ]
 
 
-def _descriptor(types: Types, function: ty.FunctionType, arguments: list[str]) -> tree.Member:
+def _descriptor(types: Types, function: ty.FunctionType, arguments: list[str]) -> list[tree.Member]:
     unit = types.unit
     fun, type_class = unit.runtime("Fun"), unit.runtime("Type")
     packed = tree.NewArray(types.java(ty.ANY), [tree.Atom(name) for name in arguments])
@@ -46,13 +46,8 @@ def _descriptor(types: Types, function: ty.FunctionType, arguments: list[str]) -
         body = tree.returning(types.cast(call, function.result))
     adapter = tree.Cast(unit.declaration.name, tree.Lambda(arguments, body))
     parameters = tree.NewArray(type_class, [types.new_descriptor(t) for t in function.params])
-    construct = tree.Do(tree.Call(None, "super", [java_string(repr(function))]))
-
-    descriptor = tree.Class("final class", "Descriptor$")
-    descriptor.extends = f"{fun}.Signature"
-    descriptor.members = [
-        tree.Method("private", "", "Descriptor$", [], [construct]),
-        tree.Method("public", f"{type_class}[]", "parameters", [], tree.returning(parameters)),
-        tree.Method("public", fun, "adapt", [f"{fun} function"], tree.returning(adapter)),
+    methods = [
+        tree.Method("", f"{type_class}[]", "parameters", [], tree.returning(parameters)),
+        tree.Method("", fun, "adapt", [f"{fun} function"], tree.returning(adapter)),
     ]
-    return descriptor
+    return descriptor_class(f"{fun}.Signature", [java_string(repr(function))], methods)

@@ -62,8 +62,6 @@ class JavaApi:
         """A constructor, getters and, for a class, setters."""
         names, is_class = self.layout.names, declaration.components is None
         own_names = [names.field(slot.field.name) for slot in slots]
-        for name in own_names:
-            self.unit.claim(name)
         parameters = [f"{self._natural(s.type)} {n}" for s, n in zip(slots, own_names, strict=True)]
         values = [self._inward(tree.Atom(n), s.type) for s, n in zip(slots, own_names, strict=True)]
         if any(not is_natural(slot.type) and slot.type is not ty.ANY for slot in slots):

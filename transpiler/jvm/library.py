@@ -11,7 +11,7 @@ from transpiler.jvm.names import INITIALIZE, Names, facade_name, implementation_
 from transpiler.jvm.output import JavaOptions, JavaOutput, LineMap
 from transpiler.jvm.scope import Scope
 from transpiler.jvm.statements import Statements
-from transpiler.jvm.types import Classes, Types
+from transpiler.jvm.types import Classes, Types, is_shared
 from transpiler.jvm.unit import Unit
 
 _FINAL_CLASS = "public final class"
@@ -44,9 +44,12 @@ class LibraryWriter:
             units.append(facade)
             output.api_class = facade.qualified_name
         if self.library.types or self.classes.structural:
-            from transpiler.jvm.declarations import declare_types
+            from transpiler.jvm.declarations import declare_structural, declare_types
 
             units += declare_types(self.layout, self.classes, output.api_class)
+            for type_, unit in declare_structural(self.layout, self.classes).items():
+                files = output.shared if is_shared(type_) else output.sources
+                files[unit.path] = unit.print(frozenset())[0]
         for unit, text, lines in self._print(units, self.library.types):
             output.sources[unit.path] = text
             if unit.mochi_file:
@@ -56,12 +59,11 @@ class LibraryWriter:
     def _print(
         self, units: list[Unit], own_types: list[ty.NamedType]
     ) -> list[tuple[Unit, str, list[int]]]:
-        own = [self.classes.of(each) for each in own_types if not each.structural]
+        own = [self.classes.of(each) for each in own_types]
         neighbours = frozenset(
             (*(n.rpartition(".")[2] for n in own), facade_name(self.library.name))
         )
-        nothing = frozenset[str]()
-        return [(u, *u.print(neighbours if u.package == self.package else nothing)) for u in units]
+        return [(unit, *unit.print(neighbours)) for unit in units]
 
     def _code(self, part: Part) -> Types:
         comment = f"The code of {part.file or self.library.name}."
@@ -166,15 +168,17 @@ class LibraryWriter:
         from transpiler.jvm.java_api import JavaApi
 
         taken = {self.classes.of(each).lower() for each in library.types}
+        base = self.options.base_package
+        packages = {package_of(f"{library.name}/{each}", base) for each in library.inner_names}
         name = f"{self.package}.{facade_name(library.name)}"
-        while name.lower() in taken:
+        while name.lower() in taken or name in packages:
             name += "Library"
         unit = Unit(name, _FINAL_CLASS, f"The Mochi library {library.name}, for Java callers.")
         JavaApi(self.layout, Types(self.classes, unit)).facade(functions, variables)
         return unit
 
     def _stubs(self) -> dict[str, str]:
-        from transpiler.jvm.declarations import declare_stubs
+        from transpiler.jvm.declarations import declare_structural, declare_stubs
 
         library, classes = self.library, Classes(self.names)
         unit = Unit(self.layout.parts[0].class_name, _FINAL_CLASS)
@@ -188,7 +192,9 @@ class LibraryWriter:
         unit.members.append(tree.Method("public static native", "void", INITIALIZE, [], None))
         units = [unit, *declare_stubs(self.layout, classes)]
         visible = [each for each in library.types if each.exported]
-        return {unit.path: text for unit, text, _ in self._print(units, visible)}
+        stubs = {unit.path: text for unit, text, _ in self._print(units, visible)}
+        structural = declare_structural(self.layout, classes).values()
+        return stubs | {unit.path: unit.print(frozenset())[0] for unit in structural}
 
 
 def _main(unit: Unit, body: list[tree.Stmt]) -> tree.Member:

@@ -1,4 +1,9 @@
-"""From Mochi's names to Java's. What one library must know of another's depends on names alone."""
+"""From Mochi's names to Java's. What one library must know of another's depends on names alone.
+
+The names of libraries, and the symbols of a library's types, arrive distinct even on a disk that
+ignores case, and no type has the name of a library inside its own. Nothing here undoes that: a
+name that Java or a disk cannot take as it is gets a digest, after a `$` that no Mochi name has.
+"""
 
 from __future__ import annotations
 
@@ -19,20 +24,43 @@ INITIALIZE = "mochiInitialize"
 _NOT_FOR_FUNCTIONS = KEYWORDS | _INHERITED | {"run", INITIALIZE, "mochiLoad"}
 _NOT_FOR_FIELDS = _INHERITED | {"TYPE", "mochiCompare", "mochiFields", "mochiSet", "mochiShape"}
 
+# A file's name may have 255 bytes, and a variant's holds two of these.
+_LONGEST_NAME = 100
+_LONGEST_HINT = 48
+# Under the base package. No directory is spelled so.
+_STRUCTURAL_PACKAGE = "$types"
+
 
 def package_of(library: str, base_package: str) -> str:
-    parts = [_avoiding(_escape(part.replace("-", "_")), KEYWORDS) for part in library.split("/")]
-    return ".".join([base_package, *parts])
+    segments = [base_package]
+    parent = ""
+    for directory in library.split("/"):
+        segment = _short(_avoiding(_escape(directory.replace("-", "_")), KEYWORDS))
+        # javac refuses a package that is named like a class.
+        hidden = parent and _is_like_code(segment, parent)
+        segments.append(with_digest(segment, segment) if hidden else segment)
+        parent = directory
+    return ".".join(segments)
+
+
+def structural_package(base_package: str) -> str:
+    return f"{base_package}.{_STRUCTURAL_PACKAGE}"
 
 
 def facade_name(library: str) -> str:
     """`geo/unit_circle` gives `UnitCircle`."""
     words = library.rpartition("/")[2].replace("-", "_").split("_")
-    return _escape("".join(word[:1].upper() + word[1:] for word in words))
+    return _short(_escape("".join(word[:1].upper() + word[1:] for word in words)))
 
 
 def implementation_class(library: str, base_package: str) -> str:
     return f"{package_of(library, base_package)}.{facade_name(library)}Impl"
+
+
+def _is_like_code(name: str, library: str) -> bool:
+    """Whether a class of the library's code could be called so, on a disk that ignores case."""
+    name, main = name.lower(), f"{facade_name(library)}Impl".lower()
+    return name in (main, f"{main}tests") or name.startswith(f"{main}_")
 
 
 class Names:
@@ -55,14 +83,34 @@ class Names:
     def field(self, name: str) -> str:
         return _avoiding(_escape(name, letters=True), self._not_for_fields)
 
-    def type(self, name: str, enclosing: str) -> str:
-        """ASCII, since it names a file. `enclosing` starts the names of the classes around it."""
-        escaped = _avoiding(_escape(name), self._not_for_types)
-        return f"{escaped}$" if escaped.startswith(enclosing) else escaped
+    def type(self, symbol: str, library: str) -> str:
+        is_free = self._fits(symbol) and not _is_like_code(symbol, library)
+        return symbol if is_free else with_digest(symbol, symbol)
 
-    def variant(self, name: str, union: str) -> str:
-        escaped = _avoiding(_escape(name), self._not_for_types)
-        return f"{escaped}$" if escaped == union else escaped
+    def variants(self, names: list[str], union: str) -> dict[str, str]:
+        """By name, the classes inside the class `union`, each of which is a file."""
+        spelled: dict[str, str] = {}
+        files: set[str] = set()
+        for name in names:
+            is_free = self._fits(name) and name.lower() not in files
+            files.add(name.lower())
+            simple = name if is_free else with_digest(name, name)
+            spelled[name] = f"{simple}$" if simple == union else simple
+        return spelled
+
+    def _fits(self, name: str) -> bool:
+        """Only ASCII is the same file's name in every locale."""
+        is_reserved = _stem(name) in self._not_for_types
+        return name.isascii() and len(name) <= _LONGEST_NAME and not is_reserved
+
+
+def with_digest(hint: str, identity: str) -> str:
+    """The digest starts with a digit, so that this is never the name of a class inside another."""
+    from hashlib import blake2b
+
+    letters = "".join(filter(_is_plain, hint))[:_LONGEST_HINT]
+    start = letters if letters[:1].isalpha() else f"Named{letters}"
+    return f"{start}$0{blake2b(identity.encode(), digest_size=10).hexdigest()}"
 
 
 def readable(name: str) -> str:
@@ -73,9 +121,17 @@ def readable(name: str) -> str:
     return "_".join(words) or "value"
 
 
+def _short(name: str) -> str:
+    return name if len(name) <= _LONGEST_NAME else with_digest(name, name)
+
+
 def _avoiding(name: str, reserved: frozenset[str]) -> str:
     """`class` becomes `class_`, and so `class_` must become `class__`."""
-    return f"{name}_" if (name.rstrip("_") or "_") in reserved else name
+    return f"{name}_" if _stem(name) in reserved else name
+
+
+def _stem(name: str) -> str:
+    return name.rstrip("_") or "_"
 
 
 def _escape(name: str, letters: bool = False) -> str:

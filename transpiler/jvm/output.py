@@ -26,13 +26,25 @@ class LineMap:
 
 
 class JavaOutput:
-    """Sources and line maps are by relative path. Libraries that use the same structural type
-    give the same path and text for it."""
+    """Sources and line maps are by relative path.
 
-    __slots__ = ("_stubs", "api_class", "line_maps", "main_class", "sources", "test_class")
+    `shared` has the structural types that other libraries may use too, such as `Result<Item, int>`.
+    They belong to no library: a program compiles each once, and its libraries against them.
+    """
+
+    __slots__ = (
+        "_stubs",
+        "api_class",
+        "line_maps",
+        "main_class",
+        "shared",
+        "sources",
+        "test_class",
+    )
 
     def __init__(self, main_class: str, stubs: Callable[[], dict[str, str]]) -> None:
         self.sources: dict[str, str] = {}
+        self.shared: dict[str, str] = {}
         self.line_maps: dict[str, LineMap] = {}
         self.main_class = main_class
         self.test_class: str | None = None

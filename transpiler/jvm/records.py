@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from transpiler.ir import types as ty
 from transpiler.jvm import comparisons, tree
+from transpiler.jvm.descriptors import DESCRIPTOR, descriptor_class
 from transpiler.jvm.literals import java_string
 from transpiler.jvm.types import Types
 
@@ -39,13 +40,11 @@ class RecordWriter:
         """Fills in the unit's class."""
         types, declaration = self.types, self.unit.declaration
         slots = [Slot(field, types.classes.names.field(field.name)) for field in record.fields]
-        for name in ("TYPE", "other", "that", "order", "position", "value", "values"):
-            self.unit.claim(name)
-        for slot in slots:
-            self.unit.claim(slot.name)
+        self.unit.reserve("TYPE", "other", "that", "order", "position", "value", "values")
+        self.unit.reserve(*(slot.name for slot in slots))
         parameters = [f"{types.java(slot.type)} {slot.name}" for slot in slots]
 
-        descriptor = tree.New("Descriptor$", []) if self.dynamic else types.class_descriptor(record)
+        descriptor = tree.New(DESCRIPTOR, []) if self.dynamic else types.class_descriptor(record)
         declaration.members.append(self._type_field(descriptor))
         if record.mutable:
             declaration.members += [tree.Field("public", types.java(s.type), s.name) for s in slots]
@@ -63,19 +62,18 @@ class RecordWriter:
             )
             if record.mutable and slots:
                 declaration.members.append(self._setter(slots))
-            declaration.members.append(self._record_descriptor(record, slots))
+            declaration.members += self._record_descriptor(record, slots)
         return slots
 
     def union(self, union: ty.UnionType) -> list[tuple[tree.Class, list[Slot]]]:
         types, declaration = self.types, self.unit.declaration
         classes = types.classes
         slots = [[Slot(f, classes.component(v, f)) for f in v.fields] for v in union.variants]
-        for variant, own in zip(union.variants, slots, strict=True):
+        for variant in union.variants:
             # A nested class hides an import of its name, just as a variable does.
-            for name in (classes.variant(variant), *(slot.name for slot in own)):
-                self.unit.claim(name)
-        for name in ("TYPE", "INSTANCE", "other", "that", "order"):
-            self.unit.claim(name)
+            fields = (classes.names.field(field.name) for field in variant.fields)
+            self.unit.reserve(classes.variant(variant), *fields)
+        self.unit.reserve("TYPE", "INSTANCE", "other", "that", "order")
 
         declaration.kind = "public sealed interface"
         declaration.members.append(self._type_field(types.class_descriptor(union), ""))
@@ -160,20 +158,15 @@ class RecordWriter:
         parameters = ["int position", f"{self.types.java(ty.ANY)} value"]
         return tree.Method("public", "void", "mochiSet", parameters, body)
 
-    def _record_descriptor(self, record: ty.RecordType, slots: list[Slot]) -> tree.Member:
+    def _record_descriptor(self, record: ty.RecordType, slots: list[Slot]) -> list[tree.Member]:
         types, type_class = self.types, self.unit.runtime("Type")
         object_type = types.java(ty.ANY)
         names = [java_string(name) for name in (record.name, *(slot.field.name for slot in slots))]
         field_types = tree.NewArray(type_class, [types.new_descriptor(slot.type) for slot in slots])
         values = [types.from_object(tree.Atom(f"values[{i}]"), s.type) for i, s in enumerate(slots)]
         made = tree.New(self.unit.declaration.name, values)
-        descriptor = tree.Class("private static final class", "Descriptor$")
-        descriptor.extends = f"{self.unit.runtime('Shape')}.OfRecord"
-        descriptor.members = [
-            tree.Method("", "", "Descriptor$", [], [tree.Do(tree.Call(None, "super", names))]),
-            tree.Method("public", f"{type_class}[]", "fieldTypes", [], tree.returning(field_types)),
-            tree.Method(
-                "public", object_type, "make", [f"{object_type}[] values"], tree.returning(made)
-            ),
+        methods = [
+            tree.Method("", f"{type_class}[]", "fieldTypes", [], tree.returning(field_types)),
+            tree.Method("", object_type, "make", [f"{object_type}[] values"], tree.returning(made)),
         ]
-        return descriptor
+        return descriptor_class(f"{self.unit.runtime('Shape')}.OfRecord", names, methods)

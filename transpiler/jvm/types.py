@@ -6,7 +6,7 @@ from transpiler.ir import nodes as ir
 from transpiler.ir import types as ty
 from transpiler.jvm import tree
 from transpiler.jvm.literals import constant_name, java_string
-from transpiler.jvm.names import Names, facade_name, package_of
+from transpiler.jvm.names import Names, package_of, structural_package, with_digest
 from transpiler.jvm.unit import RUNTIME, Unit
 
 PRIMITIVE_NAMES: dict[ty.Type, str] = {ty.INT: "long", ty.FLOAT: "double", ty.BOOL: "boolean"}
@@ -45,8 +45,10 @@ def inside_optional(type: ty.Type) -> ty.Type:
     return type.inner if isinstance(type, ty.OptionalType) else type
 
 
-def is_structural(type: ty.Type) -> bool:
-    return isinstance(type, ty.FunctionType) or (isinstance(type, ty.NamedType) and type.structural)
+def is_shared(structural: ty.Type) -> bool:
+    """Whether another library could come to mention it too."""
+    named = (each for each in ty.reachable([structural]) if isinstance(each, ty.NamedType))
+    return all(each.exported or each.structural for each in named)
 
 
 def is_natural(type: ty.Type) -> bool:
@@ -59,11 +61,12 @@ def is_natural(type: ty.Type) -> bool:
 class Classes:
     """The classes of the records, unions and function types that a library mentions."""
 
-    __slots__ = ("_qualified", "boxed", "compared", "names", "structural")
+    __slots__ = ("_qualified", "_variants", "boxed", "compared", "names", "structural")
 
     def __init__(self, names: Names) -> None:
         self.names = names
         self._qualified: dict[ty.Type, str] = {}
+        self._variants: dict[ty.UnionType, dict[str, str]] = {}
         # In the order of their first mention.
         self.structural: list[ty.Type] = []
         # A private type only gets the methods that the code turns out to need.
@@ -75,15 +78,20 @@ class Classes:
         if name is None:
             if isinstance(type, ty.NamedType) and not type.structural:
                 package = package_of(type.library, self.names.base_package)
-                simple = self.names.type(type.symbol, f"{facade_name(type.library)}Impl")
+                simple = self.names.type(type.symbol, type.library)
             else:
-                package, simple = self.names.base_package, _structural_name(type)
+                package = structural_package(self.names.base_package)
+                simple = _structural_name(type)
                 self.structural.append(type)
             name = self._qualified[type] = f"{package}.{simple}"
         return name
 
     def variant(self, variant: ty.Variant) -> str:
-        return self.names.variant(variant.name, self.of(variant.union).rpartition(".")[2])
+        union = variant.union
+        if union not in self._variants:
+            names = [each.name for each in union.variants]
+            self._variants[union] = self.names.variants(names, self.of(union).rpartition(".")[2])
+        return self._variants[union][variant.name]
 
     def component(self, variant: ty.Variant, field: ty.Field) -> str:
         """Where Java callers need another accessor, that one gets the field's own name."""
@@ -104,15 +112,12 @@ def _structural_name(type: ty.Type) -> str:
         words = ["record", *(field.name for field in type.fields)]
     else:
         words = [repr(type)]
-    from hashlib import blake2b
-
-    return f"{_camel_case(words)[:48]}_{blake2b(type.key.encode(), digest_size=5).hexdigest()}"
+    return with_digest(_camel_case(words), type.key)
 
 
 def _camel_case(words: list[str]) -> str:
     letters = "".join(c if c.isascii() and c.isalnum() else " " for c in " ".join(words))
-    name = "".join(word[0].upper() + word[1:] for word in letters.split())
-    return name if name[:1].isalpha() else f"Type{name}"
+    return "".join(word[0].upper() + word[1:] for word in letters.split())
 
 
 class Types:

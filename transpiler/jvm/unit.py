@@ -68,6 +68,10 @@ class Unit:
         """Takes the name for variables, unless a class or a constant has it."""
         return not self._owners.setdefault(name, "")
 
+    def reserve(self, *names: str) -> None:
+        """Takes names that have no other spelling, even from the file's own class."""
+        self._owners |= dict.fromkeys(names, "")
+
     def constant(
         self, key: object, hint: str, type: str, make: Callable[[], tree.Expr]
     ) -> tree.Expr:

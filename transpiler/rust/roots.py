@@ -16,6 +16,7 @@ _ALLOWED_LINTS = (
     "#![allow(dead_code, unreachable_code, unused_assignments, unused_imports)]",
     "#![allow(unused_macros, unused_mut, unused_variables, unconditional_recursion)]",
     "#![allow(invalid_nan_comparisons, unused_comparisons, nonstandard_style, clippy::all)]",
+    "#![allow(bindings_with_variant_name)]",
 )
 USE_RUNTIME = rust.Lines("use mochi_runtime as rt;")
 ALLOCATOR = rust.Lines("#[global_allocator]", "static ALLOCATOR: rt::Pool = rt::Pool;")

@@ -11,7 +11,7 @@ from itertools import accumulate
 
 from transpiler.diagnostics import CompileError, Diagnostic
 from transpiler.source import SourceFile
-from transpiler.syntax.limits import MAX_FILE_CHARACTERS, MAX_SYNTAX_ERRORS
+from transpiler.syntax.limits import MAX_FILE_CHARACTERS, MAX_NAME_CHARACTERS, MAX_SYNTAX_ERRORS
 from transpiler.syntax.literals import BadToken, number_value, string_value, unicode_name
 
 # The kind of a reserved word or of punctuation is its text. These are the other kinds.
@@ -97,6 +97,9 @@ class Tokens:
             return text
         first = text[0]
         if first.isalpha() or first == "_" or first > "\x7f":
+            if len(text) > MAX_NAME_CHARACTERS:
+                message = f"a name may have at most {MAX_NAME_CHARACTERS:,} characters"
+                raise BadToken(0, 1, message, "choose a shorter one")
             return NAME
         if first.isdigit():
             self.values[text] = value = number_value(text)

@@ -2,6 +2,7 @@
 
 MAX_FILE_CHARACTERS = 16_000_000
 MAX_NUMBER_DIGITS = 4_000
+MAX_NAME_CHARACTERS = 4_000
 # Brackets, blocks, types and prefix operators inside one another.
 MAX_NESTING = 256
 # Operators, calls or `else if` branches in a row. Each link makes the tree one level deeper.

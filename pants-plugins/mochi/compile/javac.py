@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -11,7 +12,7 @@ from pants.jvm.subsystems import JvmSubsystem
 
 from mochi import engine
 from mochi.compile.request import LibraryRequest, classpath_of, library_requests
-from mochi.compile.transpile import transpile
+from mochi.compile.transpile import Bundle, transpile
 from mochi.errors import MochiError
 from mochi.inference.program import ProgramRequest, find_program
 from mochi.steps import Step, failure_text, run_step, try_step
@@ -43,6 +44,12 @@ class CompiledLibrary:
 
 
 @dataclass(frozen=True)
+class SharedTypesRequest:
+    # The last one's class path serves them all.
+    libraries: tuple[LibraryRequest, ...]
+
+
+@dataclass(frozen=True)
 class JvmProgramRequest:
     address: Address
 
@@ -50,7 +57,7 @@ class JvmProgramRequest:
 @dataclass(frozen=True)
 class JvmProgram:
     digest: Digest
-    # The name and the jar of each library, the entry's first. The runtime is not among them.
+    # The name and the jar of each library, the entry's first, and then of their shared types.
     jars: tuple[tuple[str, str], ...]
     main_class: str
     test_class: str | None
@@ -76,30 +83,27 @@ async def build_runtime(_: RuntimeRequest, mochi: MochiSubsystem) -> Runtime:
     return Runtime(built.digest, _RUNTIME_JAR)
 
 
-@engine.rule(desc="Compile a Mochi library")
-async def compile_library(request: LibraryRequest, mochi: MochiSubsystem) -> CompiledLibrary:
-    transpiled, runtime = await engine.concurrently(
-        transpile(request), build_runtime(RuntimeRequest())
-    )
-    if not transpiled.surface:
-        return CompiledLibrary(failure=transpiled.failure)
+async def _javac(
+    request: LibraryRequest,
+    java: Sequence[Bundle],
+    stubs: Sequence[Bundle],
+    jar: str,
+    description: str,
+    mochi: MochiSubsystem,
+) -> CompiledLibrary:
+    runtime = await build_runtime(RuntimeRequest())
     classpath = await classpath_of(request)
-    jar = request.file("jar")
     step = Step(
         "javac",
         {
-            "java": request.file("java"),
-            "stubs": [each.path for each in transpiled.imported_stubs],
+            "java": [each.path for each in java],
+            "stubs": [each.path for each in stubs],
             "classpath": [f"{_RUNTIME_MOUNT}/{runtime.jar}", *classpath.paths],
             "output": jar,
             **_javac_settings(mochi),
         },
-        f"Compile {request.library.name}",
-        inputs=[
-            transpiled.java,
-            classpath.digest,
-            *(each.digest for each in transpiled.imported_stubs),
-        ],
+        description,
+        inputs=[classpath.digest, *(each.digest for each in (*java, *stubs))],
         mounts={_RUNTIME_MOUNT: runtime.digest},
         output_files=[jar],
         tools=[Tool.JDK],
@@ -110,20 +114,69 @@ async def compile_library(request: LibraryRequest, mochi: MochiSubsystem) -> Com
     return CompiledLibrary(result.output_digest, jar)
 
 
+@engine.rule(desc="Compile a Mochi library")
+async def compile_library(request: LibraryRequest, mochi: MochiSubsystem) -> CompiledLibrary:
+    # The runtime is asked for now, so that it builds while the library is transpiled.
+    transpiled, _ = await engine.concurrently(transpile(request), build_runtime(RuntimeRequest()))
+    if not transpiled.java:
+        return CompiledLibrary(failure=transpiled.failure)
+    stubs = [*transpiled.imported_stubs, *filter(None, [transpiled.shared])]
+    description = f"Compile {request.library.name}"
+    return await _javac(request, [transpiled.java], stubs, request.file("jar"), description, mochi)
+
+
+@engine.rule(desc="Compile the types that Mochi libraries share")
+async def compile_shared_types(
+    request: SharedTypesRequest, mochi: MochiSubsystem
+) -> CompiledLibrary:
+    """Always against stubs, so that a class has the same bytes whoever asks for it.
+
+    There is no jar if the libraries share no type.
+    """
+    transpiled = await engine.concurrently(transpile(each) for each in request.libraries)
+    java: list[Bundle] = []
+    stubs: dict[Bundle, None] = {}
+    for each in transpiled:
+        if each.shared and each.surface:
+            java.append(each.shared)
+            stubs.update(dict.fromkeys((*each.imported_stubs, *each.surface.stubs.values())))
+    if not java:
+        return CompiledLibrary()
+    last = request.libraries[-1]
+    # Java can come to have the types of a library alone beside those of its whole program.
+    jar = last.file("types.jar" if len(request.libraries) == 1 else "all-types.jar")
+    description = f"Define the shared types of {last.library.name}"
+    return await _javac(last, java, list(stubs), jar, description, mochi)
+
+
+async def compile_libraries(
+    libraries: Sequence[LibraryRequest], sharing: Sequence[Sequence[LibraryRequest]]
+) -> tuple[tuple[CompiledLibrary, ...], list[CompiledLibrary]]:
+    """Each library's own jar, and a jar of types for each group in `sharing` that has any."""
+    compiled = await engine.concurrently(
+        [
+            *(compile_library(each) for each in libraries),
+            *(compile_shared_types(SharedTypesRequest(tuple(each))) for each in sharing),
+        ]
+    )
+    shared = [each for each in compiled[len(libraries) :] if each.jar or each.failure]
+    return compiled[: len(libraries)], shared
+
+
 @engine.rule(desc="Compile a Mochi program")
 async def compile_program(
     request: JvmProgramRequest, mochi: MochiSubsystem, jvm: JvmSubsystem
 ) -> JvmProgram:
     program = await find_program(ProgramRequest(request.address))
     requests = library_requests(program, mochi, jvm)
-    compiled = await engine.concurrently(compile_library(each) for each in requests)
-    if failures := [each.failure for each in compiled if each.failure]:
+    compiled, shared = await compile_libraries(requests, [requests])
+    if failures := [each.failure for each in (*compiled, *shared) if each.failure]:
         raise MochiError.in_sources(request.address, failures)
     entry = await transpile(requests[-1])
     jars = [(each.library.name, result.jar) for each, result in zip(requests, compiled)]
     return JvmProgram(
-        await engine.merge(MergeDigests(each.digest for each in compiled)),
-        tuple(reversed(jars)),
+        await engine.merge(MergeDigests(each.digest for each in (*compiled, *shared))),
+        (*reversed(jars), *(("(shared types)", each.jar) for each in shared)),
         str(entry.classes["main"]),
         entry.classes["test"],
         requests[-1].options.resolve,

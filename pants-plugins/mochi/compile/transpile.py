@@ -6,7 +6,7 @@ import json
 from dataclasses import dataclass
 from typing import Any
 
-from pants.engine.fs import EMPTY_DIGEST, Digest, DigestSubset, PathGlobs
+from pants.engine.fs import Digest, DigestSubset, PathGlobs
 from pants.util.frozendict import FrozenDict
 
 from mochi import engine
@@ -16,7 +16,9 @@ from mochi.steps import Step, failure_text, try_step
 
 
 @dataclass(frozen=True)
-class Stubs:
+class Bundle:
+    """Java sources, in one file."""
+
     path: str
     digest: Digest
 
@@ -27,7 +29,7 @@ class Surface:
 
     interface: Digest
     # By library: its own, and those of the libraries that its interface mentions.
-    stubs: FrozenDict[str, Stubs]
+    stubs: FrozenDict[str, Bundle]
 
 
 @dataclass(frozen=True)
@@ -41,9 +43,11 @@ class Transpiled:
 
     surface: Surface | None = None
     failure: str = ""
-    java: Digest = EMPTY_DIGEST
+    java: Bundle | None = None
+    # The types that it uses and no library owns, such as `Result<Item, string>`, if there are any.
+    shared: Bundle | None = None
     # What its Java is compiled against.
-    imported_stubs: tuple[Stubs, ...] = ()
+    imported_stubs: tuple[Bundle, ...] = ()
     # The names of its `main`, `test` and `api` classes, or None for those that it lacks.
     classes: FrozenDict[str, str | None] = FrozenDict()
 
@@ -63,7 +67,7 @@ async def transpile(request: LibraryRequest) -> Transpiled:
     library = request.library
     sources = await library_sources([library])
     classpath = await classpath_of(request)
-    outputs = {kind: request.file(kind) for kind in ("interface", "stubs", "java")}
+    outputs = {kind: request.file(kind) for kind in ("interface", "stubs", "java", "shared")}
     step = Step(
         "transpile",
         {
@@ -79,7 +83,7 @@ async def transpile(request: LibraryRequest) -> Transpiled:
     result = await try_step(step)
     if result.exit_code != 0:
         return Transpiled(failure=failure_text(step, result))
-    interface, own_stubs, java = await engine.concurrently(
+    interface, own_stubs, java, shared = await engine.concurrently(
         engine.subset(DigestSubset(result.output_digest, PathGlobs([path])))
         for path in outputs.values()
     )
@@ -88,9 +92,10 @@ async def transpile(request: LibraryRequest) -> Transpiled:
     passed_on = {name: imported[name] for name in said["mentions"]}
     return Transpiled(
         Surface(
-            interface, FrozenDict({**passed_on, library.name: Stubs(outputs["stubs"], own_stubs)})
+            interface, FrozenDict({**passed_on, library.name: Bundle(outputs["stubs"], own_stubs)})
         ),
-        java=java,
+        java=Bundle(outputs["java"], java),
+        shared=Bundle(outputs["shared"], shared) if said["shares"] else None,
         imported_stubs=tuple(imported[name] for name in sorted(imported)),
         classes=FrozenDict(said["classes"]),
     )

@@ -39,7 +39,8 @@ async def _java(target: Target, mochi: MochiSubsystem, jvm: JvmSubsystem) -> Dig
     if failures := [each.failure for each in libraries if each.failure]:
         raise MochiError.in_sources(target.address, failures)
     wanted = libraries if target.has_field(MochiMainField) else libraries[-1:]
-    bundles = await engine.contents(await engine.merge(MergeDigests(each.java for each in wanted)))
+    digests = [bundle.digest for each in wanted for bundle in (each.java, each.shared) if bundle]
+    bundles = await engine.contents(await engine.merge(MergeDigests(digests)))
     sources = {
         path: text for each in bundles for path, text in json.loads(each.content)["sources"].items()
     }

@@ -55,6 +55,8 @@ class Library:
     strict_int: bool
     # Whether it names a Java class, or imports a library that may pass one on.
     uses_java: bool
+    # Of the libraries under it, whose Java packages none of its classes may be named like.
+    inner_names: tuple[str, ...]
 
     def to_json(self) -> dict[str, Any]:
         return {
@@ -62,6 +64,7 @@ class Library:
             "files": self.files,
             "imports": [(each.file, each.path, each.name) for each in self.imports],
             "strict_int": self.strict_int,
+            "inner_names": self.inner_names,
         }
 
 
@@ -159,6 +162,7 @@ async def load_graph(
                 strict_int=any(owners[file][StrictIntField].value for file in each["files"]),
                 uses_java=any(headers.by_path[file].java_classes for file in each["files"])
                 or any(to.uses_java for _, _, to in imported),
+                inner_names=tuple(each["inner_names"]),
             )
         )
     return Graph(

@@ -19,9 +19,10 @@ from pants.jvm.compile import (
 from pants.jvm.subsystems import JvmSubsystem
 
 from mochi import engine
-from mochi.compile.javac import RuntimeRequest, build_runtime, compile_library
+from mochi.compile.javac import RuntimeRequest, build_runtime, compile_libraries, compile_library
 from mochi.compile.request import library_requests
 from mochi.compile.transpile import transpile
+from mochi.errors import MochiError
 from mochi.inference.program import ProgramRequest, find_program
 from mochi.inference.scan import Headers
 from mochi.maven import calls
@@ -81,7 +82,10 @@ async def provide_entry(
     transpiled = await engine.concurrently(transpile(each) for each in own)
     mentioned = {library for each in transpiled if each.surface for library in each.surface.stubs}
     visible = dict.fromkeys(r for each in requests for r in each if r.library.name in mentioned)
-    jars = await engine.concurrently(compile_library(each) for each in visible)
+    libraries, shared = await compile_libraries(list(visible), [[each] for each in visible])
+    jars = [*libraries, *shared]
+    if failures := [each.failure for each in jars if each.failure]:
+        raise MochiError.in_sources(sources[0].address, failures)
     runtime = await build_runtime(RuntimeRequest())
     pins = await find_pins(PinsRequest(request.resolve.name, requirements_of(sources, headers)))
     locked = await fetch_jars(FetchRequest(pins.jars))

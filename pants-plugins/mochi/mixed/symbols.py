@@ -6,6 +6,7 @@ import json
 from dataclasses import dataclass
 from typing import Any
 
+from pants.engine.addresses import Address
 from pants.engine.unions import UnionRule
 from pants.jvm.dependency_inference.artifact_mapper import FrozenTrieNode, MutableTrieNode
 from pants.jvm.dependency_inference.symbol_mapper import FirstPartyMappingRequest, SymbolMap
@@ -34,19 +35,23 @@ async def find_packages(
 ) -> Packages:
     graph = await load_graph(request)
     # Any one file will do, since the files of a library depend on each other.
-    addresses = {
-        library.name: target.address
+    owner_of = {
+        library: target.address
         for path, library in graph.by_file.items()
         for target in owners.by_path[path]
         if target.has_field(MochiSourceField) and resolve_of(target, jvm) == request.resolve
     }
+    # Libraries under two source roots can share a name. Pants then asks Java which one it means.
+    addresses: dict[str, list[Address]] = {}
+    for library, address in owner_of.items():
+        addresses.setdefault(library.name, []).append(address)
     names = {"libraries": sorted(addresses), "base_package": mochi.base_package}
     named = await run_step(
         Step("java_packages", names, "Name the Java packages of Mochi libraries")
     )
     root = MutableTrieNode()
     for library, package in json.loads(named.stdout).items():
-        root.insert(package, [addresses[library]], first_party=True, recursive=True)
+        root.insert(package, addresses[library], first_party=True, recursive=True)
     return Packages(root.frozen())
 
 

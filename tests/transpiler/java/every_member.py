@@ -110,7 +110,8 @@ class Calls:
         except CompileError as error:
             refusals = {lines[d.source.line(d.start) - 1]: d.message for d in error.diagnostics}
         library = on_deep_stack(lambda: compile_library(source(), {}, options).library)
-        sources = on_deep_stack(lambda: generate(library, JavaOptions())).sources
+        java = on_deep_stack(lambda: generate(library, JavaOptions()))
+        sources = java.sources | java.shared
         javac.compile(Job(sources, class_path=[cached_runtime_jar(javac), *self.paths]))
         return refusals
 

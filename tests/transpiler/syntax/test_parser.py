@@ -207,6 +207,7 @@ def test_nesting_past_the_limit_is_refused(opener):
         ("(a" + " + a" * 6_000 + ")" + " * a" * 6_000, "more than 10,000 operators"),
         ("if a {}" + " else if a {}" * 10_001, "more than 10,000 operators"),
         ("1" * 4_001, "at most 4,000 digits"),
+        ("n" * 4_001, "a name may have at most 4,000 characters"),
         (" " * (limits.MAX_FILE_CHARACTERS + 1), "at most 16,000,000 characters"),
     ],
     ids=lambda value: value[:12],

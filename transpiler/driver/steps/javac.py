@@ -1,13 +1,11 @@
-"""The step that compiles one library's Java into a jar, against the stubs of its imports."""
+"""The step that compiles a library, or the types that libraries share, against stubs."""
 
 from __future__ import annotations
 
-import json
-
 from transpiler.driver.cache import Cache
-from transpiler.driver.files import read_bytes
 from transpiler.driver.jar.entries import BytesEntry
 from transpiler.driver.jar.zip_writer import write_zip
+from transpiler.driver.java_output import read_bundles
 from transpiler.driver.javac.job import Job
 from transpiler.driver.javac.session import Javac
 from transpiler.driver.javac.warm import WarmJavac
@@ -23,13 +21,9 @@ def open_javac(request: dict[str, Any]) -> Javac:
 
 
 def run(request: dict[str, Any]) -> None:
-    java = json.loads(read_bytes(request["java"]))
-    stubs: dict[str, str] = {}
-    for path in request["stubs"]:
-        stubs |= json.loads(read_bytes(path))
-    job = Job(
-        java["sources"], line_maps=java["line_maps"], stubs=stubs, class_path=request["classpath"]
-    )
+    sources, line_maps = read_bundles(request["java"])
+    stubs, _ = read_bundles(request["stubs"])
+    job = Job(sources, line_maps=line_maps, stubs=stubs, class_path=request["classpath"])
     with open_javac(request) as javac:
         classes = javac.compile(job)
     with open(request["output"], "wb") as jar:

@@ -10,6 +10,7 @@ import json
 import os
 
 from transpiler.driver.libraries import TEST_ENDING, BadImport, FoundLibrary, Resolver
+from transpiler.driver.library_names import distinct_names, inner_names
 from transpiler.driver.roots import ancestors
 
 TYPE_CHECKING = False
@@ -68,16 +69,19 @@ class _Repository(Resolver):
         files = sorted(self._headers, key=lambda file: (self._headers[file]["importable"], file))
         own_libraries = {file: self.follow(file) for file in files}
         positions = {library: position for position, library in enumerate(self.ordered)}
+        names = distinct_names({each: self._wanted_name(each) for each in self.ordered})
+        inner = inner_names(names.values())
         libraries = [
             {
-                "name": name,
+                "name": names[library],
+                "inner_names": inner[names[library]],
                 "files": list(map(self.shown, library.files)),
                 "imports": [
                     (self.shown(file), path, positions[imported])
                     for (file, path), imported in library.imports.items()
                 ],
             }
-            for library, name in zip(self.ordered, self._names(), strict=True)
+            for library in self.ordered
         ]
         return {
             "libraries": libraries,
@@ -85,39 +89,12 @@ class _Repository(Resolver):
             "problems": list(self._problems.values()),
         }
 
-    def _names(self) -> list[str]:
-        """Two libraries share a name only if no program can have both."""
-        importers: dict[FoundLibrary, list[FoundLibrary]] = {each: [] for each in self.ordered}
-        for library in self.ordered:
-            for imported in library.imports.values():
-                importers[imported].append(library)
-        holders: dict[str, list[FoundLibrary]] = {}
-        names = []
-        for library in self.ordered:
-            roots = self._roots_above(os.path.dirname(library.files[0]))
-            name = library.name_under(roots[0] if roots else self._base)
-            while name in holders and _users([library], importers) & _users(
-                holders[name], importers
-            ):
-                name += "_"
-            holders.setdefault(name, []).append(library)
-            names.append(name)
-        return names
+    def _wanted_name(self, library: FoundLibrary) -> str:
+        roots = self._roots_above(os.path.dirname(library.files[0]))
+        return library.name_under(roots[0] if roots else self._base)
 
     def _roots_above(self, directory: str) -> list[str]:
         return [each for each in ancestors(directory) if each in self._roots]
 
     def _absolute(self, path: str) -> str:
         return os.path.normpath(os.path.join(self._base, path))
-
-
-def _users(
-    libraries: list[FoundLibrary], importers: dict[FoundLibrary, list[FoundLibrary]]
-) -> set[FoundLibrary]:
-    """The libraries, and all that import them directly or not."""
-    found, pending = set(libraries), list(libraries)
-    while pending:
-        fresh = set(importers[pending.pop()]) - found
-        found |= fresh
-        pending += fresh
-    return found

@@ -1,7 +1,8 @@
 """The step that turns one library into Java, against the interfaces of its imports.
 
-It writes three files, since each has other readers: the interface for dependents' transpile
-steps, the stubs for their javac, and the Java for this library's. The plugin reads what it prints.
+It writes four files, since each has other readers: the interface for dependents' transpile steps,
+the stubs for their javac, the Java for this library's, and the shared types for the program's. The
+plugin reads what it prints.
 """
 
 from __future__ import annotations
@@ -11,7 +12,7 @@ import json
 from transpiler.compiler import compile_library
 from transpiler.driver import step_inputs
 from transpiler.driver.files import write_tree
-from transpiler.driver.java_output import line_maps
+from transpiler.driver.java_output import bundle, line_maps
 from transpiler.jvm import JavaOptions, generate
 
 TYPE_CHECKING = False
@@ -29,11 +30,11 @@ def run(request: dict[str, Any]) -> None:
     java = generate(compiled.library, JavaOptions(base_package) if base_package else JavaOptions())
     outputs = {
         request["interface"]: compiled.interface.to_text(),
-        request["stubs"]: json.dumps(java.stubs, sort_keys=True),
-        request["java"]: json.dumps(
-            {"sources": java.sources, "line_maps": line_maps(java)}, sort_keys=True
-        ),
+        request["stubs"]: bundle(java.stubs, {}),
+        request["java"]: bundle(java.sources, line_maps(java)),
+        request["shared"]: bundle(java.shared, {}),
     }
     write_tree(".", outputs)
     classes = {"main": java.main_class, "test": java.test_class, "api": java.api_class}
-    print(json.dumps({"classes": classes, "mentions": sorted(compiled.interface.mentions)}))
+    mentions = sorted(compiled.interface.mentions)
+    print(json.dumps({"classes": classes, "mentions": mentions, "shares": bool(java.shared)}))
