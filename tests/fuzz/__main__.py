@@ -7,13 +7,14 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from tests.fuzz.campaigns import compare_back_ends, compare_passes, compile_mutants, own_programs
+from tests.fuzz.split.campaign import compare_split
 from transpiler.driver.files import write_tree
 from transpiler.driver.stack import on_deep_stack
 
 
 def main() -> int:
     parser = argparse.ArgumentParser("tests/fuzz/run", description=__doc__)
-    parser.add_argument("campaign", choices=["passes", "back-ends", "mutants"])
+    parser.add_argument("campaign", choices=["passes", "back-ends", "split", "mutants"])
     parser.add_argument("--first", type=int, default=0, help="the first seed")
     parser.add_argument("--count", type=int, default=200)
     parser.add_argument("--corpus", type=Path, help="mutate the programs under this directory")
@@ -27,6 +28,7 @@ def main() -> int:
         faults = {
             "passes": compare_passes(seeds),
             "back-ends": compare_back_ends(seeds, Path(scratch)),
+            "split": compare_split(seeds),
             "mutants": compile_mutants(seeds, originals, Path(scratch)),
         }[arguments.campaign]
         for fault in faults:

@@ -67,11 +67,11 @@ def _compare_pack(seeds: list[int], scratch: Path) -> Iterator[Fault]:
         outputs[f"{back_end}, {optimise=}"] = re.split(r"(?m)^== \d+\n", outcome.stdout)[1:]
     for seed, *printed in zip(seeds, *outputs.values(), strict=True):
         if len(set(printed)) > 1:
-            report = _first_difference(dict(zip(outputs, printed, strict=True)))
+            report = first_difference(dict(zip(outputs, printed, strict=True)))
             yield Fault(seed, generate(seed, probing=True), report)
 
 
-def _first_difference(printed: dict[str, str]) -> str:
+def first_difference(printed: dict[str, str]) -> str:
     rows = list(zip_longest(*(text.split("\n") for text in printed.values())))
     index = next(index for index, row in enumerate(rows) if len(set(row)) > 1)
     shown = (f"{name}: {line}" for name, line in zip(printed, rows[index], strict=True))
@@ -79,16 +79,19 @@ def _first_difference(printed: dict[str, str]) -> str:
 
 
 def _find_culprit(seeds: list[int], where: str, outcome: Outcome, scratch: Path) -> Iterator[Fault]:
-    named = {int(number) for number in re.findall(r"\b[pl](\d+)\b", outcome.stderr)}
-    suspects = [seed for seed in seeds if seed in named]
     if len(seeds) == 1:
         yield Fault(seeds[0], generate(seeds[0], probing=True), f"{where}: {outcome}")
-    elif 0 < len(suspects) < len(seeds):
-        for part in [*([seed] for seed in suspects), [s for s in seeds if s not in named]]:
-            yield from _compare_pack(part, scratch)
-    else:
-        yield from _compare_pack(seeds[::2], scratch)
-        yield from _compare_pack(seeds[1::2], scratch)
+    for part in smaller_packs(seeds, outcome.stderr):
+        yield from _compare_pack(part, scratch)
+
+
+def smaller_packs(seeds: list[int], complaint: str) -> list[list[int]]:
+    """What to try after a pack has failed: the programs that are named, or else its halves."""
+    named = {int(number) for number in re.findall(r"\b[pl](\d+)\b", complaint)}
+    suspects = [seed for seed in seeds if seed in named]
+    if 0 < len(suspects) < len(seeds):
+        return [*([seed] for seed in suspects), [seed for seed in seeds if seed not in named]]
+    return [seeds[::2], seeds[1::2]] if len(seeds) > 1 else []
 
 
 def own_programs() -> list[Path]:

@@ -135,9 +135,12 @@ class Expressions:
                 return f"({{{present_key(type)}: {self.exact(type.parts[1], depth)}}})"
             case "record":
                 fields = (f"f{n}: {self.of(part, depth)}" for n, part in enumerate(type.parts))
-                return f"({type} {{ {', '.join(fields)} }})"
+                return type.made(f"({type.constructor} {{ {', '.join(fields)} }})")
             case "union":
-                return self._variant(type, depth)
+                return type.made(self._variant(type, depth))
+            case "result":
+                variant, part = self.random.choice([*zip(("Ok", "Err"), type.parts, strict=True)])
+                return type.made(f"{variant}({self.exact(part, depth)})")
             case "optional":
                 return f"({self.exact(type.parts[0], depth)} as {type})"
             case "any":
@@ -147,9 +150,10 @@ class Expressions:
         return self.random.choice(self.literals[type.kind])
 
     def _variant(self, union: Type, depth: int) -> str:
+        stem = union.constructor
         if depth > 0 and self.world.chance(0.5):
-            return f"{union}More({self.of(union.parts[1], depth)}, {self.exact(union, depth)})"
-        return f"{union}One({self.of(union.parts[0], depth)})"
+            return f"{stem}More({self.of(union.parts[1], depth)}, {self.exact(union, depth)})"
+        return f"{stem}One({self.of(union.parts[0], depth)})"
 
     def _closure(self, type: Type, depth: int) -> str:
         world = self.world
@@ -217,15 +221,17 @@ class Expressions:
 
     def match(self, arm: Callable[[], str], depth: int, form: str = "{}") -> str | None:
         world = self.world
-        union = next((known for known in world.types if known.kind == "union"), None)
-        if union is None:
+        unions = [known for known in world.types if known.kind == "union"]
+        if not unions:
             return None
+        union = unions[world.names % len(unions)]
+        stem = union.constructor
         lines = [f"match {self.exact(union, depth)} {{"]
         with world.inside():
-            lines.append(f"{union}One({world.declare(union.parts[0])}) => {arm()}")
+            lines.append(f"{stem}One({world.declare(union.parts[0])}) => {arm()}")
         with world.inside():
             first, rest = world.declare(union.parts[1]), world.declare(union)
-            lines.append(f"{union}More({first}, {rest}) => {arm()}")
+            lines.append(f"{stem}More({first}, {rest}) => {arm()}")
         return form.format("\n".join([*lines, f"_ => {arm()}", "}"]))
 
     def _derived(self, type: Type, depth: int) -> str | None:
@@ -244,6 +250,10 @@ class Expressions:
                 return f"{self.exact(whole, depth)}.f{whole.parts.index(type)}"
             if whole.kind == "list" and whole.parts[0] == type:
                 return f"{self.exact(whole, depth)}[0]"
+            if whole.kind == "result" and whole.parts[0] == type:
+                name, otherwise = world.fresh("v"), self.exact(type, depth)
+                arms = f"Ok({name}) => {name}\nErr(_) => {otherwise}"
+                return f"(match {self.exact(whole, depth)} {{\n{arms}\n}})"
             if whole.kind == "optional" and whole.parts[0] == type:
                 return f"({self.exact(whole, depth)} ?? {self.exact(type, depth)})"
         return None

@@ -17,7 +17,7 @@ def generate(seed: int, probing: bool = False) -> dict[str, str]:
     """By file name, the program `p<seed>.mochi` and, before it, any library that it imports."""
     random = Random(seed)
     files = {}
-    world = World(random, _plain_types(random))
+    world = World(random, plain_types(random))
     head = []
     if random.random() < 0.3:
         library = World(random, list(world.types))
@@ -34,7 +34,7 @@ def generate(seed: int, probing: bool = False) -> dict[str, str]:
     return files | {f"p{seed}.mochi": "\n".join(lines) + "\n"}
 
 
-def _plain_types(random: Random) -> list[Type]:
+def plain_types(random: Random) -> list[Type]:
     """A few types, so that values often meet others of their own."""
     scalar = random.choice([INT, INT, STRING, FLOAT, BOOL])
     row = list_of(scalar)

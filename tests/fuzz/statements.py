@@ -140,7 +140,7 @@ class Statements:
             for n, part in enumerate(record.parts)
         ]
         fields = ", ".join(f"f{number}: {value}" for number, value in enumerate(values))
-        return f"{place} = {record} {{ {fields} }}"
+        return f"{place} = {record.constructor} {{ {fields} }}"
 
     def _map_update(self, depth: int) -> str | None:
         target = self._target("map")

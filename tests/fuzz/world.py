@@ -13,6 +13,8 @@ class Type:
     kind: str
     parts: tuple[Type, ...] = ()
     name: str = ""
+    # What its literals are written with, if that is not its name.
+    maker: str | None = None
 
     def __str__(self) -> str:
         parts = [str(part) for part in self.parts]
@@ -21,6 +23,14 @@ class Type:
         if self.kind == "fun":
             return f"fun({parts[0]}): {parts[1]}"
         return self.name or (f"{self.kind}<{', '.join(parts)}>" if parts else self.kind)
+
+    @property
+    def constructor(self) -> str:
+        return self.name if self.maker is None else self.maker
+
+    def made(self, literal: str) -> str:
+        """A literal that does not name its type in full is cast to it."""
+        return literal if self.maker is None else f"({literal} as {self})"
 
     @property
     def printable(self) -> bool:

@@ -5,6 +5,7 @@ import pytest
 from tests.fuzz import campaigns
 from tests.fuzz.compiling import check_passes
 from tests.fuzz.generator import generate
+from tests.fuzz.split.campaign import compare_split
 from tests.fuzz.values import OwnershipFault
 from transpiler.driver.stack import on_deep_stack
 from transpiler.passes.places import Places
@@ -31,3 +32,13 @@ def test_the_machine_notices_a_borrow_that_does_not_last(monkeypatch):
     with pytest.raises(OwnershipFault):  # noqa: PT012
         for seed in range(120):
             check_passes(generate(seed))
+
+
+def test_a_split_program_prints_what_its_single_file_does():
+    assert reports(compare_split(range(20))) == []
+
+
+def test_a_type_that_two_libraries_both_define_is_noticed(monkeypatch):
+    monkeypatch.setattr("transpiler.jvm.library.is_shared", lambda _: False)
+    [report] = reports(compare_split([0]))
+    assert "two classes would share the file" in report
