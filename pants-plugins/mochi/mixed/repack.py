@@ -11,7 +11,7 @@ import zipfile
 from dataclasses import dataclass
 from typing import Any
 
-from pants.engine.fs import CreateDigest, Digest, FileContent
+from pants.engine.fs import CreateDigest, Digest, DigestSubset, FileContent, MergeDigests, PathGlobs
 from pants.jvm.compile import ClasspathEntry
 
 from mochi import engine
@@ -53,11 +53,18 @@ def _repacked(jar: bytes) -> bytes:
 
 @engine.rule(desc="Repack the Java that Mochi calls")
 async def repack(request: RepackRequest) -> RepackedJars:
-    jars = await engine.contents(request.jars)
+    """An entry also holds, unchanged, the jars of the types that its Java extends or returns."""
+    zipped = [f"*{ending}" for ending in _ZIPPED_BY_PANTS]
+    own, exported = await engine.concurrently(
+        engine.subset(DigestSubset(request.jars, PathGlobs(globs)))
+        for globs in (zipped, ["*", *(f"!{each}" for each in zipped)])
+    )
+    jars = await engine.contents(own)
     files = (FileContent(jar.path, _repacked(jar.content)) for jar in jars)
     compiled = (jar.content for jar in jars if not jar.path.endswith(".resources.jar"))
     release = max(map(_java_release, compiled), default=0)
-    return RepackedJars(await engine.create(CreateDigest(files)), release)
+    repacked = await engine.create(CreateDigest(files))
+    return RepackedJars(await engine.merge(MergeDigests([repacked, exported])), release)
 
 
 def rules() -> list[Any]:
