@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 
 from transpiler.ir.program import Library
 from transpiler.rust import roots
+from transpiler.rust.large_programs import limit_attribute, recursion_limit
 from transpiler.rust.libraries import lower_module
 from transpiler.rust.modules import COMPILED, Crate
 from transpiler.rust.printer import print_file
@@ -30,10 +31,10 @@ class RustOptions:
 
 
 class RustOutput:
-    __slots__ = ("c_files", "features", "files", "root")
+    __slots__ = ("c_files", "features", "files", "recursion_limit", "root")
 
     def __init__(
-        self, files: dict[str, str], root: str, features: list[str], c_files: list[str]
+        self, files: dict[str, str], root: str, features: list[str], c_files: list[str], limit: int
     ) -> None:
         # By path from the crate's `src`.
         self.files = files
@@ -42,6 +43,8 @@ class RustOutput:
         self.features = features
         # The Mochi files whose `extern fun`s need a C file of the same stem.
         self.c_files = c_files
+        # What rustc needs for the deepest type.
+        self.recursion_limit = limit
 
 
 def generate(libraries: Sequence[Library], options: RustOptions) -> RustOutput:
@@ -67,15 +70,18 @@ def generate(libraries: Sequence[Library], options: RustOptions) -> RustOutput:
         is_test = options.form == "test"
         root.append(roots.lower_test_main(entry, tests) if is_test else roots.lower_main(crate))
     c_files = {f.file for library in libraries for f in library.functions if f.c_symbol}
-    files = {root_file: print_file([*roots.heading(entry), *root]), **files}
-    return RustOutput(files, root_file, sorted(crate.features), sorted(c_files))
+    limit = recursion_limit(crate.survey.types)
+    heading = [*roots.heading(entry), *([] if options.batched else limit_attribute(limit))]
+    files = {root_file: print_file([*heading, *root]), **files}
+    return RustOutput(files, root_file, sorted(crate.features), sorted(c_files), limit)
 
 
 def generate_batch(programs: Mapping[str, RustOutput]) -> RustOutput:
     """One executable for many programs, which the variable `MOCHI_PROGRAM` chooses among."""
-    files = {"main.rs": print_file(roots.lower_batch(programs))}
+    limit = max((program.recursion_limit for program in programs.values()), default=0)
+    files = {"main.rs": print_file([*limit_attribute(limit), *roots.lower_batch(programs)])}
     for number, program in enumerate(programs.values()):
         files |= {f"p{number}/{path}": text for path, text in program.files.items()}
     features = {feature for program in programs.values() for feature in program.features}
     c_files = {file for program in programs.values() for file in program.c_files}
-    return RustOutput(files, "main.rs", sorted(features), sorted(c_files))
+    return RustOutput(files, "main.rs", sorted(features), sorted(c_files), limit)

@@ -6,6 +6,7 @@ from transpiler.ir.program import Function
 from transpiler.rust import tree as rust
 from transpiler.rust.constants import empty_value
 from transpiler.rust.declarations import declare_type
+from transpiler.rust.large_programs import keep_signature
 from transpiler.rust.modules import Module
 from transpiler.rust.printer import comment_text, quote
 from transpiler.rust.scope import Scope, is_reference
@@ -46,6 +47,7 @@ def _function(module: Module, name: str, function: Function) -> rust.Item:
     scope = Scope(module, function)
     is_recursive = symbol_of(function) in module.crate.survey.recursive_functions
     patterns, body = Body(scope, function).lower(checks_stack=is_recursive)
+    keep_signature(name, function, body)
     parameters = [
         f"{pattern}: {'&' if is_reference(parameter) else ''}{module.spell(parameter.type)}"
         for pattern, parameter in zip(patterns, function.params, strict=True)

@@ -40,6 +40,12 @@ SHAPES = {
         f"var x = {n - 1}\nprint(match x {{\n{listed('@ => @', n, chr(10))}\n_ => -1\n}})",
         n - 1,
     ),
+    "string match arms": lambda n: (
+        "fun f(s: string): string { return match s {\n"
+        + listed('"k@" => "v@"\n', n, "")
+        + f'_ => ""\n}} }}\nprint(f("k" + str({n - 1})))',
+        f"v{n - 1}",
+    ),
     "variants": lambda n: (
         (
             f"type T = {listed('V@(a: int)', n, ' | ')}\n"

@@ -90,3 +90,23 @@ def test_a_stack_is_pushed_and_popped_in_its_place(generated):
         """
     code = generated({"stack.mochi": source})
     assert re.findall(r"STACK\.(push|keep|take)\(", code) == ["push", "keep", "take"]
+
+
+def test_a_long_match_keeps_its_subject_and_its_signature(generated):
+    arms = "\n".join(f'"k{number}" => "v{number}"' for number in range(600))
+    source = f'fun f(s: string): string {{ return match s {{\n{arms}\n_ => ""\n}} }}\nf(input())'
+    code = generated({"long.mochi": source})
+    assert len(re.findall(r"if \*?subject == text!", code)) == 600
+    assert "black_box(self::f_part as *const ())" in code
+
+
+def test_long_chains_of_types_compile(mochic):
+    links = ("type R@ { a: R#?, b: map<int, R#> }", "type U@ = A@(x: U#, y: U#) | B@")
+    lines = ["type R0 { a: int }", "type U0 = A0 | B0"]
+    lines += [t.replace("@", str(n + 1)).replace("#", str(n)) for n in range(75) for t in links]
+    lines += ["let r = R75 { a: none, b: {} }", "let us: list<U75> = [B75]"]
+    mochic.write({"main.mochi": "\n".join([*lines, "print(len(r.b), len(us))"])})
+    assert mochic("run", "--target=rust", "main.mochi").stdout == "0 1\n"
+    mochic.write({"main.mochi": "\n".join([*lines, "export fun f(r: R75): R75 { return r }"])})
+    mochic("build", "--target=rust-source", "--library", "-o", "out", "main.mochi")
+    assert "#![recursion_limit" in (mochic.directory / "out/src/lib.rs").read_text()

@@ -14,6 +14,7 @@ from transpiler.passes.build import Names, mutable, spill, unreachable
 from transpiler.passes.measure import measure
 
 _MAX_CASES = 40
+_MAX_KEPT = 8
 
 
 class Outliner:
@@ -39,16 +40,17 @@ class Outliner:
             if type(node) is ir.Match and len(node.cases) > _MAX_CASES:
                 block[index] = _in_stages(node) if measure([node])[0] > self._max_nodes else node
         sizes = [self._shrink(node, owner, result) for node in block]
-        while len(block) > 1 and sum(sizes) > self._max_nodes:
+        kept = _opening_declarations(block, sizes, self._max_nodes // 10)
+        while len(block) > kept + 1 and sum(sizes) > self._max_nodes:
             runs: list[list[ir.Stmt]] = []
             room = 0
-            for node, size in zip(block, sizes, strict=True):
+            for node, size in zip(block[kept:], sizes[kept:], strict=True):
                 if size > room:
                     runs.append([])
                     room = self._max_nodes
                 runs[-1].append(node)
                 room -= size
-            block[:] = [node for run in runs for node in self._outline(run, owner, result)]
+            block[kept:] = [node for run in runs for node in self._outline(run, owner, result)]
             before, sizes = sum(sizes), [measure([node])[0] for node in block]
             # What is left may be all the tests for ways out, which would only be made again.
             if sum(sizes) >= before:
@@ -90,6 +92,18 @@ class Outliner:
         if not falls_through:
             out.append(ir.Evaluate(unreachable(UNIT, line), line))
         return out
+
+
+def _opening_declarations(block: list[ir.Stmt], sizes: list[int], room: int) -> int:
+    """How many stay where they are, so that every part can take their variables as parameters.
+
+    The subject of a `match` is one. Declared in the first part, it would have to be stored.
+    """
+    for count, (node, size) in enumerate(zip(block[:_MAX_KEPT], sizes, strict=False)):
+        room -= size
+        if type(node) is not ir.Declare or room < 0:
+            return count
+    return min(len(block), _MAX_KEPT)
 
 
 def _number_exits(
