@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from mochi.toolchains.installed import find_jdk, find_rust
+from mochi.toolchains.installed import find_cc, find_jdk, find_rust
 from mochi.toolchains.machine import Machine as ThisMachine
 from tests.cache.machines import CRATE, NATIVE_IMAGE, PROGRAM, Machine
 from tests.plugin.harness import CHECKOUT
@@ -44,6 +44,16 @@ def test_another_version_stops_the_build_and_both_are_shown(
     error = machine.fails(f"--mochi-{scope}-version=2", "package", target)
     assert f"pins {title} to 2 (`[mochi-{scope}].version`)" in error
     assert f" is {installed}" in error
+
+
+@pytest.mark.parametrize("damaged", [b"", b"\0\xff\n\0"])
+def test_a_damaged_memory_of_a_toolchain_is_taken_again(tmp_path, damaged):
+    found = find_cc(ThisMachine(tmp_path, os.environ), None)
+    remembered = list(tmp_path.glob("answers/*"))
+    assert remembered
+    for path in remembered:
+        path.write_bytes(damaged)
+    assert find_cc(ThisMachine(tmp_path, os.environ), None) == found
 
 
 def test_the_user_may_opt_out(machine):

@@ -4,27 +4,32 @@ from __future__ import annotations
 
 import fcntl
 import os
+import zlib
 from collections.abc import Callable
 from hashlib import sha256
 
 from transpiler.driver.errors import BuildError
-from transpiler.driver.files import remove_tree
+from transpiler.driver.files import list_tree, read_bytes, remove_tree, write_tree
 
 KEPT_PROGRAMS = 200
+# Describes the entry's files as they were made.
 _FINISHED = ".finished"
+# Releases that describe entries differently must not take each other's for damaged.
+_FORMAT = 2
 
 
 def digest(*parts: object) -> str:
     """Names an entry after everything that it is made from."""
-    return sha256(ascii(parts).encode()).hexdigest()[:24]
+    return sha256(ascii((_FORMAT, parts)).encode()).hexdigest()[:24]
 
 
 class Cache:
-    """Safe to share among processes, and to interrupt."""
+    """Safe to share among processes, and to interrupt. A damaged entry is made again."""
 
     def __init__(self, root: str | None = None) -> None:
         user_caches = os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")
         self.root = os.path.realpath(root or os.path.join(user_caches, "mochi"))
+        self._setting = "Pants' `named_caches_dir`" if root else "XDG_CACHE_HOME"
 
     def directory(self, name: str) -> str:
         path = os.path.join(self.root, name)
@@ -33,7 +38,7 @@ class Cache:
         except OSError as error:
             raise BuildError(
                 f"cannot keep a cache in {self.root}: {error.strerror}. "
-                "Set XDG_CACHE_HOME to a directory that you can write."
+                f"Set {self._setting} to a directory that you can write."
             ) from None
         return path
 
@@ -45,29 +50,45 @@ class Cache:
         """
         parent = self.directory(kind)
         path = os.path.join(parent, key)
-        finished = os.path.join(path, _FINISHED)
-        if not os.path.exists(finished):
+        if not _is_whole(path):
             with open(f"{path}.lock", "wb") as lock:
                 fcntl.flock(lock, fcntl.LOCK_EX)
-                if not os.path.exists(finished):
+                if not _is_whole(path):
                     _make_afresh(path, make)
             if keep:
                 _evict(parent, keep)
         elif keep:
-            os.utime(finished)
+            os.utime(os.path.join(path, _FINISHED))
         return path
 
 
+def _describe(entry: str) -> bytes:
+    """A CRC is enough against a full disk, a crash or a cleaner, and takes a millisecond a jar."""
+    paths = {name: os.path.join(entry, name) for name in list_tree(entry) if name != _FINISHED}
+    files = [
+        (name, zlib.crc32(read_bytes(path)), os.stat(path).st_mode & 0o100)
+        for name, path in paths.items()
+    ]
+    return ascii(files).encode()
+
+
+def _is_whole(entry: str) -> bool:
+    try:
+        return read_bytes(os.path.join(entry, _FINISHED)) == _describe(entry)
+    except OSError:
+        return False
+
+
 def _make_afresh(path: str, make: Callable[[str], object]) -> None:
-    if os.path.exists(path):
-        remove_tree(path)
+    if os.path.lexists(path):
+        (remove_tree if os.path.isdir(path) else os.unlink)(path)
     os.mkdir(path)
     try:
         make(path)
     except BaseException:
         remove_tree(path)
         raise
-    open(os.path.join(path, _FINISHED), "wb").close()
+    write_tree(path, {_FINISHED: _describe(path)})
 
 
 def _evict(parent: str, keep: int) -> None:

@@ -19,6 +19,7 @@ RUST_RUNTIME = os.path.join(_RUNTIMES, "rust")
 _MOST_BYTES_READ = 4 * (MAX_FILE_CHARACTERS + 2)
 # Lists what the last build put in an output directory, which may hold the user's files too.
 _LISTING = ".mochic-files"
+_NAMES_SHOWN = 5
 
 
 def read_source(path: str) -> SourceFile:
@@ -108,15 +109,43 @@ class Staged:
             return
         if not os.path.isdir(self._output):
             raise BuildError(f"this build writes a directory, and {self._name} is a file.")
-        self._remove_earlier_build()
+        earlier = self._earlier_build()
+        self._refuse_to_overwrite(names, earlier)
+        for name in earlier:
+            self._remove(name)
         for name in (_LISTING, *names):
             path = os.path.join(self._output, name)
             os.makedirs(os.path.dirname(path), exist_ok=True)
             os.replace(os.path.join(self._fresh, name), path)
 
-    def _remove_earlier_build(self) -> None:
+    def _earlier_build(self) -> set[str]:
         listing = os.path.join(self._output, _LISTING)
-        if os.path.exists(listing):
-            earlier = set(os.fsdecode(read_bytes(listing)).split("\n"))
-            for name in earlier.intersection(list_tree(self._output)):
-                os.unlink(os.path.join(self._output, name))
+        if not os.path.exists(listing):
+            return set()
+        return set(os.fsdecode(read_bytes(listing)).split("\n")) & set(list_tree(self._output))
+
+    def _refuse_to_overwrite(self, names: list[str], earlier: set[str]) -> None:
+        in_the_way = sorted({other for name in names for other in self._in_the_way(name)} - earlier)
+        if in_the_way:
+            more = len(in_the_way) - _NAMES_SHOWN
+            raise BuildError(
+                f"this build would replace what mochic did not write in {self._name}: "
+                f"{', '.join(in_the_way[:_NAMES_SHOWN])}{f' and {more} more' if more > 0 else ''}. "
+                "Move that away, or choose another directory with `-o`."
+            )
+
+    def _in_the_way(self, name: str) -> list[str]:
+        """What is at the file's place, or at that of a directory that it needs."""
+        place = ""
+        for part in name.split("/"):
+            place = os.path.join(place, part)
+            path = os.path.join(self._output, place)
+            if os.path.islink(path) or not os.path.isdir(path):
+                return [place] if os.path.lexists(path) else []
+        return [f"{name}/{inner}" for inner in list_tree(path)] or [f"{name}/"]
+
+    def _remove(self, name: str) -> None:
+        """And the directories that held nothing else."""
+        os.unlink(os.path.join(self._output, name))
+        while (name := os.path.dirname(name)) and not os.listdir(f"{self._output}/{name}"):
+            os.rmdir(f"{self._output}/{name}")

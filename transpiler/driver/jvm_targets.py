@@ -59,9 +59,19 @@ def command(request: BuildRequest, tests: bool) -> list[str] | None:
     with Javac(jdk, cache) as javac:
         runtime = cached_runtime_jar(javac)
         job = program.javac_job(runtime)
-        key = digest(tool_key(jdk), job.encode(jdk.feature))
+        key = digest(tool_key(jdk), job.encode(jdk.feature), [*map(_stamps, job.class_path)])
         home = cache.entry(
             "jvm-programs", key, lambda home: write_tree(home, javac.compile(job)), KEPT_PROGRAMS
         )
     class_path = os.pathsep.join([home, *program.class_path(runtime)])
     return [jdk.tool("java"), *request.jvm_options, "-cp", class_path, main_class]
+
+
+def _stamps(entry: str) -> list[object]:
+    """Changes when a jar or a directory does. javac copies constants and signatures out of it."""
+    paths = [entry] if os.path.isfile(entry) else []
+    for directory, _, names in os.walk(entry, followlinks=True):
+        paths += (os.path.join(directory, n) for n in names if n.endswith((".class", ".java")))
+    states = ((path, os.stat(path)) for path in sorted(paths) if os.path.exists(path))
+    # Build tools put the time of modification back. Nothing can put back the time of change.
+    return [(path, state.st_size, state.st_ctime_ns, state.st_ino) for path, state in states]

@@ -25,10 +25,15 @@ LEFT_OUT = ("__pycache__", "BUILD", "target")
 # unpacked the compiler is used again.
 _HEADER = """/bin/sh
 home="${PEX_ROOT:-${XDG_CACHE_HOME:-$HOME/.cache}/pex}/mochic/@CONTENT@"
-if [ -x "$home/python" ] && [ -z "$PEX_PYTHON" ]; then
-  exec "$home/python" -EsS "$home/mochic.py" "$@"
+if [ -x "$home/python" ] && [ -s "$home/mochic.py" ] && [ -z "$PEX_PYTHON" ]; then
+  exec "$home/python" -EsS "$home/mochic.py" "$0" "$@"
 fi
 exec python3 "$0" "$@"
+"""
+# It follows the preamble in that mochic.py, which is given the PEX to mend the directory from.
+_QUICK_START = """
+_start_unpacked(sys.argv.pop(1))
+sys.exit(f"error: {os.path.dirname(__file__)} is damaged and cannot be written. Delete it.")
 """
 
 STEPS_SCRIPT = "mochic.py"
@@ -67,7 +72,7 @@ def build_pex(checkout: Path, output: Path, pex_wheel: Path | None = None) -> No
     preamble, content = _preamble(sources)
     with tempfile.TemporaryDirectory() as directory:
         scratch = Path(directory)
-        for name, data in sources.items():
+        for name, data in {**sources, "mochic.py": (preamble + _QUICK_START).encode()}.items():
             (scratch / "sources" / name).parent.mkdir(parents=True, exist_ok=True)
             (scratch / "sources" / name).write_bytes(data)
         (scratch / "preamble.py").write_text(preamble, "utf-8")

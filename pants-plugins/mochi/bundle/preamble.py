@@ -7,9 +7,26 @@ by their content, where Python keeps their bytecode. Anything unusual is left to
 import os
 import sys
 
+_OURS = ("transpiler/", "runtime/", "mochic.py")
+_LISTING = "files"
+
+
+def _states(home: str, names: list[str]) -> list[str]:
+    states = (os.stat(f"{home}/{name}") for name in names)
+    return [f"{name}\t{each.st_size} {int(each.st_mtime)}" for name, each in zip(names, states)]
+
+
+def _is_whole(home: str) -> bool:
+    """Cleaners delete the files that are seldom read, and a full disk cuts them short."""
+    try:
+        with open(f"{home}/{_LISTING}", encoding="utf-8") as file:
+            *lines, end = file.read().split("\n")
+        return end == "end" and lines == _states(home, [line.split("\t")[0] for line in lines])
+    except (OSError, ValueError):
+        return False
+
 
 def _unpack(archive: str, home: str) -> None:
-    import shutil
     import tempfile
     import zipfile
 
@@ -17,11 +34,14 @@ def _unpack(archive: str, home: str) -> None:
     with tempfile.TemporaryDirectory(dir=os.path.dirname(home)) as scratch:
         fresh = os.path.join(scratch, "home")
         with zipfile.ZipFile(archive) as pex:
-            ours = [name for name in pex.namelist() if name.startswith(("transpiler/", "runtime/"))]
+            ours = [n for n in pex.namelist() if n.startswith(_OURS) and not n.endswith("/")]
             pex.extractall(fresh, ours)
-        # With these two, the shell script at the head of the file starts the compiler by itself.
-        shutil.copy(f"{fresh}/transpiler/__main__.py", f"{fresh}/mochic.py")
+        # With this and mochic.py, the shell script at the head of the file starts the compiler.
         os.symlink(os.path.realpath(sys.executable), f"{fresh}/python")
+        with open(f"{fresh}/{_LISTING}", "w", encoding="utf-8") as file:
+            file.write("\n".join([*_states(fresh, ours), "end"]))
+        if os.path.lexists(home) and not _is_whole(home):
+            os.rename(home, os.path.join(scratch, "damaged"))
         os.rename(fresh, home)
 
 
@@ -31,12 +51,12 @@ def _start_unpacked(archive: str) -> None:
         return
     caches = variable("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")
     home = os.path.abspath(f"{variable('PEX_ROOT') or caches + '/pex'}/mochic/@CONTENT@")
-    if not os.path.isdir(home):
+    if not _is_whole(home):
         try:
             _unpack(archive, home)
         except OSError:
             # Another run came first, or the cache is read-only, which pex copes with.
-            if not os.path.isdir(home):
+            if not _is_whole(home):
                 return
     sys.path[0] = home
     __import__("transpiler.__main__")

@@ -5,6 +5,7 @@ from __future__ import annotations
 import hashlib
 import os
 import re
+import shlex
 import shutil
 import string
 import subprocess
@@ -21,6 +22,15 @@ def stamp(paths: Iterable[Path | str]) -> str:
     """Changes whenever one of the files does, even if its modification time is put back."""
     states = [(path, os.stat(path)) for path in paths]
     return repr([(str(p), s.st_size, s.st_mtime_ns, s.st_ctime_ns, s.st_ino) for p, s in states])
+
+
+def is_script(program: Path) -> bool:
+    with program.open("rb") as file:
+        return file.read(2) == b"#!"
+
+
+def _hash(text: str) -> str:
+    return hashlib.sha256(os.fsencode(text)).hexdigest()
 
 
 def _without_padded_paths(original: bytes) -> bytearray:
@@ -76,9 +86,8 @@ class Machine:
 
     def ask_once(self, program: Path, *arguments: str) -> str:
         """A script is asked every time: it may be a shim that chooses among several programs."""
-        with program.open("rb") as file:
-            if file.read(2) == b"#!":
-                return self.ask(program, *arguments)
+        if is_script(program):
+            return self.ask(program, *arguments)
         key = f"{stamp([program])} {arguments}"
         return self._remember(key, lambda: self.ask(program, *arguments))
 
@@ -102,11 +111,32 @@ class Machine:
         if not path.is_symlink() or path.readlink() != target:
             _replace(path, lambda fresh: fresh.symlink_to(target))
 
+    def with_own_path(self, script: Path) -> Path:
+        """A script calls other programs by name. A sandbox lacks them, or leads back to it."""
+        search_path = self.environment.get("PATH", "").split(os.pathsep)
+        absolute = os.pathsep.join(filter(os.path.isabs, search_path))
+        text = (
+            f'#!/bin/sh\nexport PATH={shlex.quote(absolute)}:"$PATH" CCACHE_DISABLE=1\n'
+            f'exec {shlex.quote(str(script))} "$@"\n'
+        )
+        path = self.cache / "wrappers" / _hash(text)
+
+        def write(fresh: Path) -> None:
+            fresh.write_bytes(os.fsencode(text))
+            fresh.chmod(0o755)
+
+        if not os.access(path, os.X_OK) or path.read_bytes() != os.fsencode(text):
+            _replace(path, write)
+        return path
+
     def _remember(self, key: str, compute: Callable[[], str]) -> str:
-        path = self.cache / "probes" / hashlib.sha256(os.fsencode(key)).hexdigest()
+        path = self.cache / "answers" / _hash(key)
         if path.exists():
-            return path.read_text(encoding="utf-8")
+            seal, _, value = path.read_text(encoding="utf-8", errors="replace").partition("\n")
+            if seal == _hash(value):
+                return value
         value = compute()
         if value:
-            _replace(path, lambda fresh: fresh.write_text(value, encoding="utf-8"))
+            sealed = f"{_hash(value)}\n{value}"
+            _replace(path, lambda fresh: fresh.write_text(sealed, encoding="utf-8"))
         return value

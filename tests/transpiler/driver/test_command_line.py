@@ -148,6 +148,37 @@ def test_jdb_stops_on_a_mochi_line(mochic):
         assert "(words.mochi:4)" in jdb.communicate("where\nquit\n")[0]
 
 
+def test_one_file_replaces_no_input_and_no_text(mochic):
+    files = {"a.mochi": "print(1)", "lib.jar": "a library", "Cargo.toml": "mine", "b.mochi": "mine"}
+    mochic.write(files)
+    for output in list(files)[1:]:
+        command = ("build", "--target=jvm-uberjar", "--class-path=lib.jar", "-o", output, "a.mochi")
+        assert "`-o` another name" in mochic(*command, status=1).stderr
+        assert (mochic.directory / output).read_text() == files[output]
+
+
+@pytest.mark.parametrize("place", ["classes", "rates.jar"])
+def test_run_sees_a_change_to_its_class_path(mochic, place):
+    mochic.write({"a.mochi": 'import "java/com/acme/Rates"\nprint(Rates.VAT)'})
+    compiled = mochic.directory / "classes/com/acme/Rates.class"
+    source = "package com.acme; public class Rates { public static final int VAT = 0x12345678; }"
+    mochic.write({"Rates.java": source})
+    subprocess.run(["javac", "-d", "classes", "Rates.java"], cwd=mochic.directory, check=True)
+    original = compiled.read_bytes()
+    for rate in (19, 21):
+        compiled.write_bytes(original.replace(bytes.fromhex("12345678"), rate.to_bytes(4)))
+        with zipfile.ZipFile(mochic.directory / "rates.jar", "w") as jar:
+            jar.writestr("com/acme/Rates.class", compiled.read_bytes())
+        for path in (compiled, jar.filename):
+            os.utime(path, (10**9, 10**9))
+        assert mochic("run", "--class-path", place, "a.mochi").stdout == f"{rate}\n"
+
+
+def test_run_passes_on_jvm_options(mochic):
+    mochic.write({"a.mochi": 'import "java/lang/System"\nprint(System.getProperty("a"))'})
+    assert mochic("run", "--jvm-option=-Da=b c", "a.mochi").stdout == "b c\n"
+
+
 def test_a_failed_build_writes_nothing(mochic):
     mochic.write({"a.mochi": "print(x)", "a.jar": "earlier"})
     mochic("build", "--target", "jvm-uberjar", "-o", "a.jar", "a.mochi", status=1)

@@ -1,15 +1,19 @@
 """Outputs and cache entries appear whole or not at all."""
 
 import os
+import shutil
+import subprocess
+import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
 
+from tests.conftest import CHECKOUT
 from transpiler.driver.cache import Cache
 from transpiler.driver.errors import BuildError
-from transpiler.driver.files import Staged, list_tree, write_tree
+from transpiler.driver.files import Staged, list_tree, read_tree, write_tree
 
 
 def build(output, files):
@@ -39,6 +43,33 @@ def test_a_rebuild_removes_its_own_stale_files_and_no_others(tmp_path):
     assert (tmp_path / "out/src/main.rs").read_text() == "2"
 
 
+@pytest.mark.parametrize("earlier", [{}, {"src/old.rs": "1"}])
+@pytest.mark.parametrize("mine", ["Cargo.toml", "lib/a/b.rs", "lib", "lib/a", "Cargo.toml/below"])
+def test_a_build_replaces_nothing_that_it_did_not_write(tmp_path, earlier, mine):
+    out = tmp_path / "out"
+    if earlier:
+        build(out, earlier)
+    write_tree(str(out), {mine: "mine"})
+    before = read_tree(str(out))
+    with pytest.raises(BuildError, match=f"did not write in .*out: {mine}. Move"):
+        build(out, {"Cargo.toml": "", "lib/a/b.rs": "", "src/main.rs": ""})
+    assert read_tree(str(out)) == before
+
+
+def test_a_build_does_not_write_through_a_link(tmp_path):
+    write_tree(str(tmp_path), {"mine/main.rs": "mine", "out/notes": ""})
+    (tmp_path / "out/src").symlink_to("../mine")
+    with pytest.raises(BuildError, match=r"out: src\. Move"):
+        build(tmp_path / "out", {"src/main.rs": ""})
+    assert (tmp_path / "mine/main.rs").read_text() == "mine"
+
+
+def test_a_rebuild_may_turn_its_files_into_directories_and_back(tmp_path):
+    for files in [{"a": b"1"}, {"a/b/c": b"2"}, {"a": b"3"}]:
+        build(tmp_path / "out", files)
+        assert read_tree(str(tmp_path / "out")).items() > files.items()
+
+
 def test_the_wrong_kind_of_output_is_left_alone(tmp_path):
     write_tree(str(tmp_path), {"file": "mine", "directory/file": "mine"})
     with pytest.raises(BuildError, match="writes a directory"):
@@ -66,6 +97,48 @@ def test_an_interrupted_cache_entry_is_made_again(tmp_path):
     write_tree(str(tmp_path), {"kind/key/half": ""})
     entry = Cache(str(tmp_path)).entry("kind", "key", lambda path: write_tree(path, {"whole": ""}))
     assert list_tree(entry) == [".finished", "whole"]
+
+
+DAMAGE = {
+    "emptied": lambda entry: (entry / "lib/a").write_text(""),
+    "altered": lambda entry: (entry / "lib/a").write_text("whale"),
+    "deleted": lambda entry: (entry / "lib/a").unlink(),
+    "added to": lambda entry: (entry / "stray").write_text(""),
+    "not executable": lambda entry: (entry / "lib/a").chmod(0o644),
+    "marker emptied": lambda entry: (entry / ".finished").write_text(""),
+    "now a file": lambda entry: (shutil.rmtree(entry), entry.write_text("")),
+}
+
+
+@pytest.mark.parametrize("damage", DAMAGE)
+def test_a_damaged_cache_entry_is_made_again_once(tmp_path, damage):
+    made = []
+
+    def make(directory):
+        made.append(directory)
+        write_tree(directory, {"lib/a": "whole"})
+        os.chmod(f"{directory}/lib/a", 0o755)
+
+    cache = Cache(str(tmp_path))
+    DAMAGE[damage](Path(cache.entry("kind", "key", make)))
+    for _ in range(2):
+        assert Path(cache.entry("kind", "key", make), "lib/a").read_text() == "whole"
+    assert len(made) == 2
+
+
+def test_the_pex_unpacks_itself_again_over_a_damaged_copy(tmp_path):
+    pex, builder = tmp_path / "mochic.pex", CHECKOUT / "pants-plugins/mochi/bundle/build_pex.py"
+    subprocess.run(
+        [sys.executable, builder, CHECKOUT, pex, os.environ["MOCHI_PEX_WHEEL"]], check=True
+    )
+    env = {**os.environ, "PEX_ROOT": str(tmp_path / "root")}
+    version = subprocess.check_output([pex, "--version"], env=env)
+    [home] = tmp_path.glob("root/mochic/*")
+    for name in ("transpiler/cli/main.py", "runtime/rust/Cargo.toml", "mochic.py", "files"):
+        for damage in (Path.unlink, lambda path: path.write_text("")):
+            damage(home / name)
+            assert subprocess.check_output([pex, "--version"], env=env) == version
+            assert (home / name).read_text()
 
 
 def test_the_least_recently_used_entries_are_evicted(tmp_path):
