@@ -9,6 +9,7 @@ from pathlib import Path
 
 import pytest
 
+from tests.c_wrappers import ccache_on_path, musl_gcc, script
 from tests.plugin.harness import CHECKOUT
 from tests.wasi import run_wasi, wasi_rust
 
@@ -134,3 +135,16 @@ def test_third_party_crates_and_c_give_the_same_bytes_from_any_place(repo, tmp_p
     )
     for path in filter(Path.is_file, (repo.root / "dist").rglob("*")):
         assert [place for place in places if os.fsencode(place) in path.read_bytes()] == [], path
+
+
+@pytest.mark.parametrize("wrapper", ["ccache", "script", "musl-gcc"])
+def test_a_wrapper_may_stand_for_the_c_compiler(repo, tmp_path, wrapper):
+    repo.write({**WITH_C, "c/BUILD": 'mochi_rust_crate(name="c", main="main.mochi")'})
+    # A program of its own, or one that links with the same compiler would be in the cache.
+    repo.write({"c/word.h": f"typedef long long word; // {wrapper}\n"})
+    env = {
+        "ccache": {"PATH": ccache_on_path(tmp_path / "ccache")},
+        "script": {"PANTS_MOCHI_CC_PATH": script(tmp_path / "mine", 'exec gcc "$@"')},
+        "musl-gcc": {"PANTS_MOCHI_CC_PATH": musl_gcc(tmp_path)},
+    }[wrapper]
+    assert repo.pants("run", "c:c", env=env).stdout == "42\n"

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import hashlib
+import os
 import re
 import sys
 from collections.abc import Mapping
@@ -9,13 +11,14 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from mochi.errors import MochiError
-from mochi.toolchains.machine import Machine
+from mochi.toolchains.machine import Machine, is_script
 
 OLDEST_PYTHON = (3, 11)
 
 _JDK_FILES = ("release", "bin/java", "lib/modules", "lib/ct.sym", "lib/server/libjvm.*", "jmods/*")
 _GRAALVM_FILES = ("bin/native-image", "lib/svm/**/*.jar", "lib/svm/**/*.a", "lib/static/**/*.a")
 _BINUTILS = ("ar", "as", "ld", "nm", "objcopy", "objdump", "ranlib", "strip")
+_C_LAUNCHERS = ("ccache", "sccache", "distcc", "icecc")
 _C_LIBRARIES = ("libc.so.6", "libc.a", "libm.so.6", "crt1.o", "Scrt1.o", "libgcc.a", "libz.a")
 
 
@@ -103,8 +106,32 @@ def find_rust(machine: Machine, path: str | None) -> Installed:
     return Installed(home, _dotted_version(description), machine.fingerprint(files, home), programs)
 
 
+def _behind_launcher(machine: Machine, cc: Path | None) -> Path | None:
+    """Linked as `cc`, ccache runs the next `cc` on PATH. Pants does the caching, of that one."""
+    if cc is None or cc.resolve().name not in _C_LAUNCHERS:
+        return cc
+    name = "cc" if cc.name in _C_LAUNCHERS else cc.name
+    found = (Path(each, name).absolute() for each in os.get_exec_path(machine.environment))
+    real = (each for each in found if each.is_file() and each.resolve().name not in _C_LAUNCHERS)
+    return next(real, None)
+
+
+def _is_for_musl(machine: Machine, cc: Path) -> bool:
+    return bool(re.search(r"(?m)^(Target:|Reading specs from) .*musl", machine.ask_once(cc, "-v")))
+
+
 def find_cc(machine: Machine, path: str | None) -> Installed:
-    cc = Path(path).absolute() if path else machine.which("cc", "gcc", "clang")
+    """Beside a compiler for musl, `bin/gcc` is the machine's own, for what is built on glibc."""
+    cc = _one_cc(machine, Path(path).absolute() if path else machine.which("cc", "gcc", "clang"))
+    if not _is_for_musl(machine, cc.place) or not (gcc := machine.which("gcc", "clang")):
+        return cc
+    other = _one_cc(machine, gcc)
+    identity = hashlib.sha256(f"{cc.identity} {other.identity}".encode()).hexdigest()
+    return Installed(cc.place, cc.version, identity, {**cc.links, "bin/gcc": other.links["bin/cc"]})
+
+
+def _one_cc(machine: Machine, named: Path | None) -> Installed:
+    cc = _behind_launcher(machine, named)
     description = machine.ask_once(cc, "--version") if cc and cc.is_file() else ""
     if not cc or not description:
         problem = f"{cc} does not run" if cc else "none of `cc`, `gcc` and `clang` is on PATH"
@@ -123,6 +150,8 @@ def find_cc(machine: Machine, path: str | None) -> Installed:
     files = [part.resolve() for part in parts if part.is_absolute()]
     identity = machine.fingerprint(files, cc.resolve().parents[1])
     version = _dotted_version(re.sub(r"\(.*?\)", "", description.splitlines()[0]))
+    if is_script(cc):
+        programs |= dict.fromkeys(("bin/cc", "bin/gcc"), machine.with_own_path(cc))
     return Installed(cc, version, identity, programs)
 
 

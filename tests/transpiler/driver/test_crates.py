@@ -9,8 +9,10 @@ from itertools import combinations
 
 import pytest
 
+from tests.c_wrappers import ccache_on_path, musl_gcc, script
+from transpiler.driver.cache import Cache
 from transpiler.driver.cargo import third_party
-from transpiler.driver.cargo.compile import rustc_command
+from transpiler.driver.cargo.compile import link_program, rustc_command
 from transpiler.driver.cargo.crate import (
     Metadata,
     Sources,
@@ -22,6 +24,7 @@ from transpiler.driver.cargo.runtime_crate import RuntimeCrate
 from transpiler.driver.cargo.toolchain import Rust
 from transpiler.driver.errors import BuildError
 from transpiler.driver.files import write_tree
+from transpiler.driver.rust_targets import cached_runtime
 
 FEATURES = RuntimeCrate(()).optional_features
 WITH_C = {
@@ -75,6 +78,50 @@ def test_c_is_linked_in_and_its_faults_are_named(mochic):
     assert "twice.mochi:1: no C function is called `product`. Define it in twice.c." in said
     mochic.write({"app/twice.c": "\nlong product(\n"})
     assert "twice.c:2:" in mochic(*command, status=1).stderr
+
+
+WITH_LIBC = {
+    "main.mochi": "extern fun spread(x: float): float\nprint(spread(0.5) > 0.52)",
+    "main.c": """\
+        #include <math.h>
+        #include <stdio.h>
+        #include <stdlib.h>
+        static void leave(void) { puts("left"); }
+        double spread(double x) { atexit(leave); return erf(x); }
+        """,
+}
+
+
+@pytest.mark.parametrize("compiler", ["GNU ld", "ccache first on PATH", "ccache gcc", "musl-gcc"])
+def test_c_finds_the_c_library_with_any_compiler(mochic, tmp_path, monkeypatch, compiler):
+    mochic.write(WITH_LIBC)
+    mochic("build", "--target=rust-source", "-o", "crate", "main.mochi")
+    runtime = cached_runtime(Rust(), RuntimeCrate(()), Cache())
+    tools = tmp_path / "tools"
+    if compiler.startswith("ccache"):
+        monkeypatch.setenv("PATH", ccache_on_path(tools))
+    chosen = {
+        "GNU ld": script(tools / "bfd", 'exec gcc "$@" -fuse-ld=bfd'),
+        "ccache gcc": "ccache gcc",
+        "musl-gcc": musl_gcc(tools),
+    }
+    monkeypatch.setenv("CC", str(chosen.get(compiler, "")))
+    link_program(Rust(), str(tmp_path / "crate"), runtime, {}, str(tmp_path / "program"))
+    assert subprocess.check_output([tmp_path / "program"], text=True) == "true\nleft\n"
+
+
+def test_musl_gcc_as_cc_compiles_for_musl(tmp_path, monkeypatch):
+    monkeypatch.setenv("CC", str(musl_gcc(tmp_path)))
+    assert Rust(Rust().host.replace("-gnu", "-musl")).cc == str(tmp_path / "musl-gcc")
+
+
+def test_the_key_of_a_program_sees_the_compiler_behind_a_wrapper(tmp_path, monkeypatch):
+    monkeypatch.setenv("CC", str(script(tmp_path / "wrapper", f'exec {tmp_path}/real "$@"')))
+    identities = []
+    for version in (13, 14):
+        script(tmp_path / "real", f"echo gcc version {version} >&2")
+        identities.append(Rust().identity())
+    assert identities[0] != identities[1]
 
 
 def test_the_lockfile_is_exact_for_every_set_of_features(tmp_path):

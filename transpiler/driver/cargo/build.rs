@@ -51,12 +51,16 @@ fn tool(variable: &str, default: &str) -> Command {
     for name in &names {
         println!("cargo::rerun-if-env-changed={name}");
     }
-    Command::new(
-        names
-            .iter()
-            .find_map(env::var_os)
-            .unwrap_or_else(|| default.into()),
-    )
+    let chosen = names.iter().find_map(|name| env::var(name).ok());
+    let line = chosen.as_deref().unwrap_or(default);
+    if Path::new(line).is_file() {
+        return Command::new(line);
+    }
+    // As in `ccache gcc`.
+    let mut words = line.split_whitespace();
+    let mut command = Command::new(words.next().unwrap_or(default));
+    command.args(words);
+    command
 }
 
 fn run(command: &mut Command) {

@@ -75,12 +75,22 @@ def link_program(
         program = os.path.join(scratch, "program")
         command = [*rustc_command(rust, runtime, program), "--cap-lints=allow"]
         command += (f"-C{key}={value}" for key, value in RELEASE_PROFILE.items())
-        command += (f"-Clink-arg={path}" for path in _compile_c(rust, crate, scratch))
+        for path in _compile_c(rust, crate, scratch):
+            command += _link_object(rust, path)
         done = run_tool(command, crate, rust.environment())
         if done.returncode:
             raise BuildError(_explain(done.stderr, externs))
         os.makedirs(os.path.dirname(os.path.abspath(output)), exist_ok=True)
         shutil.move(program, output)
+
+
+def _link_object(rust: Rust, path: str) -> list[str]:
+    if "-linux-" not in rust.triple:
+        return [f"-Clink-arg={path}"]
+    # GNU ld searches a library only for what comes before it. rustc puts the arguments for the
+    # linker last, and a crate's own libraries before the C library.
+    directory, name = os.path.split(path)
+    return ["-L", f"native={directory}", "-l", f"dylib:+verbatim={name}"]
 
 
 def _compile_c(rust: Rust, crate: str, scratch: str) -> Sequence[str]:

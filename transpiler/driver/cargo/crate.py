@@ -67,7 +67,7 @@ def check_metadata(metadata: Metadata) -> None:
     if _is_taken(metadata.name):
         raise BuildError(
             f"Rust, Cargo or the runtime already uses the name `{metadata.name}`. "
-            "Choose another for the crate."
+            "Choose another with `crate_name` (mochic: --crate-name)."
         )
     if not _VERSION.fullmatch(metadata.version):
         raise BuildError(

@@ -8,6 +8,7 @@ import shutil
 import subprocess
 from collections.abc import Mapping, Sequence
 
+from transpiler.driver.c_compilers import WITHOUT_CCACHE, Compiler, compiler_for, named_in
 from transpiler.driver.cargo.crate import WASI, WASI_FLAGS
 from transpiler.driver.cargo.runtime_crate import RuntimeCrate
 from transpiler.driver.errors import BuildError
@@ -16,7 +17,8 @@ HOST = "host"
 # The feature whose crates hold C.
 _FETCH = "fetch"
 # What the C toolchain of macOS goes by. Nothing else of the user's environment reaches a build.
-_INHERITED = ("DEVELOPER_DIR", "SDKROOT", "TMPDIR")
+_SDK = ("DEVELOPER_DIR", "SDKROOT")
+_INHERITED = (*_SDK, "TMPDIR")
 
 
 def _which(*names: str) -> str | None:
@@ -67,8 +69,11 @@ class Rust:
             raise BuildError(f"{self.rustc} is Rust {version}, which is too old. {advice}")
         self.host = self._facts["host"]
         self.triple = self.host if platform == HOST else platform
-        self._host_cc = _which(os.environ.get("CC") or "cc", "gcc", "clang")
-        self.cc = self._host_cc if self.triple == self.host else self._cross_cc()
+        self._compilers = [compiler_for(musl=self.host.endswith("-musl"))]
+        if self.triple != self.host:
+            self._compilers.append(self._cross_cc())
+        paths = [compiler.path if compiler else None for compiler in self._compilers]
+        self._host_cc, self.cc = paths[0], paths[-1]
 
     def require(self, features: Sequence[str], has_c: bool, links: bool = True) -> None:
         """Raises, with every piece that such a program needs and this machine lacks."""
@@ -78,7 +83,7 @@ class Rust:
             missing.append(f"Rust's standard library for {self.triple}: run {install}")
         # Third-party crates have build scripts, which run here whatever the platform.
         if not self._host_cc and (features or (links and self.triple == self.host)):
-            missing.append("a C compiler to link with: install one, and put `cc` on PATH")
+            missing.append(f"a C compiler to link with, for {self.host}: put one on PATH as `cc`")
         needs_cc = has_c or _FETCH in features or not self._links_by_itself()
         if needs_cc and not self.cc and self.triple != self.host:
             missing.append(
@@ -90,8 +95,13 @@ class Rust:
 
     def identity(self) -> tuple[object, ...]:
         """A key for this machine only."""
-        compilers = [os.stat(cc).st_mtime_ns for cc in (self._host_cc, self.cc) if cc]
-        return self.sysroot, self._facts, self.triple, self.cc, compilers
+        compilers = [
+            (each.path, each.description, os.stat(each.path).st_mtime_ns)
+            for each in self._compilers
+            if each
+        ]
+        sdk = [os.environ.get(name) for name in _SDK]
+        return self.sysroot, self._facts, self.triple, compilers, sdk
 
     def flags(self) -> list[str]:
         """For every crate that is compiled for the platform."""
@@ -109,6 +119,7 @@ class Rust:
         path = map(os.path.abspath, os.get_exec_path())
         variables = {
             **{name: os.environ[name] for name in _INHERITED if name in os.environ},
+            **WITHOUT_CCACHE,
             "PATH": os.pathsep.join(path),
             "LC_ALL": "C.UTF-8",
             "SOURCE_DATE_EPOCH": "0",
@@ -127,10 +138,10 @@ class Rust:
     def _cc_variable(self) -> str:
         return f"CC_{self.triple.replace('-', '_')}"
 
-    def _cross_cc(self) -> str | None:
-        if chosen := os.environ.get(self._cc_variable()):
-            return _which(chosen)
-        names = [f"{self.triple.replace('-unknown', '')}-gcc", f"{self.triple}-clang"]
-        if self.triple == self.host.replace("-gnu", "-musl"):
-            names.append("musl-gcc")
-        return _which(*names)
+    def _cross_cc(self) -> Compiler | None:
+        chosen = named_in(self._cc_variable())
+        usual = [f"{self.triple.replace('-unknown', '')}-gcc", f"{self.triple}-clang"]
+        if path := _which(*([chosen] if chosen else usual)):
+            return Compiler(path)
+        is_own_processor = self.triple == self.host.replace("-gnu", "-musl")
+        return compiler_for(musl=True) if is_own_processor and not chosen else None
