@@ -33,7 +33,7 @@ os.chmod(output, 0o755)
 """
 
 
-def make_home(home, version="25.0.2"):
+def make_home(home, version="25.0.2", release=None):
     """Laid out as the official archives are, where the command is a link."""
     command = home / "lib/svm/bin/native-image"
     command.parent.mkdir(parents=True)
@@ -41,7 +41,8 @@ def make_home(home, version="25.0.2"):
     command.chmod(0o755)
     (home / "bin").mkdir()
     (home / "bin/native-image").symlink_to("../lib/svm/bin/native-image")
-    (home / "release").write_text(f'JAVA_VERSION="{version}"\n')
+    versions = f'JAVA_VERSION="{version}"\nGRAALVM_VERSION="{release or version}"\n'
+    (home / "release").write_text(versions)
     return home
 
 

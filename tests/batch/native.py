@@ -17,7 +17,7 @@ from transpiler.driver.javac.job import Job
 from transpiler.driver.jvm_program import JavaProgram
 from transpiler.driver.request import BuildRequest
 
-_CHOOSER = """class Chooser {
+_CHOOSER = """public class Chooser {
   public static void main(String[] arguments) {
     switch (Integer.parseInt(System.getenv("MOCHI_PROGRAM"))) {
       %s

@@ -118,6 +118,14 @@ def test_the_wheel_packages_every_target_type_and_a_real_native_image(wheel, tmp
     assert re.match(r"tour/main\.mochi:\d+: panic: index 2 is out of range", done.stderr)
     assert "libz" not in output("objdump", "--private-headers", image)
 
+    # As from the jar, SIGTERM ends it through the shutdown hooks. Process 1 needs that handler.
+    os.mkfifo(tmp_path / "slow.csv")
+    with subprocess.Popen([image, "", "slow.csv"], cwd=tmp_path, stdout=subprocess.PIPE) as waiting:
+        with (tmp_path / "slow.csv").open("w"):
+            waiting.terminate()
+            assert waiting.wait(120) == 143
+        assert TOUR.splitlines()[1] in waiting.stdout.read().decode()
+
 
 def test_a_git_url_packages_every_target_type(tmp_path):
     origin = tmp_path / "origin"

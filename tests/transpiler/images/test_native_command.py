@@ -2,13 +2,18 @@
 
 import os
 import shutil
+import subprocess
+from functools import partial
 
 import pytest
 
+from tests.c_wrappers import musl_gcc
 from tests.mock_graalvm import make_home, seen_by
 from transpiler.driver.cache import Cache
 from transpiler.driver.errors import BuildError
+from transpiler.driver.files import write_tree
 from transpiler.driver.images.native import NativeOptions, write_executable
+from transpiler.driver.images.start_class import START_CLASS, start_class_file
 from transpiler.driver.jar.merge import write_jar
 
 UNLOCK, LOCK = "-H:+UnlockExperimentalVMOptions", "-H:-UnlockExperimentalVMOptions"
@@ -16,10 +21,10 @@ UNLOCK, LOCK = "-H:+UnlockExperimentalVMOptions", "-H:-UnlockExperimentalVMOptio
 
 @pytest.fixture
 def build(tmp_path, monkeypatch):
-    def build(version="25.0.2", **options):
-        monkeypatch.setenv("GRAALVM_HOME", str(make_home(tmp_path / "graalvm", version)))
+    def build(version="25.0.2", release=None, manifest=None, **options):
+        monkeypatch.setenv("GRAALVM_HOME", str(make_home(tmp_path / "graalvm", version, release)))
         jar, output = str(tmp_path / "a:b.jar"), tmp_path / "out"
-        write_jar(jar, [], main_class="app.Main")
+        write_jar(jar, [], main_class="app.Main", manifest=manifest)
         with (tmp_path / "log").open("w") as log:
             cache = Cache(str(tmp_path / "cache"))
             write_executable(jar, NativeOptions(**options), str(output), cache, log)
@@ -45,9 +50,40 @@ def test_the_default_is_portable_and_never_a_fallback(build):
         *("-J-Xmx3g", f"--native-compiler-path={shutil.which('cc')}"),
         *("--no-fallback", "-O2", "-march=compatibility"),
         *(UNLOCK, "-H:-ParseRuntimeOptions", LOCK),
-        *("-cp", "metadata.jar:program.jar", "-o", "program", "app.Main"),
+        *("-cp", "metadata.jar:program.jar", "-o", "program", START_CLASS),
     ]
     assert seen["metadata"] == {}
+
+
+@pytest.mark.parametrize(
+    ("version", "release", "has_fallback"),
+    [("21.0.2", "23.1.2", True), ("25.0.4", "25.0.4", True), ("25.0.3", "25.1.3", False)],
+)
+def test_no_release_gets_a_flag_that_it_deprecates(build, version, release, has_fallback):
+    assert ("--no-fallback" in build(version, release)["arguments"]) == has_fallback
+
+
+def test_the_image_opens_what_the_jar_does(build):
+    arguments = build(manifest={"Add-Opens": "java.base/java.nio java.base/java.io"})["arguments"]
+    assert {f"--add-opens=java.base/java.{p}=ALL-UNNAMED" for p in ("nio", "io")} < set(arguments)
+
+
+def test_the_start_class_initialises_graalvm_and_then_runs_the_program(tmp_path):
+    sources = {
+        "VMRuntime.java": "package org.graalvm.nativeimage; public class VMRuntime {"
+        ' public static void initialize() { System.out.print("hooks "); } }',
+        "Main.java": "package é\U00020000; public class Main {"
+        " public static void main(String[] a) { System.out.print(a[0]); } }",
+    }
+    write_tree(str(tmp_path), {**sources, **start_class_file("é\U00020000.Main")})
+    run = partial(subprocess.check_output, cwd=tmp_path, env={**os.environ, "LC_ALL": "C.UTF-8"})
+    run(["javac", "-d", ".", *sources])
+    assert run(["java", "-cp", ".", START_CLASS, "-Dx"]) == b"hooks -Dx"
+
+
+def test_a_dynamic_image_passes_over_musl_gcc(build, tmp_path, monkeypatch):
+    monkeypatch.setenv("CC", str(musl_gcc(tmp_path)))
+    assert f"--native-compiler-path={shutil.which('cc')}" in build()["arguments"]
 
 
 def test_the_builder_gets_a_utf8_locale_and_none_of_the_environment(build, monkeypatch):

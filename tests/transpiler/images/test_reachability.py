@@ -76,6 +76,12 @@ def test_globs_add_resources_and_must_match(jar):
         patterns(jar, "*.csv")
 
 
+def test_url_protocols_are_enabled_as_each_release_wants(jar):
+    before, after = ("".join(generated_metadata(jar, (), (25, n)).values()) for n in (0, 1))
+    assert "--enable-url-protocols=http,https" in before and "https.Handler" not in before
+    assert "--enable-url-protocols" not in after and "sun.net.www.protocol.https.Handler" in after
+
+
 def test_damaged_classes_never_stop_the_scan(classes, tmp_path):
     rng, whole = random.Random(6), classes["app/Main.class"]
     damaged = {"whole.class": whole}

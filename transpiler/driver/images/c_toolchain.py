@@ -6,6 +6,7 @@ import os
 import shutil
 from pathlib import Path
 
+from transpiler.driver.c_compilers import compiler_for, compilers, named_in
 from transpiler.driver.errors import BuildError
 from transpiler.driver.images.tools import LOCALE, run_tool
 
@@ -14,30 +15,31 @@ _ZLIB = "extern const char *zlibVersion(void);\nint main(void) { return !zlibVer
 _ZLIB_PACKAGES = "zlib1g-dev on Debian and Ubuntu, zlib-devel and zlib-static on Fedora"
 
 
-def search_path() -> str:
-    """`PATH`, made good for tools that change directory."""
+def environment() -> dict[str, str]:
+    """For the C compiler and what calls it. `PATH` is made good for tools that change directory."""
     directories = os.environ.get("PATH", "").split(os.pathsep)
-    return os.pathsep.join(os.path.abspath(each) for each in directories if each)
+    path = os.pathsep.join(os.path.abspath(each) for each in directories if each)
+    return {**LOCALE, "PATH": path}
 
 
 def working_compiler(linking: str, scratch: Path) -> str:
     """The path of a C compiler that can link a native image in the given way."""
-    names = [os.environ["CC"]] if os.environ.get("CC") else ["cc", "gcc", "clang"]
-    found = next(filter(None, (shutil.which(name) for name in names)), None)
-    if not found:
+    chosen = named_in("CC")
+    found = compiler_for(musl=linking == "static") or next(compilers(), None)
+    if not found or (chosen and not shutil.which(chosen)):
         raise BuildError(
-            f"a native image is linked by a C compiler, and found no {' or '.join(names)} on PATH. "
-            "Install one (build-essential on Debian and Ubuntu, Xcode's command line tools on "
-            "macOS), or set CC to it."
+            f"a native image is linked by a C compiler, and found no "
+            f"{chosen or 'cc or gcc or clang'} on PATH. Install one (build-essential on Debian and "
+            "Ubuntu, Xcode's command line tools on macOS), or set CC to it."
         )
-    compiler = os.path.abspath(found)
+    compiler = found.path
 
     def link(source: str, *options: str) -> str | None:
         """The compiler's complaint, if it has one."""
         (scratch / "probe.c").write_text(source)
         command = [compiler, str(scratch / "probe.c"), "-o", str(scratch / "probe"), *options]
         try:
-            run_tool(command, env={**LOCALE, "PATH": search_path()})
+            run_tool(command, env=environment())
         except BuildError as complaint:
             return str(complaint)
         return None
@@ -50,7 +52,8 @@ def working_compiler(linking: str, scratch: Path) -> str:
     if linking == "static" and not link(f"{_LIBC}#ifndef __GLIBC__\n#error\n#endif\n"):
         raise BuildError(
             "GraalVM links a fully static image only against musl, and the C compiler is for "
-            'glibc. Set `[mochi-cc].path` to a musl compiler, or use `linking="mostly_static"`.'
+            "glibc. Set `[mochi-cc].path` (for mochic, CC) to a musl compiler, or use "
+            '`linking="mostly_static"` (mochic: --linking mostly_static).'
         )
     is_dynamic = linking == "dynamic"
     if complaint := link(_ZLIB, "-lz" if is_dynamic else "-l:libz.a"):

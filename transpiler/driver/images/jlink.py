@@ -30,7 +30,9 @@ def write_image(jdk: Jdk, application: Application, output: str) -> None:
     link_runtime(jdk, application, output)
     launcher = f"bin/{application.name}"
     if os.path.exists(os.path.join(output, launcher)):
-        raise BuildError(f"the Java runtime has its own {launcher}. Give the program another name.")
+        raise BuildError(
+            f"the Java runtime has its own {launcher}. Rename the target, or for mochic the file."
+        )
     shutil.copyfile(application.jar, os.path.join(output, _JAR))
     words = [
         'exec "${script%/*}/java"',

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -15,13 +16,13 @@ from zipfile import ZipFile
 
 from transpiler.driver.cache import Cache
 from transpiler.driver.errors import BuildError
-from transpiler.driver.files import write_tree
+from transpiler.driver.files import read_bytes, write_tree
 from transpiler.driver.images import memory
-from transpiler.driver.images.c_toolchain import search_path, working_compiler
+from transpiler.driver.images.c_toolchain import environment, working_compiler
 from transpiler.driver.images.reachability import extra_metadata, generated_metadata
-from transpiler.driver.images.tools import LOCALE
+from transpiler.driver.images.start_class import START_CLASS, start_class_file
 from transpiler.driver.jar.inputs import JarInput
-from transpiler.driver.jar.manifest import MANIFEST, main_attributes
+from transpiler.driver.jar.manifest import MANIFEST, access_options, main_attributes
 from transpiler.driver.jar.merge import write_jar
 from transpiler.driver.jdk import OLDEST, Jdk
 
@@ -67,12 +68,18 @@ def write_executable(
     jar: str, options: NativeOptions, output: str, cache: Cache, progress: IO[str]
 ) -> None:
     graalvm = find_graalvm()
-    flags = _flags(options, graalvm)
+    with ZipFile(jar) as archive:
+        manifest = main_attributes(archive.read(MANIFEST))
+    flags = [*access_options(manifest), *_flags(options, graalvm)]
     with TemporaryDirectory() as directory:
         scratch = Path(directory)
         compiler = working_compiler(options.linking, scratch)
-        write_tree(str(scratch / "metadata"), generated_metadata(jar, options.resources))
-        write_tree(str(scratch / "metadata"), extra_metadata(options.metadata))
+        added: dict[str, str | bytes] = {
+            **generated_metadata(jar, options.resources, _release(graalvm)),
+            **extra_metadata(options.metadata),
+            **start_class_file(manifest["main-class"]),
+        }
+        write_tree(str(scratch / "metadata"), added)
         write_jar(scratch / "metadata.jar", [JarInput(scratch / "metadata")])
         # A class path cannot spell a path that has a colon in it.
         shutil.copyfile(jar, scratch / "program.jar")
@@ -80,7 +87,7 @@ def write_executable(
         heap = options.memory_gb or max(2, min(_DEFAULT_HEAP_GB, available - _OVERHEAD_GB))
         command = [
             *(graalvm.tool("native-image"), f"-J-Xmx{heap}g", f"--native-compiler-path={compiler}"),
-            *(*flags, "-cp", "metadata.jar:program.jar", "-o", _NAME, _main_class(jar)),
+            *(*flags, "-cp", "metadata.jar:program.jar", "-o", _NAME, START_CLASS),
         ]
         with memory.reserved(
             heap + _OVERHEAD_GB,
@@ -93,7 +100,7 @@ def write_executable(
             status = subprocess.run(
                 command,
                 cwd=scratch,
-                env={**LOCALE, "PATH": search_path()},
+                env=environment(),
                 stdin=subprocess.DEVNULL,
                 stdout=progress,
                 stderr=sys.stderr,
@@ -103,9 +110,11 @@ def write_executable(
         shutil.move(scratch / _NAME, output)
 
 
-def _main_class(jar: str) -> str:
-    with ZipFile(jar) as archive:
-        return main_attributes(archive.read(MANIFEST))["main-class"]
+def _release(graalvm: Jdk) -> tuple[int, int]:
+    """GraalVM 25.0 and 25.1 are both JDK 25. Before that, the JDK's number says enough."""
+    text = read_bytes(os.path.join(graalvm.home, "release"))
+    own = re.search(rb'(?m)^GRAALVM_VERSION="(\d+)\.(\d+)', text)
+    return (int(own[1]), int(own[2])) if own and graalvm.feature >= 25 else (graalvm.feature, 0)
 
 
 def _flags(options: NativeOptions, graalvm: Jdk) -> list[str]:
@@ -117,10 +126,13 @@ def _flags(options: NativeOptions, graalvm: Jdk) -> list[str]:
     if options.optimization == "s" and graalvm.feature < 23:
         raise BuildError(f"GraalVM {graalvm.version} cannot optimise for size. Use GraalVM 25.")
     if options.linking != "dynamic" and sys.platform != "linux":
-        raise BuildError("only Linux has static linking. Leave `linking` unset on this system.")
+        raise BuildError(
+            "only Linux has static linking. Leave `linking` (mochic: --linking) unset here."
+        )
     # Otherwise the image would take arguments such as -Dx and -Xmx for itself, unlike the jar.
     experimental = ["-H:-ParseRuntimeOptions"]
-    flags = ["--no-fallback", f"-O{options.optimization}", f"-march={options.march}"]
+    flags = ["--no-fallback"] if _release(graalvm) < (25, 1) else []
+    flags += [f"-O{options.optimization}", f"-march={options.march}"]
     if graalvm.feature < 25:
         flags.append("--install-exit-handlers")
     if options.linking == "static":
@@ -137,7 +149,7 @@ def _check_result(status: int, heap: int, scratch: Path) -> None:
     if status in _OUT_OF_MEMORY:
         raise BuildError(
             f"native-image ran out of memory with a heap of {heap} GB, or was killed. Raise the "
-            "target's `build_memory_gb` (for mochic, `--tool-arg=-J-Xmx8g`)."
+            "target's `build_memory_gb` (mochic: --build-memory-gb)."
         )
     if status or not (scratch / _NAME).is_file():
         raise BuildError(f"native-image made no executable (status {status}). Its output says why.")

@@ -29,10 +29,19 @@ _FILE_NAMES = (
     "serialization-config.json",
 )
 _MEMBERS = dict.fromkeys(("allDeclaredConstructors", "allDeclaredFields", "allPublicMethods"), True)
+_URL_HANDLERS: list[dict[str, object]] = [
+    {
+        "name": f"sun.net.www.protocol.{protocol}.Handler",
+        "methods": [{"name": "<init>", "parameterTypes": []}],
+    }
+    for protocol in ("http", "https")
+]
 _WILDCARDS = {"**/": "(.*/)?", "**": ".*", "*": "[^/]*", "?": "[^/]"}
 
 
-def generated_metadata(jar: str, resource_globs: Sequence[str] = ()) -> dict[str, str]:
+def generated_metadata(
+    jar: str, resource_globs: Sequence[str] = (), release: tuple[int, int] = (25, 0)
+) -> dict[str, str]:
     """Files for the class path. GraalVM adds them to those that the jar has in the same place."""
     texts = read_texts(jar)
     generated = {name for name in texts if any(t.endswith(".mochi") for t in texts[name])}
@@ -50,8 +59,13 @@ def generated_metadata(jar: str, resource_globs: Sequence[str] = ()) -> dict[str
     bundles = {name.replace("/", ".") for name in bundles} & anywhere
 
     files = {}
-    if named:
-        classes = [{"name": name.replace("/", "."), **_MEMBERS} for name in named]
+    classes: list[dict[str, object]] = [{"name": n.replace("/", "."), **_MEMBERS} for n in named]
+    if "java/net/URL" in anywhere and not anywhere.isdisjoint(("openConnection", "openStream")):
+        if release < (25, 1):
+            files["native-image.properties"] = "Args = --enable-url-protocols=http,https"
+        else:
+            classes += _URL_HANDLERS
+    if classes:
         files["reflect-config.json"] = json.dumps(classes, indent=2)
     if patterns or bundles:
         config = {
@@ -59,8 +73,6 @@ def generated_metadata(jar: str, resource_globs: Sequence[str] = ()) -> dict[str
             "bundles": [{"name": name} for name in sorted(bundles)],
         }
         files["resource-config.json"] = json.dumps(config, indent=2)
-    if "java/net/URL" in anywhere and not anywhere.isdisjoint(("openConnection", "openStream")):
-        files["native-image.properties"] = "Args = --enable-url-protocols=http,https"
     return {f"{_DIRECTORY}/generated/{name}": f"{text}\n" for name, text in files.items()}
 
 
