@@ -10,15 +10,15 @@ from pants.engine.addresses import Addresses
 from pants.engine.fs import CreateDigest
 from pants.engine.process import InteractiveProcess, InteractiveProcessResult
 from pants.engine.rules import Effect, Get, MultiGet
+from pants.version import PANTS_SEMVER
 
+from mochi.engine._hashes import COLLECTIONS_HASH_WELL, mend_hashes
 from mochi.engine._layout import LayoutError, check_layout
 
 concurrently = MultiGet
 
-# Pants 2.17 gives all collections one hash, and pantsd keeps every request in a dict. So each
-# request of these types would be compared with all earlier ones.
-for _collection in (Addresses, CreateDigest):
-    _collection.__hash__ = tuple.__hash__  # type: ignore[assignment]
+if PANTS_SEMVER.release < COLLECTIONS_HASH_WELL:
+    mend_hashes(Addresses, CreateDigest)
 
 _rule_by_types: dict[tuple[type, type], str] = {}
 
