@@ -10,8 +10,8 @@ from mochi import steps
 from mochi import target_types as core_targets
 from mochi.compile import check, javac, transpile
 from mochi.goals import check as check_goal
-from mochi.goals import coverage, export_codegen, fmt, lint, tailor, test
-from mochi.inference import dependencies, graph, problems, program, scan
+from mochi.goals import coverage, export_codegen, fmt, lint, tailor, test, test_selection
+from mochi.inference import blocks, dependencies, graph, problems, program, scan
 from mochi.jvm import binary, classpath, jar
 from mochi.jvm import target_types as jvm_targets
 from mochi.maven import register as maven
@@ -44,6 +44,7 @@ def rules() -> list[Any]:
         *compiler.rules(),
         *steps.rules(),
         *scan.rules(),
+        *blocks.rules(),
         *graph.rules(),
         *problems.rules(),
         *program.rules(),
@@ -72,6 +73,7 @@ def rules() -> list[Any]:
         *lint.rules(),
         *tailor.rules(),
         *reproduce.rules(),
+        *test_selection.rules(),
         *test.rules(),
         *coverage.rules(),
     ]

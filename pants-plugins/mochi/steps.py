@@ -33,6 +33,13 @@ _REQUEST = "__request.json"
 _HOME_VARIABLES = {Tool.JDK: "JAVA_HOME", Tool.GRAALVM: "GRAALVM_HOME"}
 
 
+def frozen(value: Any) -> Any:
+    """Of what JSON can hold."""
+    if isinstance(value, (dict, FrozenDict)):
+        return FrozenDict({key: frozen(each) for key, each in value.items()})
+    return tuple(map(frozen, value)) if isinstance(value, (list, tuple)) else value
+
+
 @dataclass(frozen=True)
 class Step:
     """Lists and dicts are accepted, and frozen. Paths are relative to the sandbox."""
@@ -67,7 +74,9 @@ class Step:
             object.__setattr__(self, name, tuple(getattr(self, name)))
         for name in ("mounts", "env", "caches"):
             object.__setattr__(self, name, FrozenDict(getattr(self, name)))
-        object.__setattr__(self, "request_json", json.dumps(self.request, sort_keys=True))
+        object.__setattr__(self, "request", frozen(self.request))
+        text = json.dumps(self.request, sort_keys=True, default=dict)
+        object.__setattr__(self, "request_json", text)
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,11 @@ import posixpath
 from collections.abc import Sequence
 from typing import Any
 
-from pants.core.goals.test import TestExtraEnvVarsField, TestTimeoutField
+from pants.core.goals.test import (
+    RuntimePackageDependenciesField,
+    TestExtraEnvVarsField,
+    TestTimeoutField,
+)
 from pants.engine.target import (
     COMMON_TARGET_FIELDS,
     BoolField,
@@ -117,54 +121,6 @@ class SkipCheckField(BoolField):
     help = "If true, the `check` goal passes over this target."
 
 
-# Every target with a Mochi file has these.
-CODE_FIELDS = (
-    MochiDependenciesField,
-    JvmResolveField,
-    StrictIntField,
-    SkipFormatField,
-    SkipLintField,
-    SkipCheckField,
-)
-
-
-class MochiSourceTarget(Target):
-    alias = "mochi_source"
-    core_fields = (*COMMON_TARGET_FIELDS, *CODE_FIELDS, MochiSourceField)
-    help = "A single Mochi file that other Mochi code can import."
-
-
-class MochiLibrarySourcesField(MultipleSourcesField):
-    default = (f"*{EXTENSION}", f"!*{TEST_SUFFIX}")
-    expected_file_extensions = (EXTENSION,)
-    uses_source_roots = False
-    help = generate_multiple_sources_field_help_message(
-        "Example: `sources=['point.mochi', 'shapes/*.mochi', '!scratch.mochi']`"
-    )
-
-
-class MochiLibraryOverridesField(OverridesField):
-    help = generate_file_based_overrides_field_help_message(
-        MochiSourceTarget.alias, 'overrides={"money.mochi": {"strict_int": True}}'
-    )
-
-
-class MochiLibraryTarget(TargetFilesGenerator):
-    alias = "mochi_library"
-    core_fields = (*COMMON_TARGET_FIELDS, MochiLibrarySourcesField, MochiLibraryOverridesField)
-    generated_target_cls = MochiSourceTarget
-    copied_fields = COMMON_TARGET_FIELDS
-    moved_fields = CODE_FIELDS
-    help = softwrap(
-        """
-        Mochi code that other targets can import. It generates a `mochi_source` for each file.
-
-        Dependencies are inferred from `import`. The files of a directory that have the same
-        `package` clause are compiled together.
-        """
-    )
-
-
 class JvmOptionsField(StringSequenceField):
     alias = "jvm_options"
     help = softwrap(
@@ -200,14 +156,62 @@ class SkipTestsField(BoolField):
     help = "If true, do not run this target's tests."
 
 
+# Every target with a Mochi file has these.
+CODE_FIELDS = (
+    MochiDependenciesField,
+    JvmResolveField,
+    StrictIntField,
+    SkipFormatField,
+    SkipLintField,
+    SkipCheckField,
+    SkipTestsField,
+)
+# A library may have `test` blocks too.
 _TEST_FIELDS = (
     *CODE_FIELDS,
     MochiTestBackendsField,
     MochiTestTimeoutField,
     MochiTestExtraEnvVarsField,
     JvmOptionsField,
-    SkipTestsField,
+    RuntimePackageDependenciesField,
 )
+
+
+class MochiSourceTarget(Target):
+    alias = "mochi_source"
+    core_fields = (*COMMON_TARGET_FIELDS, *_TEST_FIELDS, MochiSourceField)
+    help = "A single Mochi file that other Mochi code can import."
+
+
+class MochiLibrarySourcesField(MultipleSourcesField):
+    default = (f"*{EXTENSION}", f"!*{TEST_SUFFIX}")
+    expected_file_extensions = (EXTENSION,)
+    uses_source_roots = False
+    help = generate_multiple_sources_field_help_message(
+        "Example: `sources=['point.mochi', 'shapes/*.mochi', '!scratch.mochi']`"
+    )
+
+
+class MochiLibraryOverridesField(OverridesField):
+    help = generate_file_based_overrides_field_help_message(
+        MochiSourceTarget.alias, 'overrides={"money.mochi": {"strict_int": True}}'
+    )
+
+
+class MochiLibraryTarget(TargetFilesGenerator):
+    alias = "mochi_library"
+    core_fields = (*COMMON_TARGET_FIELDS, MochiLibrarySourcesField, MochiLibraryOverridesField)
+    generated_target_cls = MochiSourceTarget
+    copied_fields = COMMON_TARGET_FIELDS
+    moved_fields = _TEST_FIELDS
+    help = softwrap(
+        """
+        Mochi code that other targets can import. It generates a `mochi_source` for each file.
+
+        Dependencies are inferred from `import`. The files of a directory that have the same
+        `package` clause are compiled together. `test` runs the `test` blocks that they have.
+        """
+    )
 
 
 class MochiTestTarget(Target):

@@ -6,7 +6,8 @@ from tests.plugin.harness import Repo
 @pytest.fixture(scope="session")
 def shared_repo(tmp_path_factory):
     roots = ("/", "src")
-    with Repo(tmp_path_factory.mktemp("shared") / "repo", roots=roots) as repo:
+    backends = ("pants.backend.experimental.visibility", "attempts")
+    with Repo(tmp_path_factory.mktemp("shared") / "repo", roots=roots, backends=backends) as repo:
         yield repo
 
 

@@ -16,6 +16,7 @@ An option is set in its section of `pants.toml`, or as a flag: `[mochi].base_pac
 STANDARD_FIELDS = {
     *("dependencies", "description", "environment", "extra_env_vars", "output_path", "overrides"),
     *("resolve", "restartable", "source", "sources", "tags", "timeout"),
+    "runtime_package_dependencies",
 }
 
 

@@ -66,6 +66,51 @@ def test_check_refuses_java_in_a_rust_crate(repo):
     assert "ids/main.mochi:1:" in repo.fails("check", "ids:rs")
 
 
+def test_check_covers_all_that_other_goals_would_compile(repo):
+    repo.write(
+        {
+            "own/BUILD": "mochi_library()",
+            "own/own.mochi": 'test "t" { expect missing() }',
+            "ids/BUILD": "mochi_library()\nmochi_rust_crate(name='rs')\n"
+            "mochi_tests(name='tests', backends=['jvm', 'rust'])",
+            "ids/ids.mochi": 'import "java/util/UUID" as UUID\nfun f() { UUID.randomUUID() }',
+            "ids/ids_test.mochi": 'import "./ids"\ntest "t" {}',
+        }
+    )
+    assert "own/own.mochi:1:19: error:" in repo.fails("check", "own")
+    repo.pants("check", "ids:ids")
+    for target in ("ids:rs", "ids:tests"):
+        assert "ids/ids.mochi:1:" in repo.fails("check", target)
+
+
+def test_no_goal_passes_over_visibility(repo):
+    repo.write(
+        {
+            **GEO,
+            "geo/BUILD": 'mochi_library()\n__dependents_rules__(("*", "//geo/**", "!*"))',
+            "top/BUILD": "mochi_rust_crate(main='main.mochi', source_only=True)",
+            "top/main.mochi": 'import "mid"',
+            "mid/BUILD": "mochi_library()",
+            "mid/mid.mochi": 'import "geo"',
+        }
+    )
+    repo.pants("check", "geo")
+    for goal, target in [
+        *(("check", "app"), ("check", "top"), ("export-codegen", "app")),
+        *(("export-codegen", "top"), ("run", "top")),
+    ]:
+        assert "DependencyRuleActionDeniedError" in repo.fails(goal, target), (goal, target)
+    repo.edit("app/BUILD", ")", ", dependencies=['!geo/area.mochi', '!geo/square.mochi'])")
+    assert "geo/area.mochi, which its `dependencies` exclude" in repo.fails("check", "app")
+
+
+def test_fmt_and_lint_fail_on_what_they_could_not_read(repo):
+    repo.write({**GEO, "geo/area.mochi": "package geo\n\nfun (", "app/main.mochi": ""})
+    assert "geo/area.mochi:3:" in repo.fails("lint", "--only=mochi-lint", "geo/square.mochi")
+    (repo.root / "app/main.mochi").unlink()
+    assert "app/main.mochi, which does not exist" in repo.fails("fmt", "app")
+
+
 def test_fmt_rewrites_and_lint_only_complains(repo):
     untidy = 'import "geo"\n\nprint( geo.area(2) )   // two\n'
     repo.write({**GEO, "app/main.mochi": untidy})

@@ -104,3 +104,46 @@ def test_a_broken_header_stops_only_the_programs_that_have_it(repo):
     assert "money/add.mochi" in repo.pants("dependencies", "app").stdout
     repo.edit("app/main.mochi", "// import", "import")
     assert "project/src/text/trim.mochi:1:8: error:" in repo.fails("package", "app")
+
+
+VARIANTS = {
+    "lib/BUILD": "mochi_library(strict_int=parametrize(a=True, b=False))",
+    "lib/inc.mochi": "package lib\nexport fun inc(n: int): int { return add(n, 1) }",
+    "lib/add.mochi": "package lib\nfun add(a: int, b: int): int { return a + b }",
+    "mid/BUILD": "mochi_library()",
+    "mid/mid.mochi": 'import "lib"\nexport fun inc(n: int): int { return lib.inc(n) }',
+    "app/main.mochi": 'import "mid"\nprint(mid.inc(9223372036854775807))',
+}
+
+
+def test_a_program_is_built_with_the_variant_that_it_names(repo):
+    programs = """
+        mochi_jvm_binary(name="strict", main="main.mochi", dependencies=["lib@strict_int=a"])
+        mochi_jvm_binary(name="wraps", main="main.mochi",
+                         dependencies=["lib/inc.mochi@strict_int=b"])
+        mochi_jvm_binary(name="neither", main="main.mochi")
+        """
+    repo.write({**VARIANTS, "app/BUILD": programs})
+    assert "integer overflow (code 6)" in repo.fails("run", "app:strict")
+    assert repo.pants("run", "app:wraps").stdout == "-9223372036854775808\n"
+    assert "strict_int=a" not in repo.pants("dependencies", "--transitive", "app:wraps").stdout
+    assert "Name one of them in the `dependencies` of app:neither" in repo.fails(
+        "check", "app:neither"
+    )
+    repo.write({"mid/BUILD": "mochi_library(dependencies=['!lib@strict_int=b'])"})
+    assert "integer overflow (code 6)" in repo.fails("run", "app:neither")
+    assert "depends on several variants of lib/" in repo.fails("package", "app:wraps")
+
+
+def test_targets_of_one_file_keep_their_own_settings(repo):
+    repo.write(
+        {
+            **VARIANTS,
+            "lib/BUILD": "mochi_library(skip_mochi_lint=parametrize(x=True, y=False))",
+            "app/BUILD": "mochi_jvm_binary(main='main.mochi', "
+            "strict_int=parametrize(a=True, b=False))",
+            "app/main.mochi": 'import "mid"\nprint(mid.inc(9223372036854775806) + 1)',
+        }
+    )
+    assert "integer overflow (code 6)" in repo.fails("run", "app:app@strict_int=a")
+    assert repo.pants("run", "app:app@strict_int=b").stdout == "-9223372036854775808\n"

@@ -1,5 +1,6 @@
 """The `test` goal, and waiting for a debugger."""
 
+import re
 import socket
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -67,17 +68,72 @@ def test_filters_caching_and_skipping(repo):
     repo.pants("test", "::")
 
 
+def test_a_filter_must_select_a_test_in_some_file(repo):
+    repo.write({**SIGNS, "signs/more_test.mochi": 'test "more" { expect false }'})
+    assert repo.pants("test", "--force", "::", "--", "--filter=one is").ran("Test") == [
+        "signs/signs_test.mochi"
+    ]
+    said = repo.fails("test", "::", "--", "--filter", "one is", "--filter", "One is")
+    assert "`--filter One is` selects none of these targets' 3 Mochi tests" in said
+    for shard in ("0/2", "1/2"):
+        repo.pants("test", f"--shard={shard}", "::", "--", "--filter", "one is")
+    assert "take only `--filter TEXT`" in repo.fails("test", "::", "--", "--list")
+
+
+def test_the_tests_of_libraries_and_programs_run_each_with_its_own_file(repo):
+    repo.write(
+        {
+            "n/BUILD": "mochi_library(backends=['jvm', 'rust'])\nmochi_tests(name='tests')",
+            "n/one.mochi": 'package n\nfun one(): int { return 1 }\ntest "a" { expect one() == 2 }',
+            "n/two.mochi": 'package n\ntest "b" { expect one() == 1 }',
+            "n/none.mochi": "package n",
+            "n/n_test.mochi": 'package n\ntest "c" { expect one() == 1 }',
+            "n/empty_test.mochi": "package n",
+            "app/BUILD": "mochi_jvm_binary(main='main.mochi')",
+            "app/main.mochi": 'let n = 1\ntest "d" { expect n == 2 }',
+        }
+    )
+    said = repo.fails("test", "--output=all", "::")
+    outcomes = sorted(re.findall(r"(?m)^(?:PASS|FAIL) .", said))
+    assert outcomes == ["FAIL a", "FAIL a", "FAIL d", "PASS b", "PASS b", "PASS c"]
+    assert "n/empty_test.mochi: this file has no `test` block" in said
+    assert "✕ n/empty_test.mochi:tests failed" in said and "none.mochi" not in said
+    repo.edit("n/BUILD", "backends=['jvm', 'rust']", "skip_tests=True")
+    assert "None of these Mochi targets has a test" in repo.pants("test", "n:n").stderr
+    repo.edit("app/main.mochi", "n == 2 }", "n == 2")
+    assert "app/main.mochi:2:" in repo.fails("test", "app")
+
+
+def test_a_failed_file_is_tried_again_where_pants_has_that_option(repo, tmp_path):
+    mark = tmp_path / "mark"
+    mark.write_text("")
+    flaky = f"""
+        test "third time lucky" {{
+          writeFile("{mark}", readFile("{mark}") + "x")
+          expect readFile("{mark}") == "xxx"
+        }}
+        """
+    repo.write({"BUILD": "mochi_tests(name='t')", "flaky_test.mochi": flaky})
+    repo.fails("test", "--attempts-default=2", "::")
+    assert mark.read_text() == "xx"
+    mark.write_text("")
+    repo.pants("test", "--attempts-default=5", "::")
+    assert mark.read_text() == "xxx"
+
+
 def test_a_test_gets_its_data_and_variables_and_no_others(repo):
     repo.write(
         {
             "io/BUILD": """
                 files(name="data", sources=["*.txt"])
-                mochi_tests(dependencies=[":data"], extra_env_vars=["SET=1", "PASSED"])
+                archive(name="pack", format="tar", files=[":data"])
+                mochi_tests(dependencies=[":data"], extra_env_vars=["SET=1", "PASSED"],
+                            runtime_package_dependencies=[":pack"])
                 """,
             "io/words.txt": "hello",
-            "io/empty_test.mochi": "print(1)",
             "io/io_test.mochi": """
                 test "reads" { expect readFile("io/words.txt") == "hello" }
+                test "packages" { expect "hello" in readFile("io/pack.tar") }
                 test "variables" {
                   expect [env("SET"), env("PASSED"), env("SHARED")] == ["1", "2", "3"]
                   expect (env("HIDDEN") ?? "") == ""
@@ -87,7 +143,7 @@ def test_a_test_gets_its_data_and_variables_and_no_others(repo):
     )
     variables = {"PASSED": "2", "SHARED": "3", "HIDDEN": "4"}
     said = repo.pants("test", "--output=all", "--extra-env-vars=SHARED", "::", env=variables).stderr
-    assert "2 passed, 0 failed" in said
+    assert "3 passed, 0 failed" in said
 
 
 def test_a_test_that_never_ends_or_ends_the_run_fails(repo):
@@ -96,9 +152,15 @@ def test_a_test_that_never_ends_or_ends_the_run_fails(repo):
             "BUILD": "mochi_tests(name='t', overrides={'spin_test.mochi': {'timeout': 1}})",
             "spin_test.mochi": 'test "spins" { while now() > 0 {} }',
             "exit_test.mochi": 'test "leaves" { exit(0) }\ntest "never runs" { expect false }',
+            "halt_test.mochi": """
+                import "java/lang/Runtime" as Runtime
+                test "halts" { Runtime.getRuntime()?.halt(0) }
+                test "never runs" { expect false }
+                """,
         }
     )
     said = repo.fails("test", "::")
+    assert "halt_test.mochi: the run stopped early, with exit status 0, after 0 of 2" in said
     assert "Exceeded timeout of 1.0 seconds" in said
     assert "exit(0) was called during the tests" in said
     assert "✕ //exit_test.mochi:t failed" in said
@@ -124,6 +186,30 @@ def test_coverage_is_of_mochi_lines_and_merges_tests(repo):
     xml = ElementTree.parse(repo.root / "dist/coverage/mochi/coverage.xml")
     assert xml.find(".//class[@filename='signs/signs.mochi']").get("line-rate") == "0.8000"
     assert repo.try_pants("test", *options, "--mochi-coverage-fail-under=81", "::").status == 2
+
+
+def test_a_library_that_no_test_runs_counts_as_uncovered(repo):
+    twice = "export fun twice(n: int): int {\n  return 2 * n\n}\n"
+    repo.write(
+        {
+            "lib/BUILD": "mochi_library(overrides={'skipped.mochi': {'skip_tests': True}})",
+            "lib/idle.mochi": twice,
+            "lib/skipped.mochi": twice + 'test "t" {\n  expect twice(1) == 2\n}\n',
+            "lib/tested.mochi": twice + 'test "t" {\n  expect twice(1) == 2\n}\n',
+            "lib/native.mochi": "extern fun side(): int",
+        }
+    )
+    floor = ("test", "--use-coverage", "--mochi-coverage-fail-under=34")
+    said = repo.fails(*floor, "--mochi-coverage-report=[]", "::")
+    assert re.findall(r"(?m)^(\S+) +(\d+) +\d+ +(\d+)%", said) == [
+        ("lib/idle.mochi", "1", "0"),
+        ("lib/skipped.mochi", "1", "0"),
+        ("lib/tested.mochi", "1", "100"),
+        ("TOTAL", "3", "33"),
+    ]
+    assert "Coverage leaves out lib/native.mochi, which compiles for Rust only" in said
+    assert "No Mochi code was measured" in repo.fails(*floor, "lib/native.mochi")
+    repo.pants(*floor, "lib/tested.mochi")
 
 
 @pytest.mark.parametrize("goal", ["run", "test"])

@@ -2,35 +2,55 @@
 
 from __future__ import annotations
 
-import subprocess
+import os
 import sys
 from argparse import Namespace
+from tempfile import TemporaryDirectory
 
 from transpiler.cli.loading import load
 from transpiler.diagnostics import CompileError
+from transpiler.driver.libraries import TEST_ENDING
+from transpiler.driver.suites import blocks_of, filter_arguments, run_suite
 from transpiler.driver.targets import command
 
 
 def run(options: Namespace) -> int:
-    failed = [path for path in options.files if not _passes(path, options)]
+    titles: list[str] = []
+    failed = [path for path in options.files if not _passes(path, options, titles)]
     if failed and len(options.files) > 1:
         _say(f"failed: {', '.join(failed)}")
-    return 1 if failed else 0
+    if failed:
+        return 1
+    idle = [text for text in options.filter if not any(text in title for title in titles)]
+    if not titles:
+        _say("error: there is no test to run")
+    for text in idle if titles else ():
+        _say(f"error: `--filter {text}` is in the title of none of the {len(titles)} tests")
+    return 1 if idle or not titles else 0
 
 
-def _passes(path: str, options: Namespace) -> bool:
+def _passes(path: str, options: Namespace, all_titles: list[str]) -> bool:
+    """Adds the titles of the file's tests to `all_titles`, whether they are selected or not."""
     if len(options.files) > 1:
         _say(f"== {path}")
     try:
-        tests = command(options.target, load(path, options), tests=True)
+        request = load(path, options)
+        tests = command(options.target, request, tests=True)
     except CompileError as error:
         _say(str(error))
         return False
     if tests is None:
         _say(f"{path} has no tests")
+        return not path.endswith(TEST_ENDING)
+    titles = [each.name for file in request.project.libraries[-1].files for each in blocks_of(file)]
+    all_titles += titles
+    selected = [title for title in titles if any(text in title for text in options.filter or [""])]
+    if not selected:
         return True
-    filters = [argument for text in options.filter for argument in ("--filter", text)]
-    return subprocess.run([*tests, *filters], check=False).returncode == 0
+    with TemporaryDirectory() as scratch:
+        arguments = [*tests, *filter_arguments(options.filter)]
+        records = run_suite(arguments, path, selected, os.path.join(scratch, "results"), sys.stderr)
+    return all(each.status == "passed" for each in records)
 
 
 def _say(text: str) -> None:

@@ -2,17 +2,27 @@
 
 from __future__ import annotations
 
+import json
 import os
 import subprocess
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
+from typing import Any
 from xml.etree import ElementTree
 
 from transpiler.driver.errors import BuildError
+from transpiler.driver.files import write_tree
+from transpiler.driver.jdk import find_jdk
 from transpiler.driver.libraries import EXTENSION, TEST_ENDING
 
 # By file, whether each line that has code was run.
 Coverage = dict[str, dict[int, bool]]
+
+
+def save_lines(settings: dict[str, Any], recording: str) -> None:
+    """For a step. Without the recording's file, no line has run."""
+    lines = read_jacoco(find_jdk().tool("java"), settings["tool"], recording, settings["jars"])
+    write_tree(".", {settings["output"]: json.dumps(lines)})
 
 
 def read_jacoco(java: str, tool: str, recording: str, jars: Sequence[str]) -> Coverage:

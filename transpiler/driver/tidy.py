@@ -62,22 +62,25 @@ def lint_files(
     """
     packages: dict[tuple[str, str], list[tree.File]] = {}
     found: list[Diagnostic] = []
-    broken_directories = set()
+    wanted = set(paths)
+    broken: dict[str, list[str]] = {}
     for path in dict.fromkeys([*paths, *context]):
         try:
             file = parse(SourceFile.from_bytes(path, Path(path).read_bytes()))
         except CompileError as error:
             found += error.diagnostics
-            broken_directories.add(os.path.dirname(path))
+            broken.setdefault(os.path.dirname(path), []).append(path)
         else:
             name = file.package.name if file.package else path
             packages.setdefault((os.path.dirname(path), name), []).append(file)
     entries = {coordinate: _entries(jars) for coordinate, jars in artifacts.items()}
     for (directory, _), files in packages.items():
         # A file that does not parse may hold the only use of a name.
-        if not (files[0].package and directory in broken_directories):
+        if not (files[0].package and directory in broken):
             found += lint_package(files, entries)
-    wanted = set(paths)
+        elif any(each.source.path in wanted for each in files):
+            # Its errors are why this package could not be linted.
+            wanted.update(broken[directory])
     return [each for each in found if each.source.path in wanted]
 
 

@@ -52,6 +52,7 @@ class SharedTypesRequest:
 @dataclass(frozen=True)
 class JvmProgramRequest:
     address: Address
+    tests: bool = False
 
 
 @dataclass(frozen=True)
@@ -167,7 +168,7 @@ async def compile_libraries(
 async def compile_program(
     request: JvmProgramRequest, mochi: MochiSubsystem, jvm: JvmSubsystem
 ) -> JvmProgram:
-    program = await find_program(ProgramRequest(request.address))
+    program = await find_program(ProgramRequest(request.address, request.tests))
     requests = library_requests(program, mochi, jvm)
     compiled, shared = await compile_libraries(requests, [requests])
     if failures := [each.failure for each in (*compiled, *shared) if each.failure]:

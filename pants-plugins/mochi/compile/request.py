@@ -8,6 +8,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
+from pants.engine.addresses import Address
 from pants.jvm.subsystems import JvmSubsystem
 
 from mochi.inference.graph import GraphRequest, Library, load_graph, resolve_of
@@ -17,7 +18,6 @@ from mochi.subsystem import MochiSubsystem
 from mochi.target_types import (
     BasePackageField,
     MochiSourceField,
-    MochiTestSourceField,
     StrictIntField,
 )
 from mochi.toolchains.rules import Tool
@@ -32,6 +32,7 @@ class CompileOptions:
     base_package: str | None
     strict_int: bool
     target: str = "jvm"
+    choices: tuple[Address, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -73,8 +74,9 @@ def library_requests(
         target.get(BasePackageField).value or mochi.base_package,
         strict_int=target[StrictIntField].value and not target.has_field(MochiSourceField),
         target=compile_target,
+        choices=program.choices,
     )
-    entry = LibraryRequest(program.entry, options, tests=target.has_field(MochiTestSourceField))
+    entry = LibraryRequest(program.entry, options, tests=program.tests)
     return [*(LibraryRequest(each, options) for each in program.libraries[:-1]), entry]
 
 
@@ -84,7 +86,7 @@ def tools_for(request: LibraryRequest) -> list[Tool]:
 
 
 async def imports_of(request: LibraryRequest) -> list[LibraryRequest]:
-    graph = await load_graph(GraphRequest(request.options.resolve))
+    graph = await load_graph(GraphRequest(request.options.resolve, request.options.choices))
     return [LibraryRequest(each, request.options) for each in graph.imported_by(request.library)]
 
 

@@ -7,6 +7,7 @@ rule by the two types, newer ones by its name. tests/plugin/newer_pants checks t
 from __future__ import annotations
 
 from pants.core.goals.package import BuiltPackage, EnvironmentAwarePackageRequest
+from pants.core.goals.test import BuildPackageDependenciesRequest, BuiltPackageDependencies
 from pants.core.util_rules.archive import ExtractedArchive, MaybeExtractArchiveRequest
 from pants.core.util_rules.source_files import SourceFiles, SourceFilesRequest
 from pants.core.util_rules.stripped_source_files import StrippedSourceFiles
@@ -75,6 +76,11 @@ package = bridge(
     BuiltPackage,
     EnvironmentAwarePackageRequest,
     "pants.core.goals.package:environment_aware_package",
+)
+package_dependencies = bridge(
+    BuiltPackageDependencies,
+    BuildPackageDependenciesRequest,
+    "pants.core.goals.test:build_runtime_package_dependencies",
 )
 source_root = bridge(
     OptionalSourceRoot, SourceRootRequest, "pants.source.source_root:get_optional_source_root"

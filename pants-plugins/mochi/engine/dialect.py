@@ -2,19 +2,24 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any
 
+from pants.engine import target as pants_target
+from pants.engine.addresses import Address
 from pants.version import PANTS_SEMVER
 
 __all__ = [
     "CALLS_BY_NAME",
     "as_attempts",
+    "attempts_at_a_test",
     "bridge",
     "collect",
     "concurrently",
     "goal_rule",
     "rule",
     "run_interactively",
+    "with_packages",
 ]
 
 # Calls by name gained recursion between rules in 2.30, the release that deprecated `Get`.
@@ -49,6 +54,21 @@ else:
     )
 
 
-def as_attempts(result: object) -> Any:
+def attempts_at_a_test(options: object) -> int:
+    """`[test].attempts_default`, which came with 2.19."""
+    return int(getattr(options, "attempts_default", 1))
+
+
+def as_attempts(results: Sequence[object]) -> Any:
     """What `TestResult` is made from: since 2.19, the results of all attempts at a test."""
-    return (result,) if PANTS_SEMVER.release >= (2, 19) else result
+    return tuple(results) if PANTS_SEMVER.release >= (2, 19) else results[-1]
+
+
+def with_packages(roots: Iterable[Address]) -> pants_target.TransitiveTargetsRequest:
+    """Also follows fields such as the `packages` of an `archive`."""
+    everything: dict[str, Any] = (
+        {"should_traverse_deps_predicate": vars(pants_target)["AlwaysTraverseDeps"]()}
+        if hasattr(pants_target, "AlwaysTraverseDeps")
+        else {"include_special_cased_deps": True}
+    )
+    return pants_target.TransitiveTargetsRequest(roots, **everything)

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from pants.core.goals.check import CheckRequest, CheckResult, CheckResults
+from pants.engine.addresses import Address, Addresses
 from pants.engine.target import FieldSet, Target
 from pants.engine.unions import UnionRule
 from pants.jvm.subsystems import JvmSubsystem
@@ -16,9 +17,17 @@ from pants.util.logging import LogLevel
 from mochi import engine
 from mochi.compile.check import check_library
 from mochi.compile.request import LibraryRequest, library_requests
-from mochi.inference.program import ProgramRequest, try_program
+from mochi.goals.test_selection import MochiTestSubsystem
+from mochi.inference.blocks import TestBlocks
+from mochi.inference.program import ProgramRequest, enforce_dependency_rules, try_program
+from mochi.rust.crate import entry_points
 from mochi.subsystem import MochiSubsystem
-from mochi.target_types import MochiFileField, SkipCheckField
+from mochi.target_types import (
+    MochiFileField,
+    MochiTestBackendsField,
+    MochiTestSourceField,
+    SkipCheckField,
+)
 
 
 class CheckSubsystem(Subsystem):
@@ -37,7 +46,7 @@ class CheckFieldSet(FieldSet):
 
     @classmethod
     def opt_out(cls, target: Target) -> bool:
-        return bool(target[SkipCheckField].value) or not target[MochiFileField].path
+        return bool(target[SkipCheckField].value)
 
 
 class MochiCheckRequest(CheckRequest):  # type: ignore[type-arg]
@@ -45,24 +54,61 @@ class MochiCheckRequest(CheckRequest):  # type: ignore[type-arg]
     tool_name = CheckSubsystem.options_scope
 
 
-@engine.rule(desc="Check Mochi code", level=LogLevel.DEBUG)
-async def check(
-    request: MochiCheckRequest, options: CheckSubsystem, mochi: MochiSubsystem, jvm: JvmSubsystem
-) -> CheckResults:
-    if options.skip:
-        return CheckResults([], checker_name=request.tool_name)
-    programs = await engine.concurrently(
-        try_program(ProgramRequest(each.address)) for each in request.field_sets
-    )
+@dataclass(frozen=True)
+class CheckTargetsRequest:
+    addresses: tuple[Address, ...]
+
+
+@dataclass(frozen=True)
+class Failures:
+    texts: tuple[str, ...]
+
+
+async def _programs(
+    target: Target, blocks: TestBlocks, runner: MochiTestSubsystem
+) -> list[tuple[ProgramRequest, str]]:
+    """What the target compiles, each with the back end that it is compiled for."""
+    file, backends = target[MochiFileField], target.get(MochiTestBackendsField)
+    if not file.path:
+        entries = await entry_points(target)
+        return [(ProgramRequest(e, within=target.address), file.compile_target) for e in entries]
+    is_tested = isinstance(file, MochiTestSourceField) or backends.value
+    chosen = runner.backends_of(file, backends) if is_tested else (file.compile_target,)
+    program = ProgramRequest(target.address, tests=file.path in blocks.by_path)
+    return [(program, backend) for backend in chosen]
+
+
+@engine.rule(desc="Check Mochi targets", level=LogLevel.DEBUG)
+async def check_targets(
+    request: CheckTargetsRequest,
+    blocks: TestBlocks,
+    runner: MochiTestSubsystem,
+    mochi: MochiSubsystem,
+    jvm: JvmSubsystem,
+) -> Failures:
+    targets = await engine.targets(Addresses(request.addresses))
+    wanted = [each for target in targets for each in await _programs(target, blocks, runner)]
+    programs = await engine.concurrently(try_program(program) for program, _ in wanted)
     failures = [text for each in programs for text in each.failures]
+    if not failures:
+        # Not before, or a bad import would be a warning as well as an error.
+        await enforce_dependency_rules(request.addresses)
     libraries: dict[LibraryRequest, None] = {}
-    for fields, found in zip(request.field_sets, programs):
+    for (_, backend), found in zip(wanted, programs):
         if not found.failures:
-            needed = library_requests(found.program, mochi, jvm, fields.file.compile_target)
-            libraries.update(dict.fromkeys(needed))
+            libraries.update(dict.fromkeys(library_requests(found.program, mochi, jvm, backend)))
     checked = await engine.concurrently(check_library(each) for each in libraries)
     failures += [each.failure for each in checked if each.failure]
-    result = CheckResult(int(bool(failures)), "", "\n".join(sorted(set(failures))))
+    return Failures(tuple(sorted(set(failures))))
+
+
+@engine.rule(desc="Check Mochi code", level=LogLevel.DEBUG)
+async def check(request: MochiCheckRequest, options: CheckSubsystem) -> CheckResults:
+    if options.skip or not request.field_sets:
+        return CheckResults([], checker_name=request.tool_name)
+    addresses = tuple(each.address for each in request.field_sets)
+    failures = (await check_targets(CheckTargetsRequest(addresses))).texts
+    result = CheckResult(int(bool(failures)), "", "\n".join(failures))
     return CheckResults([result], checker_name=request.tool_name)
 
 

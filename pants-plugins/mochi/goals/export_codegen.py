@@ -15,7 +15,7 @@ from mochi import engine
 from mochi.compile.request import library_requests
 from mochi.compile.transpile import transpile
 from mochi.errors import MochiError
-from mochi.inference.program import ProgramRequest, find_program
+from mochi.inference.program import ProgramRequest, enforce_dependency_rules, find_program
 from mochi.rust.crate import CrateRequest, generate_crate
 from mochi.rust.target_types import RustMainField
 from mochi.subsystem import MochiSubsystem
@@ -33,6 +33,7 @@ class GenerateCodeRequest(GenerateSourcesRequest):
 
 async def _java(target: Target, mochi: MochiSubsystem, jvm: JvmSubsystem) -> Digest:
     program = await find_program(ProgramRequest(target.address))
+    await enforce_dependency_rules([target.address])
     libraries = await engine.concurrently(
         transpile(each) for each in library_requests(program, mochi, jvm)
     )

@@ -7,6 +7,7 @@ from typing import Any
 
 from pants.core.goals.fmt import FmtResult, FmtTargetsRequest
 from pants.core.util_rules.partitions import Partitions
+from pants.engine.fs import PathGlobs
 from pants.engine.target import FieldSet
 from pants.option.option_types import SkipOption
 from pants.option.subsystem import Subsystem
@@ -45,8 +46,15 @@ async def partition(
     options: FormatSubsystem,
     owners: FileOwners,
 ) -> Partitions:  # type: ignore[type-arg]
-    paths = owners.unless(SkipFormatField, (each.file.path for each in request.field_sets))
-    return Partitions.single_partition(paths) if paths and not options.skip else Partitions()
+    if options.skip:
+        return Partitions()
+    named = [each.file for each in request.field_sets if each.file.path]
+    present = set((await engine.paths(PathGlobs(each.path for each in named))).files)
+    for file in named:
+        if file.path not in present:
+            raise file.missing()
+    paths = owners.unless(SkipFormatField, present)
+    return Partitions.single_partition(paths) if paths else Partitions()
 
 
 @engine.rule(desc="Format Mochi files", level=LogLevel.DEBUG)

@@ -6,11 +6,10 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from pants.core.goals.test import (
+    BuildPackageDependenciesRequest,
     TestDebugAdapterRequest,
     TestDebugRequest,
     TestExtraEnv,
-    TestFieldSet,
-    TestRequest,
     TestResult,
     TestSubsystem,
 )
@@ -18,76 +17,33 @@ from pants.core.subsystems.debug_adapter import DebugAdapterSubsystem
 from pants.core.target_types import FileSourceField
 from pants.core.util_rules.source_files import SourceFilesRequest
 from pants.engine.env_vars import EnvironmentVarsRequest
-from pants.engine.fs import Digest, DigestSubset, PathGlobs
-from pants.engine.process import InteractiveProcess, ProcessCacheScope
-from pants.engine.target import SourcesField, Target, TransitiveTargetsRequest
-from pants.option.option_types import ArgsListOption, SkipOption, StrListOption
-from pants.option.subsystem import Subsystem
+from pants.engine.fs import EMPTY_DIGEST, Digest, DigestSubset, PathGlobs
+from pants.engine.process import FallibleProcessResult, InteractiveProcess, ProcessCacheScope
+from pants.engine.target import SourcesField, TransitiveTargetsRequest
 from pants.util.logging import LogLevel
 
 from mochi import engine
 from mochi.compile.javac import JvmProgramRequest, RuntimeRequest, build_runtime, compile_program
-from mochi.errors import MochiError
-from mochi.goals.coverage import COVERAGE_FILE, JACOCO_AGENT, JACOCO_TOOL, MochiCoverageData
+from mochi.goals.coverage import COVERAGE_FILE, MochiCoverageData, jacoco_for
+from mochi.goals.test_selection import (
+    MochiTestFieldSet,
+    MochiTestRequest,
+    MochiTestSubsystem,
+    Selection,
+)
 from mochi.inference.program import ProgramRequest, find_program
 from mochi.jvm.classpath import ClasspathRequest, find_classpath
 from mochi.jvm.options import wait_for_debugger
-from mochi.maven.fetch import FetchRequest, fetch_jars
 from mochi.rust.executable import ExecutableRequest, build_executable
 from mochi.steps import Step, step_process, try_step
-from mochi.target_types import (
-    JvmOptionsField,
-    MochiTestBackendsField,
-    MochiTestExtraEnvVarsField,
-    MochiTestSourceField,
-    MochiTestTimeoutField,
-    SkipTestsField,
-)
+from mochi.target_types import MochiSourceField
 from mochi.toolchains.rules import Tool
-
-
-class MochiTestSubsystem(Subsystem):
-    options_scope = "mochi-test-runner"
-    name = "the Mochi test runner"
-    help = "The Mochi test runner."
-
-    skip = SkipOption("test")
-    args = ArgsListOption(
-        example="--filter rounding",
-        passthrough=True,
-        extra_help="Each `--filter TEXT` selects the tests whose title contains TEXT.",
-    )
-    backends = StrListOption(
-        default=["jvm"],
-        help="Where tests run unless their target's `backends` says: `jvm`, `rust` or both.",
-    )
-
-
-@dataclass(frozen=True)
-class MochiTestFieldSet(TestFieldSet):
-    required_fields = (MochiTestSourceField,)
-
-    sources: MochiTestSourceField
-    backends: MochiTestBackendsField
-    timeout: MochiTestTimeoutField
-    extra_env_vars: MochiTestExtraEnvVarsField
-    jvm_options: JvmOptionsField
-
-    @classmethod
-    def opt_out(cls, target: Target) -> bool:
-        return bool(target[SkipTestsField].value)
-
-
-class MochiTestRequest(TestRequest):
-    tool_subsystem = MochiTestSubsystem  # type: ignore[assignment]
-    field_set_type = MochiTestFieldSet
-    supports_debug = True
-    supports_debug_adapter = True
 
 
 @dataclass(frozen=True)
 class TestStepRequest:
     test: MochiTestFieldSet
+    selection: Selection
     jvm_options: tuple[str, ...] = ()
 
 
@@ -98,16 +54,6 @@ class PreparedTests:
     step: Step
 
 
-def _backends(test: MochiTestFieldSet, options: MochiTestSubsystem) -> tuple[str, ...]:
-    chosen = tuple(test.backends.value or options.backends)
-    if not chosen or not set(chosen) <= set(MochiTestBackendsField.valid_choices):
-        raise MochiError(
-            f"`[{options.options_scope}].backends` is {list(chosen)}. "
-            'Set it to ["jvm"], ["rust"] or ["jvm", "rust"].'
-        )
-    return chosen
-
-
 def _report_name(test: MochiTestFieldSet) -> str:
     return f"{test.address.path_safe_spec}.xml"
 
@@ -116,7 +62,7 @@ async def _jvm_suite(
     request: TestStepRequest, measure: bool
 ) -> tuple[dict[str, Any] | None, list[Digest]]:
     address = request.test.address
-    program = await compile_program(JvmProgramRequest(address))
+    program = await compile_program(JvmProgramRequest(address, tests=True))
     if not program.test_class:
         return None, []
     runtime, classpath = await engine.concurrently(
@@ -127,14 +73,8 @@ async def _jvm_suite(
     inputs = [program.digest, runtime.digest, classpath.digest]
     coverage = None
     if measure:
-        jacoco = await fetch_jars(FetchRequest((JACOCO_AGENT, JACOCO_TOOL)))
-        coverage = {
-            "agent": JACOCO_AGENT.file_name,
-            "tool": JACOCO_TOOL.file_name,
-            "jars": jars,
-            "output": COVERAGE_FILE,
-        }
-        inputs.append(jacoco.digest)
+        coverage, jacoco = await jacoco_for(jars)
+        inputs.append(jacoco)
     suite = {
         "test_class": program.test_class,
         "classpath": [*jars, runtime.jar, *classpath.paths],
@@ -144,7 +84,7 @@ async def _jvm_suite(
     return suite, inputs
 
 
-async def _data_files(test: MochiTestFieldSet) -> Digest:
+async def _data_files(test: MochiTestFieldSet) -> list[Digest]:
     targets = await engine.transitive_targets(TransitiveTargetsRequest([test.address]))
     files = await engine.sources(
         SourceFilesRequest(
@@ -153,7 +93,8 @@ async def _data_files(test: MochiTestFieldSet) -> Digest:
             enable_codegen=True,
         )
     )
-    return files.snapshot.digest
+    packages = await engine.package_dependencies(BuildPackageDependenciesRequest(test.packages))
+    return [files.snapshot.digest, *(each.digest for each in packages)]
 
 
 @engine.rule(desc="Prepare Mochi tests")
@@ -164,20 +105,21 @@ async def prepare(
     shared_env: TestExtraEnv,
 ) -> PreparedTests:
     test = request.test
-    backends = _backends(test, options)
+    backends = options.backends_of(test.sources, test.backends)
     # First, so that a bad import is an error before it can be a warning.
-    await find_program(ProgramRequest(test.address))
+    await find_program(ProgramRequest(test.address, tests=True))
     settings: dict[str, Any] = {
         "file": test.sources.path,
-        "arguments": options.args,
+        "filters": request.selection.filters,
+        "titles": request.selection.titles,
         "report": _report_name(test),
     }
-    inputs = [await _data_files(test)]
+    inputs = await _data_files(test)
     if "jvm" in backends:
         settings["jvm"], jvm_inputs = await _jvm_suite(request, goal.use_coverage)
         inputs += jvm_inputs
     if "rust" in backends:
-        built = await build_executable(ExecutableRequest(test.address))
+        built = await build_executable(ExecutableRequest(test.address, tests=True))
         settings["rust"] = {"executable": built.path}
         inputs.append(built.digest)
     own_env = await engine.environment(EnvironmentVarsRequest(test.extra_env_vars.value or ()))
@@ -196,26 +138,37 @@ async def prepare(
     return PreparedTests(step)
 
 
+async def _attempts(step: Step, most: int) -> list[FallibleProcessResult]:
+    results = [await try_step(step)]
+    while results[-1].exit_code != 0 and len(results) < most:
+        # The number makes it another process, which Pants would otherwise not run again.
+        again = replace(step, request={**step.request, "attempt": len(results)})
+        results.append(await try_step(again))
+    return results
+
+
 @engine.rule(desc="Run Mochi tests", level=LogLevel.DEBUG)
 async def run_tests(
     batch: MochiTestRequest.Batch,  # type: ignore[type-arg]
     goal: TestSubsystem,
 ) -> TestResult:
     test = batch.single_element
-    step = (await prepare(TestStepRequest(test))).step
-    if not (step.request.get("jvm") or step.request.get("rust")):
-        return TestResult.no_tests_found(test.address, goal.output)
-    result = await try_step(step)
+    library = test.address if isinstance(test.sources, MochiSourceField) else None
+    if not batch.partition_metadata.runs:
+        untested = TestResult.no_tests_found(test.address, goal.output)
+        return replace(untested, coverage_data=MochiCoverageData(EMPTY_DIGEST, library))
+    step = (await prepare(TestStepRequest(test, batch.partition_metadata))).step
+    results = await _attempts(step, engine.attempts_at_a_test(goal))
     report, coverage = await engine.concurrently(
-        engine.subset(DigestSubset(result.output_digest, PathGlobs([name])))
-        for name in step.output_files
+        engine.subset(DigestSubset(results[-1].output_digest, PathGlobs([name])))
+        for name in (_report_name(test), COVERAGE_FILE)
     )
     return TestResult.from_fallible_process_result(
-        engine.as_attempts(result),
+        engine.as_attempts(results),
         test.address,
         goal.output,
         xml_results=await engine.snapshot(report),
-        coverage_data=MochiCoverageData(coverage) if goal.use_coverage else None,
+        coverage_data=MochiCoverageData(coverage, library) if goal.use_coverage else None,
     )
 
 
@@ -229,7 +182,8 @@ async def _interactively(request: TestStepRequest) -> InteractiveProcess:
 
 @engine.rule(desc="Prepare to run Mochi tests in the foreground")
 async def debug_tests(batch: MochiTestRequest.Batch) -> TestDebugRequest:  # type: ignore[type-arg]
-    return TestDebugRequest(await _interactively(TestStepRequest(batch.single_element)))
+    request = TestStepRequest(batch.single_element, batch.partition_metadata)
+    return TestDebugRequest(await _interactively(request))
 
 
 @engine.rule(desc="Prepare to run Mochi tests under a debugger")
@@ -237,9 +191,11 @@ async def attach_debugger(
     batch: MochiTestRequest.Batch,  # type: ignore[type-arg]
     debugger: DebugAdapterSubsystem,
 ) -> TestDebugAdapterRequest:
-    request = TestStepRequest(batch.single_element, (wait_for_debugger(debugger),))
+    request = TestStepRequest(
+        batch.single_element, batch.partition_metadata, (wait_for_debugger(debugger),)
+    )
     return TestDebugAdapterRequest(await _interactively(request))
 
 
 def rules() -> list[Any]:
-    return [*engine.collect(globals()), *MochiTestRequest.rules()]
+    return engine.collect(globals())

@@ -6,17 +6,24 @@ import logging
 from dataclasses import dataclass
 from typing import Any
 
-from pants.engine.target import FieldSet, InferDependenciesRequest, InferredDependencies
+from pants.engine.target import (
+    DependenciesRequest,
+    FieldSet,
+    InferDependenciesRequest,
+    InferredDependencies,
+)
 from pants.engine.unions import UnionRule
 from pants.jvm.subsystems import JvmSubsystem
 from pants.jvm.target_types import JvmResolveField
 
 from mochi import engine
+from mochi.errors import MochiError
 from mochi.inference.graph import GraphRequest, load_graph
 from mochi.inference.problems import ExplainRequest, explain
-from mochi.inference.scan import FileOwners
+from mochi.inference.variants import inferred_variant
+from mochi.maven import calls
 from mochi.subsystem import MochiSubsystem
-from mochi.target_types import MochiFileField, MochiSourceField
+from mochi.target_types import MochiDependenciesField, MochiFileField, MochiSourceField
 
 logger = logging.getLogger(__name__)
 
@@ -27,6 +34,7 @@ class MochiInferenceFieldSet(FieldSet):
 
     file: MochiFileField
     resolve: JvmResolveField
+    dependencies: MochiDependenciesField
 
 
 class InferMochiDependencies(InferDependenciesRequest):  # type: ignore[type-arg]
@@ -35,7 +43,7 @@ class InferMochiDependencies(InferDependenciesRequest):  # type: ignore[type-arg
 
 @engine.rule(desc="Infer dependencies from Mochi imports")
 async def infer_dependencies(
-    request: InferMochiDependencies, owners: FileOwners, jvm: JvmSubsystem, mochi: MochiSubsystem
+    request: InferMochiDependencies, jvm: JvmSubsystem, mochi: MochiSubsystem
 ) -> InferredDependencies:
     fields = request.field_set
     graph = await load_graph(GraphRequest(fields.resolve.value or jvm.default_resolve))
@@ -47,14 +55,22 @@ async def infer_dependencies(
         logger.warning((await explain(ExplainRequest(bad_imports))).text)
     own = graph.by_file[path]
     imported = [graph.libraries[each.files] for each in own.imports if each.file == path]
-    needed = {
-        owner
-        for library in (own, *imported)
-        for file, owner in zip(library.files, library.owners)
-        # Two programs with one `main` do not need each other.
-        if any(target.has_field(MochiSourceField) for target in owners.by_path[file])
-    }
-    return InferredDependencies(sorted(needed - {fields.address}))
+    files = {file for library in (own, *imported) for file in library.files}
+    if isinstance(fields.file, MochiSourceField):
+        files.remove(path)
+    explicit = await calls.explicit_dependencies(DependenciesRequest(fields.dependencies))
+    needed = []
+    # Two programs with one `main` do not need each other: only importable files have variants.
+    for file in sorted(files & graph.variants.keys()):
+        variants = graph.variants[file]
+        if all(each.address in explicit.ignores for each in variants):
+            raise MochiError(
+                f"{fields.address} is compiled with {file}, which its `dependencies` exclude. "
+                "Remove the `!`, or the import."
+            )
+        only = variants[0].address if len(variants) == 1 else None
+        needed.append(only or inferred_variant(variants, explicit))
+    return InferredDependencies(filter(None, needed))
 
 
 def rules() -> list[Any]:

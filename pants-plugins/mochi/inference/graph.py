@@ -73,6 +73,8 @@ class GraphRequest:
     """Where targets of several resolves own a file, the one of this resolve stands for it."""
 
     resolve: str
+    # Where that leaves several, the one that a program has chosen.
+    choices: tuple[Address, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -82,6 +84,8 @@ class Graph:
     # The library that a file is compiled in when it is asked for by itself.
     by_file: FrozenDict[str, Library]
     bad_imports: tuple[BadImport, ...]
+    # For each importable file, the targets that could stand for it.
+    variants: FrozenDict[str, tuple[Target, ...]]
 
     def imported_by(self, library: Library) -> list[Library]:
         return [self.libraries[files] for files in dict.fromkeys(i.files for i in library.imports)]
@@ -125,10 +129,9 @@ async def find_roots(owners: FileOwners) -> ImportRoots:
     return ImportRoots(tuple(sorted(roots)))
 
 
-def _owner(candidates: Sequence[Target], resolve: str, jvm: JvmSubsystem) -> Target:
-    return max(
-        candidates, key=lambda t: (t.has_field(MochiSourceField), resolve_of(t, jvm) == resolve)
-    )
+def _candidates(owners: Sequence[Target], resolve: str, jvm: JvmSubsystem) -> tuple[Target, ...]:
+    ranks = [(t.has_field(MochiSourceField), resolve_of(t, jvm) == resolve) for t in owners]
+    return tuple(target for target, rank in zip(owners, ranks) if rank == max(ranks))
 
 
 @engine.rule(desc="Resolve Mochi imports")
@@ -139,12 +142,22 @@ async def load_graph(
     roots: ImportRoots,
     jvm: JvmSubsystem,
 ) -> Graph:
-    owners = {p: _owner(file_owners.by_path[p], request.resolve, jvm) for p in headers.by_path}
+    candidates = {
+        path: _candidates(file_owners.by_path[path], request.resolve, jvm)
+        for path in headers.by_path
+    }
+    owners = {
+        path: next((each for each in targets if each.address in request.choices), targets[0])
+        for path, targets in candidates.items()
+    }
+    importable = {p: each for p, each in candidates.items() if each[0].has_field(MochiSourceField)}
+    # A program's or a test's own `strict_int` is not that of another with the same file.
+    strict = {path for path in importable if owners[path][StrictIntField].value}
     files = {
         path: {
             "package": header.package,
             "imports": header.imports,
-            "importable": owners[path].has_field(MochiSourceField),
+            "importable": path in importable,
         }
         for path, header in headers.by_path.items()
     }
@@ -159,7 +172,7 @@ async def load_graph(
                 tuple(each["files"]),
                 tuple(Import(file, path, to.name, to.files) for file, path, to in imported),
                 tuple(owners[file].address for file in each["files"]),
-                strict_int=any(owners[file][StrictIntField].value for file in each["files"]),
+                strict_int=not strict.isdisjoint(each["files"]),
                 uses_java=any(headers.by_path[file].java_classes for file in each["files"])
                 or any(to.uses_java for _, _, to in imported),
                 inner_names=tuple(each["inner_names"]),
@@ -169,6 +182,7 @@ async def load_graph(
         FrozenDict({library.files: library for library in libraries}),
         FrozenDict({file: libraries[position] for file, position in resolved["files"].items()}),
         tuple(BadImport(**{**p, "tried": tuple(p["tried"])}) for p in resolved["problems"]),
+        FrozenDict(importable),
     )
 
 

@@ -2,24 +2,30 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import Any
 
 from pants.engine.addresses import Address
-from pants.engine.target import Target, WrappedTargetRequest
+from pants.engine.target import Target, TransitiveTargetsRequest, WrappedTargetRequest
 from pants.jvm.subsystems import JvmSubsystem
 
 from mochi import engine
 from mochi.errors import MochiError
-from mochi.inference.graph import BadImport, GraphRequest, Library, load_graph, resolve_of
+from mochi.inference.graph import BadImport, Graph, GraphRequest, Library, load_graph, resolve_of
 from mochi.inference.problems import ExplainRequest, explain
 from mochi.inference.scan import Headers
-from mochi.target_types import MochiFileField, StrictIntField
+from mochi.inference.variants import chosen_variants, differ
+from mochi.target_types import MochiFileField, MochiTestSourceField, StrictIntField
 
 
 @dataclass(frozen=True)
 class ProgramRequest:
     address: Address
+    # Whether to keep the `test` blocks of a library's or a program's file.
+    tests: bool = False
+    # The target whose dependencies choose among variants, if it is not this one.
+    within: Address | None = None
 
 
 @dataclass(frozen=True)
@@ -27,6 +33,9 @@ class Program:
     target: Target
     # Each after those that it imports.
     libraries: tuple[Library, ...]
+    tests: bool
+    # See `GraphRequest`.
+    choices: tuple[Address, ...]
 
     @property
     def entry(self) -> Library:
@@ -44,6 +53,18 @@ async def target_at(address: Address) -> Target:
     return (await engine.target(WrappedTargetRequest(address, "a Mochi rule"))).target
 
 
+async def enforce_dependency_rules(addresses: Iterable[Address]) -> None:
+    """Pants applies them, visibility among them, only as it follows a target's dependencies."""
+    await engine.transitive_targets(TransitiveTargetsRequest(addresses))
+
+
+async def _choices(graph: Graph, entry: Library, root: Address) -> tuple[Address, ...]:
+    files = (file for library in (*graph.below(entry), entry) for file in library.files)
+    owners = {file: graph.variants.get(file, ()) for file in files}
+    undecided = {file: each for file, each in owners.items() if len(each) > 1 and differ(each)}
+    return await chosen_variants(await target_at(root), undecided) if undecided else ()
+
+
 @engine.rule(desc="Find a Mochi program's libraries")
 async def try_program(
     request: ProgramRequest, headers: Headers, jvm: JvmSubsystem
@@ -53,6 +74,9 @@ async def try_program(
     field = target[MochiFileField]
     if field.path not in graph.by_file:
         raise field.missing()
+    choices = await _choices(graph, graph.by_file[field.path], request.within or target.address)
+    if choices:
+        graph = await load_graph(GraphRequest(resolve_of(target, jvm), choices))
     own = graph.by_file[field.path]
     entry = replace(
         own,
@@ -71,7 +95,10 @@ async def try_program(
         explain(ExplainRequest(tuple(each))) for each in bad_imports.values()
     )
     failures = (*(headers.by_path[f].error for f in files), *(each.text for each in explanations))
-    return FallibleProgram(Program(target, libraries), tuple(filter(None, failures)))
+    tests = request.tests or target.has_field(MochiTestSourceField)
+    return FallibleProgram(
+        Program(target, libraries, tests, choices), tuple(filter(None, failures))
+    )
 
 
 @engine.rule(desc="Find a Mochi program's libraries, which must resolve")

@@ -14,7 +14,7 @@ from pants.util.frozendict import FrozenDict
 from pants.util.strutil import pluralize
 
 from mochi import engine
-from mochi.steps import Step, run_step
+from mochi.steps import Step, frozen, run_step
 from mochi.target_types import MochiFileField
 
 # Starting a process costs as much as scanning about this many files.
@@ -63,10 +63,10 @@ class FileOwners:
         return [path for path in owned if not any(t[skip].value for t in self.by_path[path])]
 
 
-def frozen(value: Any) -> Any:
-    if isinstance(value, dict):
-        return FrozenDict({key: frozen(each) for key, each in value.items()})
-    return tuple(map(frozen, value)) if isinstance(value, list) else value
+def in_batches(paths: Iterable[str]) -> list[ScanRequest]:
+    """They end at paths chosen by hash, so a new file leaves the others as they were."""
+    batches = partition_sequentially(paths, key=str, size_target=_BATCH_SIZE)
+    return [ScanRequest(tuple(each)) for each in batches]
 
 
 @engine.rule(desc="Find the Mochi files")
@@ -90,9 +90,7 @@ async def scan_files(request: ScanRequest) -> ScannedFiles:
 
 @engine.rule(desc="Scan all Mochi files")
 async def scan_all(owners: FileOwners) -> Headers:
-    # These batches end at paths chosen by hash, so a new file leaves the others as they were.
-    batches = partition_sequentially(owners.by_path, key=str, size_target=_BATCH_SIZE)
-    scans = await engine.concurrently(scan_files(ScanRequest(tuple(each))) for each in batches)
+    scans = await engine.concurrently(scan_files(each) for each in in_batches(owners.by_path))
     return Headers(FrozenDict(item for scan in scans for item in scan.by_path.items()))
 
 

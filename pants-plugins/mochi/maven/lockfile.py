@@ -18,9 +18,9 @@ from pants.util.frozendict import FrozenDict
 from mochi import engine
 from mochi.errors import MochiError
 from mochi.inference.graph import resolve_of
-from mochi.inference.scan import Headers, frozen
+from mochi.inference.scan import Headers
 from mochi.maven.requirements import Requirement, requirements_of
-from mochi.steps import Step, run_step
+from mochi.steps import Step, frozen, run_step
 from mochi.target_types import MochiFileField
 
 

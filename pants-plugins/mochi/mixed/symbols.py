@@ -15,9 +15,9 @@ from pants.jvm.subsystems import JvmSubsystem
 from mochi import engine
 from mochi.inference.graph import GraphRequest, load_graph, resolve_of
 from mochi.inference.scan import FileOwners
+from mochi.inference.variants import differ
 from mochi.steps import Step, run_step
 from mochi.subsystem import MochiSubsystem
-from mochi.target_types import MochiSourceField
 
 
 class MochiSymbolsRequest(FirstPartyMappingRequest):
@@ -31,20 +31,19 @@ class Packages:
 
 @engine.rule(desc="Name the Java packages of a resolve's Mochi libraries")
 async def find_packages(
-    request: GraphRequest, owners: FileOwners, mochi: MochiSubsystem, jvm: JvmSubsystem
+    request: GraphRequest, mochi: MochiSubsystem, jvm: JvmSubsystem
 ) -> Packages:
     graph = await load_graph(request)
     # Any one file will do, since the files of a library depend on each other.
-    owner_of = {
-        library: target.address
-        for path, library in graph.by_file.items()
-        for target in owners.by_path[path]
-        if target.has_field(MochiSourceField) and resolve_of(target, jvm) == request.resolve
+    owners_of = {
+        graph.by_file[path]: [target.address for target in (each if differ(each) else each[:1])]
+        for path, each in graph.variants.items()
+        if resolve_of(each[0], jvm) == request.resolve
     }
     # Libraries under two source roots can share a name. Pants then asks Java which one it means.
     addresses: dict[str, list[Address]] = {}
-    for library, address in owner_of.items():
-        addresses.setdefault(library.name, []).append(address)
+    for library, variants in owners_of.items():
+        addresses.setdefault(library.name, []).extend(variants)
     names = {"libraries": sorted(addresses), "base_package": mochi.base_package}
     named = await run_step(
         Step("java_packages", names, "Name the Java packages of Mochi libraries")

@@ -17,7 +17,12 @@ from pants.util.frozendict import FrozenDict
 from mochi import engine
 from mochi.errors import MochiError
 from mochi.inference.graph import Library, library_sources
-from mochi.inference.program import ProgramRequest, find_program, target_at
+from mochi.inference.program import (
+    ProgramRequest,
+    enforce_dependency_rules,
+    find_program,
+    target_at,
+)
 from mochi.rust.target_types import (
     WASI,
     CrateLicenseField,
@@ -31,7 +36,6 @@ from mochi.target_types import (
     MochiDependenciesField,
     MochiFileField,
     MochiSourceField,
-    MochiTestSourceField,
     StrictIntField,
 )
 
@@ -40,9 +44,10 @@ _OUTPUT = "__crate"
 
 @dataclass(frozen=True)
 class CrateRequest:
-    """For a `mochi_rust_crate` or a `mochi_test`."""
+    """For a `mochi_rust_crate`, or for the tests of any file."""
 
     address: Address
+    tests: bool = False
 
 
 @dataclass(frozen=True)
@@ -55,7 +60,7 @@ class Crate:
     externs: FrozenDict[str, str]
 
 
-async def _entry_points(target: Target) -> Sequence[Address]:
+async def entry_points(target: Target) -> Sequence[Address]:
     if target[MochiFileField].value:
         return [target.address]
     direct = await engine.dependencies(DependenciesRequest(target[MochiDependenciesField]))
@@ -78,17 +83,22 @@ def _c_globs(libraries: Sequence[Library]) -> PathGlobs:
 async def generate_crate(request: CrateRequest) -> Crate:
     target = await target_at(request.address)
     programs = await engine.concurrently(
-        find_program(ProgramRequest(address)) for address in await _entry_points(target)
+        find_program(ProgramRequest(address, within=target.address))
+        for address in await entry_points(target)
     )
     libraries = list({each.files: each for p in programs for each in p.libraries}.values())
-    is_test = target.has_field(MochiTestSourceField)
+    await enforce_dependency_rules([target.address])
     step = Step(
         "rust_crate",
         {
             "libraries": [library.to_json() for library in libraries],
             "exported": sorted({program.entry.name for program in programs}),
-            "form": "test" if is_test else "main" if target[MochiFileField].value else "library",
-            "strict_int": target[StrictIntField].value,
+            "form": "test"
+            if request.tests
+            else "main"
+            if target[MochiFileField].value
+            else "library",
+            "strict_int": target[StrictIntField].value and not target.has_field(MochiSourceField),
             "wasi": WASI in (target.get(PlatformsField).value or ()),
             "default_name": target.address.target_name,
             "name": target.get(CrateNameField).value,

@@ -41,10 +41,11 @@ class RustRuntime:
 
 @dataclass(frozen=True)
 class ExecutableRequest:
-    """For a `mochi_rust_crate` with a `main`, or a `mochi_test`."""
+    """For a `mochi_rust_crate` with a `main`, or for the tests of any file."""
 
     address: Address
     triple: str = HOST
+    tests: bool = False
 
 
 @dataclass(frozen=True)
@@ -98,7 +99,7 @@ async def build_rust_runtime(request: RustRuntimeRequest) -> RustRuntime:
 async def build_executable(request: ExecutableRequest) -> Executable:
     # So that a missing one is named before anything is compiled.
     await engine.concurrently(find_toolchain(tool) for tool in _TOOLS)
-    crate = await generate_crate(CrateRequest(request.address))
+    crate = await generate_crate(CrateRequest(request.address, request.tests))
     runtime, cross_compiler, code = await engine.concurrently(
         build_rust_runtime(RustRuntimeRequest(request.triple, crate.features)),
         find_cross_compiler(CrossCompilerRequest(request.triple)),

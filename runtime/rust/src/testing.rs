@@ -10,7 +10,7 @@ use crate::text::Str;
 use crate::value::Value;
 use crate::{console, data, fiber, files, task, unwind};
 
-const USAGE: &str = "arguments: [--list] [--filter TEXT]... [--results FILE]";
+const USAGE: &str = "arguments: [--list] [--filter TEXT]... [--file FILE] [--results FILE]";
 
 /// A `test` block.
 pub struct Test {
@@ -28,6 +28,7 @@ pub struct Test {
 struct Options {
     only_list: bool,
     filters: Vec<String>,
+    file: Option<String>,
     results: Option<String>,
 }
 
@@ -42,6 +43,7 @@ impl Options {
             }
             match (word.as_str(), words.next()) {
                 ("--filter", Some(text)) => options.filters.push(text),
+                ("--file", Some(path)) => options.file = Some(path),
                 ("--results", Some(path)) => options.results = Some(path),
                 _ => {
                     console::report(&format_args!("unexpected {word}\n{USAGE}"));
@@ -53,7 +55,8 @@ impl Options {
     }
 
     fn selects(&self, test: &Test) -> bool {
-        self.filters.is_empty() || self.filters.iter().any(|text| test.title.contains(text))
+        self.file.as_deref().is_none_or(|file| file == test.file)
+            && (self.filters.is_empty() || self.filters.iter().any(|t| test.title.contains(t)))
     }
 }
 

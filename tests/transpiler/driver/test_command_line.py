@@ -110,6 +110,17 @@ def test_test_runs_each_files_own_tests(mochic, back_end):
     assert "1 passed, 0 failed" in mochic(*command, "--filter=gree", "app/a_test.mochi").stderr
 
 
+def test_a_run_that_skips_what_it_was_asked_for_fails(mochic):
+    mochic.write({"a.mochi": 'test "one" {}', "b.mochi": 'test "two" {}', "c_test.mochi": ""})
+    mochic.write({"none.mochi": ""})
+    said = mochic("test", "--filter=one", "a.mochi", "b.mochi", "none.mochi").stderr
+    assert said.count("passed") == 1
+    said = mochic("test", "--filter=one", "--filter=Two", "a.mochi", "b.mochi", status=1).stderr
+    assert "`--filter Two` is in the title of none of the 2 tests" in said
+    assert "there is no test to run" in mochic("test", "none.mochi", status=1).stderr
+    assert "failed: c_test.mochi" in mochic("test", "a.mochi", "c_test.mochi", status=1).stderr
+
+
 def test_the_uberjar_is_the_same_anywhere_and_runs_on_newer_jdks(mochic):
     mochic.write({f"{top}/{n}": text for top in ("a", "b é") for n, text in GREETER.items()})
     mochic("build", "--target", "jvm-uberjar", "-o", "out/a.jar", "a/app/main.mochi")

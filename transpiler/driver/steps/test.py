@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-import json
 import os
-import subprocess
+import sys
 from typing import Any
 
-from transpiler.driver.files import read_bytes, write_tree
+from transpiler.driver.files import write_tree
 from transpiler.driver.jdk import find_jdk
 from transpiler.driver.junit import TestRecord, junit_xml
+from transpiler.driver.suites import filter_arguments, run_suite
 
 _RECORDING = "__jacoco.exec"
 
@@ -22,13 +22,24 @@ def run(request: dict[str, Any]) -> int:
     if rust:
         commands["rust"] = [os.path.abspath(rust["executable"])]
     suites = {}
-    for backend, command in commands.items():
+    # The files of a package are compiled together, and each has a run of its own.
+    arguments = ["--file", file, *filter_arguments(request["filters"])]
+    for backend, command in commands.items() if request["titles"] else ():
         name = f"{file} ({backend})"
         print(name, flush=True)
-        suites[name] = _run_suite([*command, *request["arguments"]], file, f"__{backend}.results")
+        results = f"__{backend}.results"
+        suites[name] = run_suite(
+            [*command, *arguments], file, request["titles"], results, sys.stdout
+        )
+    if not suites:
+        message = "this file has no `test` block. Add one, or give the file another name"
+        print(f"{file}: {message}")
+        suites[file] = [TestRecord("the file", file, 1, "failed", message)]
     write_tree(".", {request["report"]: junit_xml(suites)})
     if jvm and jvm["coverage"]:
-        _write_coverage(jvm["coverage"])
+        from transpiler.driver.coverage import save_lines
+
+        save_lines(jvm["coverage"], _RECORDING)
     return int(any(each.status != "passed" for records in suites.values() for each in records))
 
 
@@ -40,21 +51,3 @@ def _java_command(jvm: dict[str, Any]) -> list[str]:
     arguments = "__java.arguments"
     write_tree(".", {arguments: f'-cp "{os.pathsep.join(jvm["classpath"])}"'})
     return [find_jdk().tool("java"), *options, f"@{arguments}", jvm["test_class"]]
-
-
-def _run_suite(command: list[str], file: str, results: str) -> list[TestRecord]:
-    write_tree(".", {results: ""})
-    done = subprocess.run([*command, "--results", results], stderr=subprocess.STDOUT, check=False)
-    records = [TestRecord(**json.loads(line)) for line in read_bytes(results).splitlines()]
-    if done.returncode and all(each.status == "passed" for each in records):
-        message = f"the tests stopped early, with exit status {done.returncode}"
-        print(f"{file}: {message}", flush=True)
-        records.append(TestRecord("the run", file, 1, "failed", message))
-    return records
-
-
-def _write_coverage(settings: dict[str, Any]) -> None:
-    from transpiler.driver.coverage import read_jacoco
-
-    lines = read_jacoco(find_jdk().tool("java"), settings["tool"], _RECORDING, settings["jars"])
-    write_tree(".", {settings["output"]: json.dumps(lines)})

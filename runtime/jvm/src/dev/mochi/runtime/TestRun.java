@@ -7,7 +7,8 @@ import java.util.List;
 
 /** Runs the {@code test} blocks of a library, each by itself, after its top level. */
 public final class TestRun {
-  private static final String USAGE = "arguments: [--list] [--filter TEXT]... [--results FILE]";
+  private static final String USAGE =
+      "arguments: [--list] [--filter TEXT]... [--file FILE] [--results FILE]";
 
   private record Test(String title, String file, long line, Runnable body) {}
 
@@ -32,6 +33,9 @@ public final class TestRun {
         listOnly = true;
       } else if (arguments[i].equals("--filter") && hasValue) {
         filters.add(arguments[++i]);
+      } else if (arguments[i].equals("--file") && hasValue) {
+        String file = arguments[++i];
+        tests.removeIf(test -> !test.file.equals(file));
       } else if (arguments[i].equals("--results") && hasValue) {
         results = arguments[++i];
       } else {
