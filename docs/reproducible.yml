@@ -10,8 +10,11 @@ permissions:
   contents: read
 
 env:
-  # For the settings of remote-cache.md. Without a cache, remove it.
-  CACHE_TOKEN: ${{ secrets.CACHE_TOKEN }}
+  # Both runners must have the same build of each. Use the versions that pants.toml pins.
+  JDK_VERSION: 21.0.8
+  RUST_VERSION: 1.94.0
+  # For the settings of remote-cache.md. Without a cache it does nothing.
+  PANTS_REMOTE_STORE_HEADERS: "+{'authorization': 'Bearer ${{ secrets.CACHE_TOKEN }}'}"
 
 jobs:
   record:
@@ -19,8 +22,17 @@ jobs:
     timeout-minutes: 60
     steps:
       - uses: actions/checkout@v4
+      - uses: actions/setup-java@v4
+        with:
+          distribution: temurin
+          java-version: ${{ env.JDK_VERSION }}
+      - name: Install Rust, for crates
+        run: rustup default "$RUST_VERSION"
+      - uses: pantsbuild/actions/init-pants@v10
+        with:
+          named-caches-hash: ${{ hashFiles('pants.toml', '3rdparty/**') }}
       - name: Build twice, and compare
-        run: ./pants mochi-reproduce --record=dist/build-record.json '::'
+        run: pants mochi-reproduce --record=dist/build-record.json '::'
       - uses: actions/upload-artifact@v4
         with:
           name: build-record
@@ -29,9 +41,20 @@ jobs:
 
   verify:
     needs: record
-    runs-on: ubuntu-22.04
+    runs-on: ubuntu-24.04
     timeout-minutes: 60
     steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-java@v4
+        with:
+          distribution: temurin
+          java-version: ${{ env.JDK_VERSION }}
+      - name: Install Rust, for crates
+        run: rustup default "$RUST_VERSION"
+      - uses: pantsbuild/actions/init-pants@v10
+        with:
+          named-caches-hash: ${{ hashFiles('pants.toml', '3rdparty/**') }}
+      # The action above needs a checkout at the workspace's root. The build uses another.
       - uses: actions/checkout@v4
         with:
           path: another/place
@@ -41,4 +64,4 @@ jobs:
           path: ${{ runner.temp }}
       - name: Compare with the other runner
         working-directory: another/place
-        run: ./pants mochi-reproduce --against="$RUNNER_TEMP/build-record.json" '::'
+        run: pants mochi-reproduce --against="$RUNNER_TEMP/build-record.json" '::'

@@ -2,12 +2,15 @@
 
 import io
 import json
+import tarfile
 import zipfile
+from hashlib import sha256
+from pathlib import Path
 
 import pytest
 
 from mochi.errors import MochiError
-from mochi.reproduce.entries import differences
+from mochi.reproduce.entries import differences, members
 from mochi.reproduce.record import Artifact, Record, RecordedStep, causes, differing_files
 
 RECORD = Record(
@@ -50,6 +53,31 @@ def zipped(*entries):
 )
 def test_differences(first, second, expected):
     assert differences(first, second) == expected
+
+
+@pytest.mark.parametrize("mode", ["w", "w:gz"])
+def test_an_archive_is_known_by_its_members_whatever_their_times(mode):
+    def packed(text, year):
+        pex = b"#!python\n" + zipped(("lib/a.jar", zipped(("A.class", text, year)), year))
+        data, member = io.BytesIO(), tarfile.TarInfo("b.pex")
+        member.size, member.mtime = len(pex), year
+        with tarfile.open(fileobj=data, mode=mode) as tar:
+            tar.addfile(member, io.BytesIO(pex))
+        return members("c.tar", data.getvalue())
+
+    assert packed("1", 1980) == packed("1", 2000) != packed("2", 1980)
+    assert packed("1", 1980) == {
+        "c.tar!b.pex!": sha256(b"#!python\n").hexdigest(),
+        "c.tar!b.pex!lib/a.jar!A.class": sha256(b"1").hexdigest(),
+    }
+    assert members("a.txt", b"text") == members("empty", b"") == {}
+
+
+def test_a_record_of_the_first_release_opens_whole(tmp_path):
+    stored = Path(__file__).with_name("record_format_1.json")
+    assert Record.load(stored) == RECORD
+    RECORD.save(tmp_path / "record.json")
+    assert (tmp_path / "record.json").read_bytes() == stored.read_bytes()
 
 
 def test_a_record_reads_back_as_it_was_written(tmp_path):

@@ -1,6 +1,8 @@
 """`mochi-reproduce`, through Pants. test_records.py has the cases that need no build."""
 
 import json
+import re
+import shlex
 import subprocess
 from hashlib import sha256
 
@@ -29,9 +31,16 @@ def machine(tmp_path_factory):
         yield machine
 
 
+def in_the_workflow(option, record):
+    """The arguments of the `pants` command that has the option."""
+    workflow = (CHECKOUT / "docs/reproducible.yml").read_text()
+    [command] = re.findall(rf"run: pants (.*{option}=.*)", workflow)
+    return shlex.split(re.sub(rf"{option}=\S+", f"{option}={record}", command))
+
+
 @pytest.fixture(scope="module")
 def recorded(machine):
-    return machine.pants("package", "mochi-reproduce", "--record=out/record.json", "::")
+    return machine.pants("package", *in_the_workflow("--record", "out/record.json"))
 
 
 def test_each_step_runs_again_and_a_native_image_is_never_a_pass(recorded):
@@ -62,7 +71,9 @@ def test_the_record_has_the_hashes_of_what_went_in_and_came_out(machine, recorde
 
 def test_against_a_record_with_one_source_edited_and_strictly(machine, recorded):
     machine.edit("tool/main.c", "return 6", "return 5")
-    run = machine.try_pants("mochi-reproduce", "--strict", "--against=out/record.json", "::")
+    run = machine.try_pants(
+        "--mochi-reproduce-strict", *in_the_workflow("--against", "out/record.json")
+    )
     assert run.status == 1
     own, _, against = run.stdout.partition("Against out/record.json:\n")
     assert [line[:1] for line in own.splitlines()] == ["✓", "✕", "✓", ""]
@@ -84,11 +95,17 @@ def test_a_missing_record_is_refused_before_anything_is_built(machine):
     assert "again, with no cache" not in error
 
 
+def test_comparing_nothing_is_a_failure(machine):
+    assert "Nothing was compared" in machine.fails("mochi-reproduce", "geo:")
+
+
 def test_a_resource_that_is_generated_anew_each_time_is_caught(machine):
     machine.write(
         {
             "stamped/main.mochi": "print(1)",
             "stamped/BUILD": """
+                archive(name="tar", format="tar", packages=[":stamped"])
+                archive(name="zip", format="zip", packages=["native"])
                 shell_command(name="stamp", command="echo $PWD >stamp.txt", output_files=["*.txt"])
                 experimental_wrap_as_resources(name="resource", inputs=[":stamp"])
                 mochi_jvm_binary(main="main.mochi", dependencies=[":resource"])
@@ -98,6 +115,11 @@ def test_a_resource_that_is_generated_anew_each_time_is_caught(machine):
     run = machine.try_pants("mochi-reproduce", "--diffoscope=", "stamped:")
     assert run.status == 1, run.stderr
     assert "✕ stamped:stamped differs: stamped/stamped.jar" in run.stdout
+    assert (
+        "✕ stamped:tar has other inputs: stamped/tar.tar!stamped/stamped.jar!stamped/stamp.txt"
+        in run.stdout
+    )
+    assert "? stamped:zip is not reproducible: `Link the native image" in run.stdout
     assert "It was given other inputs, which no earlier Mochi step made" in run.stdout
     assert "stamped/stamp.txt" in run.stdout and "diffoscope" not in run.stdout
 

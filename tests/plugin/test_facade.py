@@ -55,5 +55,33 @@ from pants.engine.addresses import Address, Addresses
 from pants.engine.fs import CreateDigest, FileContent
 print(len({{hash({nth_request}) for n in [*range(50)] * 2}}))
 """
+    assert in_pants(script).stdout == "50\n"
+
+
+def in_pants(script):
     command = [os.environ["MOCHI_PANTS_PYTHON"], "-c", script]
-    assert subprocess.check_output(command, cwd=CHECKOUT / "pants-plugins", text=True) == "50\n"
+    return subprocess.run(
+        command, cwd=CHECKOUT / "pants-plugins", capture_output=True, text=True, check=False
+    )
+
+
+def test_hashes_are_mended_only_on_old_releases_and_only_if_they_are_as_expected():
+    newer = in_pants("""
+import pants.version
+pants.version.PANTS_SEMVER = pants.version.Version("2.25.0")
+import mochi.engine
+from pants.engine.fs import CreateDigest
+print("__hash__" in vars(CreateDigest))
+""")
+    assert newer.stdout == "False\n", newer.stderr
+    changed = in_pants("""
+from pants.engine.collection import Collection
+Collection.__hash__ = lambda self: hash(tuple(self))
+import mochi.engine
+""")
+    assert "This release of Pants has changed `Addresses`" in changed.stderr
+
+
+def test_no_rule_gives_a_mutable_result():
+    done = in_pants((CHECKOUT / "tests/plugin/mutable_results.py").read_text())
+    assert (done.stdout, done.stderr) == ("Planted.entries is a list\nLoose is not frozen\n", "")

@@ -1,5 +1,6 @@
 """Mochi with Pants' own Java and Python backends, starting from fixtures/shipping."""
 
+import re
 import shutil
 import subprocess
 import sys
@@ -60,9 +61,49 @@ def test_each_language_packages_what_it_uses_of_the_others(mixed):
             server.kill()
 
 
-def test_the_umask_of_the_java_backend_reaches_no_mochi_step(mixed):
-    run = mixed.pants("mochi-reproduce", "fixtures/shipping/quote")
-    assert run.stdout == "✓ fixtures/shipping/quote:quote is identical.\n"
+def test_the_gate_checks_every_package_that_holds_mochi(mixed):
+    """The second build's umask changes Pants' own packages, and reaches no Mochi step."""
+    mixed.write(
+        {
+            "packs/BUILD": """
+                archive(name="all", format="tar.gz", packages=["fixtures/shipping/server"])
+                archive(name="other", format="zip")
+                python_distribution(name="wheel", provides=python_artifact(name="a", version="1"),
+                                    dependencies=["fixtures/shipping/quote"])
+                """
+        }
+    )
+    run = mixed.pants("mochi-reproduce", "fixtures::", "packs:")
+    unchecked, batch, quote, server, archive = run.stdout.splitlines()
+    assert unchecked == "? packs:wheel holds Mochi code, and was not checked."
+    assert quote == "✓ fixtures/shipping/quote:quote is identical."
+    for line, name in ((batch, "batch:batch"), (server, "server:server"), (archive, "packs:all")):
+        assert re.fullmatch(rf"\? \S*{name} is not reproducible: .* Its inputs match.", line)
+    shutil.rmtree(mixed.root / "packs")
+
+
+def test_java_gets_the_variant_of_a_library_that_it_names(mixed):
+    mixed.write(
+        {
+            "sums/BUILD": """
+                __defaults__(all=dict(resolve="shipping"))
+                mochi_library(strict_int=parametrize(a=True, b=False))
+                java_sources(name="strict", dependencies=[":sums@strict_int=a"])
+                deploy_jar(name="app", main="sums.Use", dependencies=[":strict"])
+                """,
+            "sums/sums.mochi": "package sums\nexport fun inc(n: int): int { return n + 1 }",
+            "sums/Use.java": """
+                package sums;
+                import dev.mochi.user.sums.Sums;
+                public class Use {
+                  public static void main(String[] args) { Sums.inc(Long.MAX_VALUE); }
+                }
+                """,
+        }
+    )
+    assert "integer overflow" in mixed.fails("run", "sums:app")
+    assert mixed.pants("dependencies", "sums/Use.java").stdout == "sums/sums.mochi@strict_int=a\n"
+    shutil.rmtree(mixed.root / "sums")
 
 
 def test_the_tests_of_all_three_languages_pass(mixed):

@@ -76,5 +76,8 @@ def test_the_audit_fails_on_a_finding_and_when_it_cannot_tell(repo, maven):
         database.writestr("GHSA-1.json", json.dumps(flaw))
     offline = (*audit, "--database=all.zip", "app:app")
     assert "GHSA-1: no summary (fixed in 2)" in repo.try_pants(*offline).stdout
+    repo.write({"packs/BUILD": 'archive(format="zip", packages=["app:app"])\ntarget(name="idle")'})
+    assert "GHSA-1" in repo.try_pants(*offline[:-1], "packs").stdout
+    assert "nothing was audited" in repo.fails(*offline[:-1], "packs:idle")
     repo.edit("app/main.mochi", "t:top:1", "t:top:2")
     assert "app/main.mochi:1: t:top:2 is not locked" in repo.fails(*offline)

@@ -38,7 +38,8 @@ def first_divergence(first: Build, second: Build) -> Divergence | None:
             )
             return Divergence(heading, unmatched.get(step.description, step).inputs, step.inputs)
     for address, tree in second.artifacts.items():
-        if (other := first.artifacts.get(address, tree)) != tree:
+        is_repacked = first.contents.get(address, ()) == second.contents.get(address)
+        if (other := first.artifacts.get(address, tree)) != tree and not is_repacked:
             return Divergence(f"Every step agreed, yet {address} differs.", other, tree)
     return None
 

@@ -1,11 +1,13 @@
-"""Says how two versions of a file differ."""
+"""Looks inside archives, and says how two versions of a file differ."""
 
 from __future__ import annotations
 
+import hashlib
 import io
 import subprocess
+import tarfile
 import zipfile
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -16,6 +18,9 @@ _ATTRIBUTES = {
     "compress_type": "compression",
     "extra": "extra field",
 }
+# What Pants' own packages end in. One may hold another.
+_ARCHIVES = (".jar", ".pex", ".tar", ".tar.bz2", ".tar.gz", ".tar.xz", ".war", ".zip")
+_MOST_NESTED = 4
 _DIFFOSCOPE_SECONDS = 120
 _DIFFOSCOPE_BYTES = 8000
 
@@ -26,6 +31,33 @@ def _zip_entries(data: bytes) -> dict[str, zipfile.ZipInfo]:
             return {entry.filename: entry for entry in archive.infolist()}
     except zipfile.BadZipFile:
         return {}
+
+
+def _unpacked(data: bytes) -> Iterator[tuple[str, bytes]]:
+    # First, since a plain tar whose last member is a jar also looks like a zip.
+    if tarfile.is_tarfile(io.BytesIO(data)):
+        with tarfile.open(fileobj=io.BytesIO(data)) as tar:
+            for member in tar:
+                if member.isfile() and (file := tar.extractfile(member)):
+                    yield member.name, file.read()
+                elif member.linkname:
+                    yield member.name, f"link to {member.linkname}".encode()
+    elif entries := _zip_entries(data):
+        with zipfile.ZipFile(io.BytesIO(data)) as archive:
+            # A PEX starts with the line that runs it.
+            if start := data[: min(each.header_offset for each in entries.values())]:
+                yield "", start
+            yield from ((name, archive.read(name)) for name in entries if not name.endswith("/"))
+
+
+def members(path: str, data: bytes, depth: int = _MOST_NESTED) -> dict[str, str]:
+    """The SHA-256 of each file in a zip or a tar, by `path!member`. Empty for any other file."""
+    found: dict[str, str] = {}
+    for name, content in _unpacked(data) if depth else ():
+        inner = f"{path}!{name}"
+        nested = members(inner, content, depth - 1) if name.endswith(_ARCHIVES) else {}
+        found.update(nested or {inner: hashlib.sha256(content).hexdigest()})
+    return found
 
 
 def only_in(name: str, first: Mapping[str, object]) -> str:

@@ -3,17 +3,17 @@
 from __future__ import annotations
 
 import logging
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from pants.core.goals.package import EnvironmentAwarePackageRequest, PackageFieldSet
+from pants.core.goals.package import EnvironmentAwarePackageRequest
 from pants.engine.console import Console
 from pants.engine.env_vars import CompleteEnvironmentVars
 from pants.engine.goal import Goal, GoalSubsystem
 from pants.engine.internals.session import SessionValues
-from pants.engine.target import FieldSetsPerTargetRequest, FilteredTargets
+from pants.engine.target import FilteredTargets
 from pants.option.global_options import GlobalOptions
 from pants.option.option_types import BoolOption, StrOption
 from pants.option.options_bootstrapper import OptionsBootstrapper
@@ -22,6 +22,7 @@ from pants.util.strutil import pluralize, softwrap
 from mochi import engine
 from mochi.errors import MochiError
 from mochi.reproduce import journal
+from mochi.reproduce.bundles import Packages, contents_of, find_packages
 from mochi.reproduce.divergence import describe, first_divergence, shortened
 from mochi.reproduce.journal import FIRST_BUILD, GOAL, SECOND_BUILD, Build, Journal
 from mochi.reproduce.record import Artifact, Record, causes, differing_files
@@ -64,8 +65,8 @@ class ReproduceSubsystem(GoalSubsystem):
         default=False,
         help=softwrap(
             """
-            Fail on an artifact that its tool cannot reproduce, such as a native image. Without
-            this it is reported, and fails only if its inputs differ.
+            Fail on an artifact that its tool cannot reproduce, such as a native image, and on one
+            that was not checked. Without this it is reported, and fails only if its inputs differ.
             """
         ),
     )
@@ -81,18 +82,15 @@ class Reproduce(Goal):
     environment_behavior = Goal.EnvironmentBehavior.LOCAL_ONLY
 
 
-async def _mochi_packages(targets: FilteredTargets) -> Sequence[PackageFieldSet]:
-    ours = [target for target in targets if type(target).__module__.startswith("mochi.")]
-    found = await engine.field_sets(FieldSetsPerTargetRequest(PackageFieldSet, ours))
-    return sorted(found.field_sets, key=lambda each: each.address)
-
-
-async def _build(packages: Sequence[PackageFieldSet], steps: Journal) -> Build:
+async def _build(packages: Packages, steps: Journal) -> Build:
     built = await engine.concurrently(
-        engine.package(EnvironmentAwarePackageRequest(each)) for each in packages
+        engine.package(EnvironmentAwarePackageRequest(each)) for each in packages.compared
     )
-    trees = [await tree_of(package.digest) for package in built]
-    return Build({each.address.spec: tree for each, tree in zip(packages, trees)}, steps.entries)
+    addresses = (each.address.spec for each in packages.compared)
+    trees = {address: await tree_of(each.digest) for address, each in zip(addresses, built)}
+    bundles = (each.address.spec for each in packages.bundles)
+    contents = {address: await contents_of(trees[address]) for address in bundles}
+    return Build(trees, steps.close(), contents)
 
 
 async def _build_again(first: Build, session: SessionValues, options: GlobalOptions) -> Build:
@@ -118,7 +116,7 @@ def _verdicts(
     """Prints one for each artifact. True if none of them fails the gate."""
     failures = 0
     for address, artifact in ours.items():
-        step = artifact.unreproducible_step
+        step = artifact.unreproducible_step or theirs.get(address, artifact).unreproducible_step
         if address not in theirs:
             passes, text = False, "is missing from the other build."
         elif paths := shortened(differing_files(artifact, theirs[address])):
@@ -143,7 +141,7 @@ async def reproduce(
     global_options: GlobalOptions,
     console: Console,
 ) -> Reproduce:
-    packages = await _mochi_packages(targets)
+    packages = await find_packages(targets)
     if steps.exchange:
         if global_options.local_cache or global_options.remote_cache_read:
             raise MochiError(f"Put the flags that turn caches on before `{GOAL}`, not after it.")
@@ -152,14 +150,22 @@ async def reproduce(
     if not steps.is_kept:
         raise MochiError(f"Name `{GOAL}` on the command line itself, not through an alias.")
     other = Record.load(options.against) if options.against else None
-    if not packages:
-        console.print_stderr("None of these targets is a Mochi artifact, so nothing was compared.")
-        return Reproduce(exit_code=1 if options.against or options.record else 0)
+    for address in packages.unchecked:
+        sigil = console.sigil_failed() if options.strict else console.yellow("?")
+        console.print_stdout(f"{sigil} {address} holds Mochi code, and was not checked.")
+    if not packages.compared:
+        steps.close()
+        raise MochiError(
+            "Nothing was compared. Name a Mochi program or crate, or a `deploy_jar`, `pex_binary` "
+            "or `archive` that holds Mochi code."
+        )
 
     first = await _build(packages, steps)
     second = await _build_again(first, session, global_options)
-    record = await record_of(second, [each.address for each in packages])
-    passed = _verdicts(console, record.artifacts, artifacts_of(first), options.strict)
+    record = await record_of(second, first, [each.address for each in packages.compared])
+    passed = _verdicts(console, record.artifacts, artifacts_of(first, second), options.strict)
+    if options.strict and packages.unchecked:
+        passed = False
     if divergence := first_divergence(first, second):
         environment = session[CompleteEnvironmentVars]
         diffoscope = Machine(Path(), environment).which(options.diffoscope)

@@ -6,18 +6,22 @@ import hashlib
 import json
 import pickle
 from collections.abc import Iterable, Mapping
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, NamedTuple
+from uuid import uuid4
 
 from pants.engine.env_vars import CompleteEnvironmentVars
 from pants.engine.fs import CreateDigest, Digest, FileContent, MergeDigests
 from pants.engine.internals.session import RunId, SessionValues
 from pants.engine.process import FallibleProcessResult, Process, ProcessCacheScope
+from pants.option.global_options import GlobalOptions
 from pants.option.options_bootstrapper import OptionsBootstrapper
+from pants.util.frozendict import FrozenDict
 
 from mochi import engine
-from mochi.reproduce.trees import Tree, digest_of, tree_of
+from mochi.reproduce.record import Files
+from mochi.reproduce.trees import Leaf, Tree, digest_of, tree_of
 from mochi.toolchains.rules import Toolchain
 
 GOAL = "mochi-reproduce"
@@ -48,6 +52,8 @@ class Build(NamedTuple):
     artifacts: dict[str, Tree]
     # Inputs come before their users.
     steps: list[Entry]
+    # By address, what is inside each artifact that one of Pants' own backends packs.
+    contents: dict[str, Files]
 
     def save(self, path: Path) -> None:
         path.write_bytes(pickle.dumps(self))
@@ -58,29 +64,56 @@ class Build(NamedTuple):
         return build
 
 
+@dataclass(frozen=True)
 class Journal:
-    """Holds each step that the run needed, whether it ran or was cached.
+    """Names the file that gets each step that the run needed, whether it ran or was cached.
 
-    A run of the goal has a new journal, so Pants calls again every rule that takes one. While the
-    daemon checks what it has memoized, that may add steps of an earlier state of the sources.
+    A run of the goal has a new file, so Pants calls again every rule that takes a journal. While
+    the daemon checks what it has memoized, that may add steps of an earlier state of the sources.
     """
 
-    def __init__(self, is_kept: bool, exchange: Path | None = None) -> None:
-        self.is_kept = is_kept
-        self.exchange = exchange
-        self.entries: list[Entry] = []
-        first = Build.load(exchange / FIRST_BUILD).steps if exchange else []
-        self.unrepeatable = {step.key: step.outputs for step in first if not step.reproducible}
+    file: Path | None = None
+    exchange: Path | None = None
+    # By their keys, the outputs of the first build's steps that are not run again.
+    unrepeatable: FrozenDict[str, FrozenDict[str, Leaf]] = FrozenDict()
+
+    @property
+    def is_kept(self) -> bool:
+        return self.file is not None
+
+    def add(self, entry: Entry) -> None:
+        if self.file and self.file.exists():
+            # Appended in one write, since rules run in several threads.
+            with self.file.open("ab", buffering=0) as file:
+                file.write(pickle.dumps(entry))
+
+    def close(self) -> list[Entry]:
+        entries = []
+        if self.file:
+            with self.file.open("rb") as file:
+                while file.peek(1):
+                    entries.append(pickle.load(file))
+            self.file.unlink()
+        return entries
 
 
-_NO_JOURNAL = Journal(is_kept=False)
+def _new_file(directory: Path) -> Path:
+    directory.mkdir(parents=True, exist_ok=True)
+    file = directory / f"{uuid4()}.journal"
+    file.touch()
+    return file
 
 
 @engine.rule(desc="Open the journal of steps")
-async def open_journal(_: RunId, session: SessionValues) -> Journal:
-    if exchange := session[CompleteEnvironmentVars].get(EXCHANGE_VARIABLE):
-        return Journal(is_kept=True, exchange=Path(exchange))
-    return Journal(is_kept=True) if GOAL in session[OptionsBootstrapper].args else _NO_JOURNAL
+async def open_journal(_: RunId, session: SessionValues, options: GlobalOptions) -> Journal:
+    if directory := session[CompleteEnvironmentVars].get(EXCHANGE_VARIABLE):
+        exchange = Path(directory)
+        first = Build.load(exchange / FIRST_BUILD).steps
+        outputs = {step.key: FrozenDict(step.outputs) for step in first if not step.reproducible}
+        return Journal(_new_file(exchange), exchange, FrozenDict(outputs))
+    if GOAL in session[OptionsBootstrapper].args:
+        return Journal(_new_file(Path(options.pants_workdir, GOAL)))
+    return Journal()
 
 
 def _hash(*parts: object) -> str:
@@ -126,7 +159,7 @@ async def run_noted(
     else:
         result = await engine.try_run(process)
     if result.exit_code == 0:
-        journal.entries.append(
+        journal.add(
             Entry(
                 process.description,
                 key,

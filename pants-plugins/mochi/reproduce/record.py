@@ -20,6 +20,7 @@ Files = Mapping[str, str]
 class Artifact(NamedTuple):
     outputs: Files
     # For one that its tool does not reproduce: the step that makes it, and what that was given.
+    # A package of Pants' own always has `inputs`: the files inside it.
     unreproducible_step: str | None = None
     inputs: Files | None = None
 
@@ -107,7 +108,7 @@ def differing(one: Mapping[str, object], other: Mapping[str, object]) -> list[st
 
 def differing_files(ours: Artifact, theirs: Artifact) -> list[str]:
     """Of the outputs or, where those cannot be expected to match, of the inputs."""
-    if ours.unreproducible_step:
+    if ours.unreproducible_step or (theirs.unreproducible_step and ours.inputs):
         return differing(ours.inputs or {}, theirs.inputs or {})
     return differing(ours.outputs, theirs.outputs)
 

@@ -7,6 +7,7 @@ import os
 from typing import Any
 
 from pants.base.build_root import BuildRoot
+from pants.core.goals.package import OutputPathField
 from pants.engine.addresses import Address
 from pants.engine.console import Console
 from pants.engine.env_vars import CompleteEnvironmentVars
@@ -21,6 +22,7 @@ from pants.option.option_types import StrListOption, StrOption
 from pants.util.strutil import softwrap
 
 from mochi import engine
+from mochi.errors import MochiError
 from mochi.inference.graph import resolve_of
 from mochi.maven.access import access_file, proxies
 from mochi.maven.lockfile import Lockfile, LockfileRequest, PinsRequest, find_lockfile, find_pins
@@ -75,6 +77,20 @@ async def _current_lockfiles(targets: Targets, jvm: JvmSubsystem) -> list[Lockfi
     return [each for each in lockfiles if each.digest != EMPTY_DIGEST]
 
 
+async def _with_their_contents(targets: Targets) -> Targets:
+    """A native image, a PEX or an archive has no resolve, but what it is made of has."""
+    wrappers = (
+        t.address
+        for t in targets
+        if t.has_field(OutputPathField) and not t.has_field(JvmResolveField)
+    )
+    inside = (await engine.transitive_targets(engine.with_packages(wrappers))).dependencies
+    found = Targets(t for t in dict.fromkeys([*targets, *inside]) if t.has_field(JvmResolveField))
+    if not found:
+        raise MochiError("None of these targets has Mochi or JVM code, so nothing was audited.")
+    return found
+
+
 @engine.goal_rule(desc="Audit third-party packages")
 async def audit(
     targets: Targets,
@@ -85,6 +101,7 @@ async def audit(
     environment: CompleteEnvironmentVars,
     root: BuildRoot,
 ) -> Audit:
+    targets = await _with_their_contents(targets)
     lockfiles = await _current_lockfiles(targets, jvm)
     crates = [target.address for target in targets if target.has_field(RustMainField)]
     locks = await engine.concurrently(read_cargo_lock(CargoLockRequest(each)) for each in crates)
