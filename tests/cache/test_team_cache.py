@@ -25,6 +25,11 @@ SETTINGS = dict(re.findall(r"(?s)```toml\n# (pants\S*\.toml)\n(.*?)```", MANUAL)
 AS_CI = {"PANTS_CONFIG_FILES": "pants.ci.toml"}
 
 
+def with_token(token):
+    [(name, value)] = re.findall(r'(?m)^export (\w+)="(.*)"$', MANUAL)
+    return {name: token and value.replace("$CACHE_TOKEN", token)}
+
+
 def write_certificate(directory):
     key, now = ec.generate_private_key(ec.SECP256R1()), datetime.now(UTC)
     name = x509.Name.from_rfc4514_string("CN=localhost")
@@ -56,7 +61,7 @@ class Team:
             config=settings.replace("cache.example.com:443", f"localhost:{self.port}"),
             own_named_caches=False,
             env={
-                "CACHE_TOKEN": self.token,
+                **with_token(self.token),
                 "PANTS_REMOTE_CA_CERTS_PATH": self.directory / "server.crt",
                 "PANTS_MOCHI_REMOTE_CACHE_SPECULATION_DELAY": 120_000,
                 "PANTS_STATS_LOG": True,
@@ -112,9 +117,10 @@ def test_a_laptop_reads_over_tls_with_its_token_and_never_writes(team):
         edited = laptop.pants("package", "app")
         assert edited.ran("Compile") == ["app/main"]
         assert counters(edited)["remote_cache_write_attempts"] == 0
-        laptop.edit("app/main.mochi", "8", "9")
-        refused = counters(laptop.pants("package", "app", env={"CACHE_TOKEN": "wrong"}))
-        assert refused["remote_cache_read_errors"] == refused["remote_cache_requests"] > 0
+        for old, new, token in (("8", "9", "wrong"), ("9", "5", None)):
+            laptop.edit("app/main.mochi", old, new)
+            refused = counters(laptop.pants("package", "app", env=with_token(token)))
+            assert refused["remote_cache_read_errors"] == refused["remote_cache_requests"] > 0
 
 
 def test_a_server_that_has_lost_its_files_costs_time_only(team):
