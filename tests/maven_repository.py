@@ -3,9 +3,12 @@
 import base64
 import hashlib
 import io
+import os
+import ssl
 import threading
 import zipfile
 from contextlib import contextmanager
+from datetime import datetime
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
@@ -22,6 +25,10 @@ def _coordinate_xml(coordinate):
     tags = ("groupId", "artifactId", "version")
     parts = zip(tags, coordinate.split(":"), strict=False)
     return "".join(f"<{tag}>{part}</{tag}>" for tag, part in parts)
+
+
+def parent(coordinate):
+    return f"<parent>{_coordinate_xml(coordinate)}</parent>"
 
 
 def dependency(coordinate, exclude=(), **tags):
@@ -52,9 +59,18 @@ class Repository:
         return hashlib.sha256(self.path(coordinate, suffix).read_bytes()).hexdigest()
 
     def publish(
-        self, coordinate, *needs, jar=True, packaging="jar", classifiers=(), managed=(), moved=None
+        self,
+        coordinate,
+        *needs,
+        jar=True,
+        packaging="jar",
+        classifiers=(),
+        managed=(),
+        moved=None,
+        xml="",
     ):
-        """`jar` is its entries, or True for one resource that is named after the artifact."""
+        """`jar` is its entries, or True for one resource that is named after the artifact.
+        `xml` is more of the POM."""
         pom = self.path(coordinate, ".pom")
         pom.parent.mkdir(parents=True, exist_ok=True)
         relocation = f"<relocation>{_coordinate_xml(moved)}</relocation>" if moved else ""
@@ -62,7 +78,7 @@ class Repository:
             f"<project><modelVersion>4.0.0</modelVersion>{_coordinate_xml(coordinate)}"
             f"<packaging>{packaging}</packaging>{_dependencies_xml(needs)}"
             f"<dependencyManagement>{_dependencies_xml(managed)}</dependencyManagement>"
-            f"<distributionManagement>{relocation}</distributionManagement></project>"
+            f"<distributionManagement>{relocation}</distributionManagement>{xml}</project>"
         )
         artifact = coordinate.split(":")[1]
         if jar:
@@ -79,12 +95,39 @@ class Repository:
             f"<versioning><versions>{listed}</versions></versioning></metadata>"
         )
 
+    def deploy_snapshot(self, coordinate, build, *needs):
+        """As `mvn deploy` does. `build` is like `20260102.030405-6`."""
+        self.publish(coordinate, *needs, jar={"build.txt": build})
+        for suffix in (".pom", ".jar"):
+            path = self.path(coordinate, suffix)
+            path.rename(path.with_name(path.name.replace("SNAPSHOT", build)))
+        time, number = build.split("-")
+        value = coordinate.rpartition(":")[2].replace("SNAPSHOT", build)
+        updated = time.replace(".", "")
+        files = "".join(
+            f"<snapshotVersion><extension>{extension}</extension><value>{value}</value>"
+            f"<updated>{updated}</updated></snapshotVersion>"
+            for extension in ("jar", "pom")
+        )
+        path.with_name("maven-metadata.xml").write_text(
+            f"<metadata>{_coordinate_xml(coordinate)}<versioning><snapshot><timestamp>{time}"
+            f"</timestamp><buildNumber>{number}</buildNumber></snapshot><lastUpdated>{updated}"
+            f"</lastUpdated><snapshotVersions>{files}</snapshotVersions></versioning></metadata>"
+        )
+        # HTTP tells the time of a change to the second.
+        when = datetime.strptime(f"{time}Z", "%Y%m%d.%H%M%S%z").timestamp()
+        os.utime(path.with_name("maven-metadata.xml"), (when, when))
+
     @contextmanager
-    def served(self, login=None, throttled=None):
+    def served(self, login=None, throttled=None, certificate=None):
         """Yields the server, with `url` and `requests`. Paths that end in `throttled` get 429."""
         server = ThreadingHTTPServer(("127.0.0.1", 0), partial(_Handler, directory=self.root))
         server.login, server.throttled, server.requests = login, throttled, []
-        server.url = f"http://127.0.0.1:{server.server_port}"
+        server.url = f"{'https' if certificate else 'http'}://127.0.0.1:{server.server_port}"
+        if certificate:
+            context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+            context.load_cert_chain(*certificate)
+            server.socket = context.wrap_socket(server.socket, server_side=True)
         threading.Thread(target=server.serve_forever, args=(0.02,), daemon=True).start()
         try:
             yield server

@@ -1,21 +1,37 @@
-import os
-import tarfile
-from pathlib import Path
-
 import pytest
+
+from tests.coursier import install_coursier
+from tests.maven_repository import Repository
+from transpiler.driver.maven.coursier import Coursier
+from transpiler.driver.maven.download import download_with_coursier
+from transpiler.driver.maven.resolve import resolve
+from transpiler.driver.maven.store import Store
 
 
 @pytest.fixture(scope="session")
 def cs(tmp_path_factory):
-    """The Coursier that the launcher gives Pants, as an ordinary command."""
-    directory = tmp_path_factory.mktemp("coursier")
-    with tarfile.open(os.environ["PANTS_COURSIER_URL_TEMPLATE"].removeprefix("file://")) as archive:
-        archive.extractall(directory, filter="data")
-    java = Path(os.environ["JAVA_HOME"], "bin/java")
-    script = directory / "cs"
-    script.write_text(
-        f'#!/bin/sh\nexec "{java}" -XX:TieredStopAtLevel=1 -XX:+UseSerialGC '
-        f'-XX:+AutoCreateSharedArchive "-XX:SharedArchiveFile={directory}/cs.jsa" -Xlog:disable '
-        f'-cp "{directory}/lib/*" coursier.cli.Coursier "$@"\n'
-    )
-    return script
+    return install_coursier(tmp_path_factory.mktemp("coursier"))
+
+
+@pytest.fixture
+def repo(tmp_path):
+    return Repository(tmp_path / "a repository")
+
+
+@pytest.fixture
+def lock(cs, repo, tmp_path):
+    def run(requirements, urls=None, previous=None, **environment):
+        coursier = Coursier(str(cs), urls or [repo.url], environment)
+        return resolve(requirements, coursier, Store(tmp_path / "störe"), previous)
+
+    return run
+
+
+@pytest.fixture
+def download(cs, tmp_path_factory):
+    def run(locked, urls, **environment):
+        store = Store(tmp_path_factory.mktemp("store"))
+        download_with_coursier([*locked.jars.values()], Coursier(str(cs), urls, environment), store)
+        assert all(store.find(jar.sha256) for jar in locked.jars.values())
+
+    return run

@@ -8,61 +8,14 @@ import zipfile
 import pytest
 
 from tests.maven_repository import Repository, dependency, jar_bytes
+from tests.transpiler.maven.wishes import COMMAND, failure, source, versions, wanting
 from transpiler.diagnostics import CompileError
 from transpiler.driver.maven.coursier import Coursier
-from transpiler.driver.maven.download import download_with_coursier
 from transpiler.driver.maven.lockfile import parse_lock, render_lock
 from transpiler.driver.maven.project import locked_jars
-from transpiler.driver.maven.requirement import MavenError, Requirement
+from transpiler.driver.maven.requirement import Requirement
 from transpiler.driver.maven.resolve import resolve
 from transpiler.driver.maven.store import Store
-from transpiler.source import SourceFile
-from transpiler.syntax.parser import parse
-
-COMMAND = "./pants generate-lockfiles"
-
-
-def source(*pragmas):
-    return parse(SourceFile("app/main.mochi", "".join(f"@maven({p})\n" for p in pragmas)))
-
-
-def wanting(*pragmas):
-    file = source(*(p if '"' in p else f'"{p}"' for p in pragmas))
-    return [Requirement.from_pragma(file.source, pragma) for pragma in file.mavens]
-
-
-@pytest.fixture
-def repo(tmp_path):
-    return Repository(tmp_path / "a repository")
-
-
-@pytest.fixture
-def lock(cs, repo, tmp_path):
-    def run(requirements, urls=None, previous=None, **environment):
-        coursier = Coursier(str(cs), urls or [repo.url], environment)
-        return resolve(requirements, coursier, Store(tmp_path / "störe"), previous)
-
-    return run
-
-
-@pytest.fixture
-def download(cs, tmp_path_factory):
-    def run(locked, urls, **environment):
-        store = Store(tmp_path_factory.mktemp("store"))
-        download_with_coursier([*locked.jars.values()], Coursier(str(cs), urls, environment), store)
-        assert all(store.find(jar.sha256) for jar in locked.jars.values())
-
-    return run
-
-
-def failure(function, *arguments, **options):
-    with pytest.raises(MavenError) as caught:
-        function(*arguments, **options)
-    return str(caught.value)
-
-
-def versions(locked):
-    return {name: jar.coordinate.version for name, jar in locked.jars.items()}
 
 
 def test_every_jar_is_pinned_and_each_requirement_gets_only_its_own(repo, lock):

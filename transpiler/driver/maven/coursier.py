@@ -7,29 +7,21 @@ import netrc
 import re
 import subprocess
 import tempfile
-from collections.abc import Mapping, Sequence
-from itertools import chain
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
-from urllib.parse import quote_plus, unquote, urlsplit
+from urllib.parse import quote_plus
 
+from transpiler.driver.maven.proxy import proxy_settings
 from transpiler.driver.maven.requirement import Coordinate, MavenError
 
 _COLOUR = re.compile(r"\x1b\[[\d;]*m")
 _LOGIN_IN_URL = re.compile(r"(?<=://)[^/\s]+@")
+_FRAME = re.compile(r"\s+(at \S+\(|\.\.\. \d+ more)")
 _FETCH_FAILED = "Error fetching artifacts"
 _LOGIN_HINT = (
     "To log in, add the host to ~/.netrc, or set COURSIER_CREDENTIALS to `host user:password`."
 )
-
-
-class Fetched(NamedTuple):
-    """One item of Coursier's report. A module appears once for each set of exclusions."""
-
-    coordinate: Coordinate
-    file: str | None
-    direct: list[Coordinate]
-    transitive: list[Coordinate]
 
 
 class Coursier(NamedTuple):
@@ -44,53 +36,65 @@ class Coursier(NamedTuple):
         access = json.loads(Path(path).read_bytes())
         return cls(executable, access["repositories"], access["environment"])
 
-    def fetch(self, arguments: Sequence[str], cache: Path, local: Sequence[str]) -> list[Fetched]:
-        """Coursier takes a jar only from the repository that served its POM, so when that fails
-        the next repository gets to go first."""
+    def resolve(self, coordinates: Iterable[Coordinate], cache: Path, transitive: bool) -> str:
+        """Brings POMs into the cache. Returns what went wrong, if anything did."""
+        prefix = "" if transitive else "--intransitive="
+        wanted = sorted(prefix + _argument(each) for each in coordinates)
+        return _with_hints(self._run("resolve", cache, self.repositories, wanted))
+
+    def fetch(self, urls: Mapping[Coordinate, str], cache: Path, *options: str) -> dict[str, Path]:
+        """The files of just these artifacts, by name. One with no URL is in a repository.
+
+        An artifact that has no plain jar is left out, and any other missing file is an error.
+        """
+        # Coursier refuses a URL on an intransitive dependency. Such a jar has no POM anyway.
+        wanted = [("" if url else "--intransitive=") + _argument(c, url) for c, url in urls.items()]
+        wanted += {f"--artifact-type={each.type}" for each in urls if each.type != "jar"}
         failures: list[str] = []
         with tempfile.TemporaryDirectory() as scratch:
             report = Path(scratch, "report.json")
-            common = [
-                *("fetch", "--quiet", "--no-default", f"--cache={cache}"),
-                # By default, a later repository wins if its copy happens to be in the cache.
-                *("--mode=update-changing", "--ttl=0s"),
-                f"--json-output-file={report}",
-                f"--credential-file={self._netrc_logins(Path(scratch, 'logins.properties'))}",
-            ]
+            arguments = [f"--json-output-file={report}", *options, *wanted]
+            # Coursier takes a jar only from the repository that served its POM, so when that fails
+            # the next repository gets to go first.
             for first in range(max(len(self.repositories), 1)):
-                order = [*local, *self.repositories[first:], *self.repositories[:first]]
-                failure = self._run([*common, *(f"--repository={r}" for r in order), *arguments])
-                if failure is None:
+                order = [*self.repositories[first:], *self.repositories[:first]]
+                failure = self._run("fetch", cache, order, arguments)
+                if not failure:
                     return _read_report(report)
                 failures.append(failure)
                 if _FETCH_FAILED not in failure:
                     break
-        text = "\n".join(dict.fromkeys(failures))
-        raise MavenError(f"{text}\n{_LOGIN_HINT}" if "unauthorized" in text else text)
+        raise MavenError(_with_hints("\n".join(dict.fromkeys(failures))))
 
-    def fetched_pom(self, coordinate: Coordinate, cache: Path) -> Path | None:
-        """Coursier caches what it downloads, and reads a folder's files where they are."""
-        path = coordinate.path("pom")
-        urls = (urlsplit(repository) for repository in self.repositories)
-        folders = (Path(unquote(url.path), path) for url in urls if url.scheme == "file")
-        return next(filter(Path.is_file, chain(folders, cache.glob(f"**/{path}"))), None)
-
-    def _run(self, arguments: Sequence[str]) -> str | None:
-        try:
-            result = subprocess.run(
-                [self.executable, *arguments],
-                # Without a UTF-8 locale, Java cannot open a path that has an accent.
-                env={**self.environment, "LC_ALL": "C.UTF-8"},
-                stdin=subprocess.DEVNULL,
-                capture_output=True,
-                check=False,
-            )
-        except OSError as error:
-            raise MavenError(f"cannot run Coursier: {error}") from None
+    def _run(
+        self, command: str, cache: Path, repositories: Sequence[str], arguments: Sequence[str]
+    ) -> str:
+        """Returns why it failed, or nothing."""
+        with tempfile.TemporaryDirectory() as scratch:
+            proxy = proxy_settings(self.environment, repositories, Path(scratch))
+            options = [
+                *("--quiet", "--no-default", f"--cache={cache}"),
+                # By default, a later repository wins if its copy happens to be in the cache.
+                *("--mode=update-changing", "--ttl=0s"),
+                f"--credential-file={self._netrc_logins(Path(scratch, 'logins.properties'))}",
+                *(f"--repository={each}" for each in repositories),
+            ]
+            try:
+                result = subprocess.run(
+                    [self.executable, *proxy.arguments, command, *options, *arguments],
+                    # Without a UTF-8 locale, Java cannot open a path that has an accent.
+                    env={**self.environment, **proxy.environment, "LC_ALL": "C.UTF-8"},
+                    stdin=subprocess.DEVNULL,
+                    capture_output=True,
+                    check=False,
+                )
+            except OSError as error:
+                raise MavenError(f"cannot run Coursier: {error}") from None
         if result.returncode == 0:
-            return None
-        text = _LOGIN_IN_URL.sub("", _COLOUR.sub("", result.stderr.decode(errors="replace")))
-        return "\n".join(line for line in text.splitlines() if line.strip())
+            return ""
+        text = without_logins(_COLOUR.sub("", result.stderr.decode(errors="replace")))
+        lines = [line for line in text.splitlines() if line.strip() and not _FRAME.match(line)]
+        return "\n".join(lines) or f"Coursier ended with status {result.returncode}."
 
     def _netrc_logins(self, output: Path) -> Path:
         """Coursier does not read netrc, so its logins are rewritten as Java properties."""
@@ -119,28 +123,26 @@ def _property_value(text: str) -> str:
     return re.sub("(....)", r"\\u\1", text.encode("utf-16-be").hex())
 
 
-def _read_report(path: Path) -> list[Fetched]:
-    return [
-        Fetched(
-            _parse(item["coord"]),
-            item.get("file"),
-            [_parse(each) for each in item["directDependencies"]],
-            [_parse(each) for each in item["dependencies"]],
-        )
-        for item in json.loads(path.read_bytes())["dependencies"]
-    ]
+def without_logins(text: str) -> str:
+    return _LOGIN_IN_URL.sub("", text)
 
 
-def _parse(text: str) -> Coordinate:
-    """`group:artifact[:type[:classifier]]:version`"""
+def _with_hints(failure: str) -> str:
+    return f"{failure}\n{_LOGIN_HINT}" if "unauthorized" in failure else failure
+
+
+def _read_report(path: Path) -> dict[str, Path]:
+    items = json.loads(path.read_bytes())["dependencies"]
+    return {_name(item["coord"]): Path(item["file"]) for item in items if item.get("file")}
+
+
+def _name(text: str) -> str:
+    """Of `group:artifact[:type[:classifier]]:version`."""
     group, artifact, *middle, version = text.split(":")
-    kind, classifier = [*middle, "", ""][:2]
-    if kind == "test-jar":
-        kind, classifier = "jar", classifier or "tests"
-    return Coordinate(group, artifact, version, classifier, kind or "jar")
+    return Coordinate(group, artifact, version, *middle[1:2]).name
 
 
-def argument(coordinate: Coordinate, url: str = "") -> str:
+def _argument(coordinate: Coordinate, url: str = "") -> str:
     kind = coordinate.type if coordinate.type != "jar" else ""
     attributes = {"classifier": coordinate.classifier, "type": kind, "url": quote_plus(url)}
     suffix = "".join(f",{key}={value}" for key, value in attributes.items() if value)

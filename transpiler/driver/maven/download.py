@@ -6,35 +6,31 @@ import subprocess
 import tempfile
 from collections.abc import Mapping, Sequence
 from pathlib import Path
+from xml.sax.saxutils import escape
 
-from transpiler.driver.maven import pom
-from transpiler.driver.maven.coursier import Coursier, argument
+from transpiler.driver.maven.coursier import Coursier
 from transpiler.driver.maven.lockfile import LockedJar
-from transpiler.driver.maven.requirement import Coordinate, MavenError
+from transpiler.driver.maven.requirement import MavenError
 from transpiler.driver.maven.store import Store, verify
 
 _COPY_DEPENDENCIES = "org.apache.maven.plugins:maven-dependency-plugin:3.6.1:copy-dependencies"
 
 
 def download_with_coursier(jars: Sequence[LockedJar], coursier: Coursier, store: Store) -> None:
+    urls = {jar.coordinate: jar.url for jar in jars}
     # The lockfile is the checksum. The cache is new, so that wrong bytes do not stay in it.
-    arguments = ["--checksum=none"]
-    for jar in jars:
-        # Coursier refuses a URL on an intransitive dependency. Such a jar has no POM anyway.
-        arguments.append(("" if jar.url else "--intransitive=") + argument(jar.coordinate, jar.url))
     with tempfile.TemporaryDirectory() as cache:
         try:
-            fetched = coursier.fetch(arguments, Path(cache), ())
+            files = coursier.fetch(urls, Path(cache), "--checksum=none")
         except MavenError as error:
             raise _failure(str(error), "`[coursier].repos`") from None
-        _keep(jars, {each.coordinate.name: Path(each.file) for each in fetched if each.file}, store)
+        _keep(jars, files, store)
 
 
 def download_with_maven(jars: Sequence[LockedJar], mvn: str, store: Store) -> None:
     """For `mochic` on a machine that has Maven and no Coursier."""
-    needs = "".join(pom.dependency(jar.coordinate, ["*:*"]) for jar in jars)
     with tempfile.TemporaryDirectory() as scratch:
-        Path(scratch, "pom.xml").write_text(pom.project(Coordinate("mochi", "jars", "0"), needs))
+        Path(scratch, "pom.xml").write_text(_project_needing(jars))
         options = ["--batch-mode", "--quiet", "-Dmdep.useRepositoryLayout", "-DoutputDirectory=."]
         result = subprocess.run(
             [mvn, *options, _COPY_DEPENDENCIES],
@@ -48,6 +44,19 @@ def download_with_maven(jars: Sequence[LockedJar], mvn: str, store: Store) -> No
             raise _failure(output.partition("\n")[0], "Maven's settings.xml")
         paths = {jar.coordinate.name: Path(scratch, jar.coordinate.path("jar")) for jar in jars}
         _keep(jars, {name: path for name, path in paths.items() if path.is_file()}, store)
+
+
+def _project_needing(jars: Sequence[LockedJar]) -> str:
+    def elements(*values: str) -> str:
+        pairs = zip(("groupId", "artifactId", "version", "classifier"), values, strict=False)
+        return "".join(f"<{tag}>{escape(value)}</{tag}>" for tag, value in pairs)
+
+    alone = f"<exclusions><exclusion>{elements('*', '*')}</exclusion></exclusions>"
+    needs = "".join(f"<dependency>{elements(*j.coordinate)}{alone}</dependency>" for j in jars)
+    return (
+        f"<project><modelVersion>4.0.0</modelVersion>{elements('mochi', 'jars', '0')}"
+        f"<dependencies>{needs}</dependencies></project>"
+    )
 
 
 def _failure(cause: str, setting: str) -> MavenError:

@@ -9,13 +9,16 @@ from __future__ import annotations
 import json
 import re
 import tomllib
-from collections.abc import Iterator, Mapping, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from typing import Any, NamedTuple, TypeVar
 
+from transpiler.driver.maven.need import is_excluded
 from transpiler.driver.maven.requirement import Coordinate, MavenError
 
 VERSION = 1
 _VERSION_KEY = "mochi_lock_version"
+
+_T = TypeVar("_T")
 
 
 class LockedJar(NamedTuple):
@@ -45,6 +48,18 @@ class Lock(NamedTuple):
     # The names of each requirement's jars, in class path order, by the requirement's text.
     requirements: Mapping[str, Sequence[str]]
     jars: Mapping[str, LockedJar]
+    # The requirements for which the file lists too few jars. Above, they have them all.
+    completed: Sequence[str] = ()
+
+
+def reachable(starts: Iterable[_T], edges: Callable[[_T], Iterable[_T]]) -> set[_T]:
+    found = set(starts)
+    pending = list(found)
+    while pending:
+        new = set(edges(pending.pop())) - found
+        found |= new
+        pending += new
+    return found
 
 
 def render_lock(lock: Lock, command: str) -> str:
@@ -54,6 +69,8 @@ def render_lock(lock: Lock, command: str) -> str:
     for text, names in sorted(lock.requirements.items()):
         lines += ("", "[[requirements]]", f"text = {_string(text)}")
         lines += _array("jars", [_string(name) for name in names])
+        if cut := {each for name in names for each in lock.jars[name].direct}.difference(names):
+            lines += _array("excluded", [_string(name) for name in sorted(cut)])
     for _, jar in sorted(lock.jars.items()):
         lines += ("", "[[entries]]", f"coord = {_coordinate(jar.coordinate)}")
         lines.append(f"file_name = {_string(jar.file_name)}")
@@ -111,10 +128,10 @@ def parse_lock(data: bytes, path: str, command: str) -> Lock:
             )
         jars = {jar.coordinate.name: jar for jar in map(_parse_jar, document["entries"])}
         if _VERSION_KEY not in document:
-            return _from_pants(text, jars)
-        required = {
-            str(r["text"]): [*map(str, r["jars"])] for r in document.get("requirements", ())
-        }
+            return _complete(_from_pants(text, jars), {})
+        tables = document.get("requirements", ())
+        required = {str(each["text"]): [*map(str, each["jars"])] for each in tables}
+        excluded = {str(each["text"]): {*map(str, each.get("excluded", ()))} for each in tables}
     except KeyError as error:
         raise broken(f"the lockfile is damaged: an item has no {error}") from None
     except (ValueError, TypeError) as error:
@@ -124,7 +141,30 @@ def parse_lock(data: bytes, path: str, command: str) -> Lock:
         for name in names:
             if name not in jars:
                 raise broken(f"the lockfile says that {owner} needs {name}, but does not pin it")
-    return Lock(required, jars)
+    return _complete(Lock(required, jars), excluded)
+
+
+def _complete(lock: Lock, excluded: Mapping[str, set[str]]) -> Lock:
+    """Gives each requirement what its jars need, unless the file says that it is excluded.
+
+    Lists that were copied from Coursier's report lack the dependencies of any artifact whose
+    version was raised. The direct edges of those files are whole.
+    """
+
+    def whole(text: str, names: Sequence[str]) -> list[str]:
+        words = re.split("[ ,=]", "".join(re.split("[ ,]excludes?=", text, maxsplit=1)[1:]))
+        patterns = [each if ":" in each else f"{each}:*" for each in words]
+
+        def needed(name: str) -> Iterator[str]:
+            for each in set(lock.jars[name].direct) - excluded.get(text, set()):
+                if not is_excluded(lock.jars[each].coordinate, patterns):
+                    yield each
+
+        return [*names, *sorted(reachable(names, needed).difference(names))]
+
+    required = {text: whole(text, names) for text, names in lock.requirements.items()}
+    completed = tuple(text for text, names in lock.requirements.items() if required[text] != names)
+    return Lock(required, lock.jars, completed)
 
 
 def _parse_coordinate(table: dict[str, Any]) -> Coordinate:

@@ -13,7 +13,11 @@ if TYPE_CHECKING:
     from transpiler.syntax.tree.declarations import Maven
 
 _NAME = r"\w[\w.+-]*"
-_VERSION = r"\w[\w.+~-]*|[\[(][\w.+~,()\[\]-]*[\])]"
+_EXACT_VERSION = r"\w[\w.+~-]*"
+_VERSION = rf"{_EXACT_VERSION}|[\[(][\w.+~,()\[\]-]*[\])]"
+SNAPSHOT = "-SNAPSHOT"
+# What stands for `-SNAPSHOT` in the version of one build: its time and its number.
+_BUILD = r"-\d{8}\.\d{6}-\d+"
 
 
 class MavenError(BuildError):
@@ -36,11 +40,37 @@ class Coordinate(NamedTuple):
         """Names one jar of a lockfile, which has a single version of each module."""
         return f"{self.module}:{self.classifier}" if self.classifier else self.module
 
+    @property
+    def plain(self) -> Coordinate:
+        """The module's own jar, which shares its POM with all the others."""
+        return Coordinate(*self[:3])
+
+    @property
+    def is_well_formed(self) -> bool:
+        """Whether it names one version, and is safe in a path and on Coursier's command line."""
+        form = rf"{_NAME}:{_NAME}:{_EXACT_VERSION}(:{_NAME})?"
+        return bool(re.fullmatch(form, str(self), re.ASCII))
+
+    @property
+    def base_version(self) -> str:
+        return re.sub(f"{_BUILD}$", SNAPSHOT, self.version)
+
+    def built_as(self, file_name: str) -> Coordinate:
+        """For a snapshot, the one build that the file is. That name never moves."""
+        build = self.version.endswith(SNAPSHOT) and re.search(_BUILD, file_name)
+        return (
+            self._replace(version=self.version.removesuffix(SNAPSHOT) + build[0]) if build else self
+        )
+
+    @property
+    def module_path(self) -> str:
+        return f"{self.group.replace('.', '/')}/{self.artifact}"
+
     def path(self, extension: str) -> str:
         """Where a Maven repository keeps it."""
         suffix = f"-{self.classifier}" if self.classifier and extension != "pom" else ""
         file = f"{self.artifact}-{self.version}{suffix}.{extension}"
-        return "/".join([*self.group.split("."), self.artifact, self.version, file])
+        return f"{self.module_path}/{self.base_version}/{file}"
 
     def __str__(self) -> str:
         suffix = f":{self.classifier}" if self.classifier else ""

@@ -1,0 +1,26 @@
+"""`format_1.lock` was written by the first release, which could list too few jars."""
+
+import json
+from pathlib import Path
+
+LOCKFILE = Path(__file__).with_name("format_1.lock")
+MIME = "org.apache.httpcomponents:httpmime:4.5.13"
+
+
+def test_it_opens_with_the_jars_that_it_lacks_and_without_those_that_were_excluded(mochic):
+    mochic.write({"request.json": json.dumps({"lockfile": str(LOCKFILE), "command": "lock"})})
+    done = mochic("step", "maven_read", "request.json")
+    artifacts = {
+        text: {name.partition(":")[2] for name in names}
+        for text, names in json.loads(done.stdout)["requirements"].items()
+    }
+    client = {"httpclient", "httpcore", "commons-codec", "commons-logging"}
+    assert artifacts == {
+        "org.apache.httpcomponents:httpclient:4.5.14": client,
+        MIME: client | {"httpmime"},
+        f"{MIME} exclude=commons-logging:*": client - {"commons-logging"} | {"httpmime"},
+        f"{MIME},url=not_provided,jar=not_provided,excludes=commons-codec:commons-codec": (
+            client - {"commons-codec"} | {"httpmime"}
+        ),
+    }
+    assert f"lists too few jars for {MIME}" in done.stderr and "Run `lock`" in done.stderr
