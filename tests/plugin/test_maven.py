@@ -1,7 +1,9 @@
 """`@maven` and `jvm_artifact` through Pants. tests/transpiler/maven has the resolver's cases."""
 
 import hashlib
+import os
 import shutil
+import subprocess
 import tomllib
 import uuid
 import zipfile
@@ -9,6 +11,7 @@ import zipfile
 import pytest
 
 from tests.maven_repository import Repository, jar_bytes
+from tests.plugin.harness import CHECKOUT
 
 LOCKFILE = "3rdparty/jvm/default.lock"
 BINARY = 'mochi_jvm_binary(name="app", main="main.mochi")\n'
@@ -180,3 +183,57 @@ def test_lint_reports_an_artifact_from_which_nothing_is_imported(repo, maven):
     repo.pants("generate-lockfiles")
     error = repo.fails("lint", "--only=mochi-lint", "::")
     assert "nothing is imported from `t:idle:1`" in error and "from `t:used:1`" not in error
+
+
+def test_a_change_to_the_lockfile_alone_selects_what_uses_it(repo, maven):
+    maven.publish("t:a:1")
+    maven.publish("t:listed:1")
+    lists = 'mochi_jvm_binary(name="app", main="main.mochi", dependencies=["vendor"])'
+    repo.write(
+        {
+            "lib/BUILD": "mochi_library()",
+            "lib/lib.mochi": '@maven("t:a:[1,2)")\nexport fun one(): int { return 1 }\n',
+            **program("imports", body='import "lib"\nprint(lib.one())'),
+            **program("lists", build=lists),
+            **program("plain"),
+            "vendor/BUILD": 'jvm_artifact(group="t", artifact="listed", version="1")',
+            ".gitignore": ".*\n",
+        }
+    )
+    repo.pants("generate-lockfiles")
+    git = ["git", "-C", repo.root, "-c", "user.name=Test", "-c", "user.email=test@example.com"]
+    try:
+        for command in (["init", "-q"], ["add", "."], ["commit", "-qm", "Start"]):
+            subprocess.run([*git, *command], check=True)
+        maven.publish("t:a:1.1")
+        repo.pants("generate-lockfiles")
+        changed = ("--changed-since=HEAD", "--changed-dependents=transitive")
+        run = repo.pants(*changed, "--filter-target-type=mochi_jvm_binary", "list")
+    finally:
+        shutil.rmtree(repo.root / ".git")
+        (repo.root / ".gitignore").unlink()
+    assert run.stdout.split() == ["imports:app", "lists:app"]
+
+
+@pytest.mark.parametrize(
+    ("change", "step"),
+    [
+        ("del lockfile.RequestedJVMUserResolveNames", "plans the lockfiles"),
+        ("inspect.getsource = lambda module: ''", "plans the lockfiles"),
+        ("del coursier_fetch.CoursierFetchRequest.field_sets", "fetches a `jvm_artifact`"),
+    ],
+)
+def test_the_plugin_stops_if_pants_has_changed_what_it_replaces(change, step):
+    script = [
+        "import inspect",
+        "from pants.jvm.goals import lockfile",
+        "from pants.jvm.resolve import coursier_fetch",
+        "from mochi.maven import takeover",
+        change,
+        "takeover.take_over_locking(object)",
+        "takeover.take_over_fetching()",
+    ]
+    command = [os.environ["MOCHI_PANTS_PYTHON"], "-c", "\n".join(script)]
+    plugins = CHECKOUT / "pants-plugins"
+    done = subprocess.run(command, cwd=plugins, capture_output=True, text=True, check=False)
+    assert f"has changed how Pants {step}" in done.stderr

@@ -15,13 +15,13 @@ from pants.jvm.compile import (
     CompileResult,
     FallibleClasspathEntry,
 )
-from pants.jvm.resolve.coursier_fetch import CoursierFetchRequest
 from pants.jvm.target_types import JvmArtifactFieldSet
 
 from mochi import engine
 from mochi.maven.fetch import FetchRequest, fetch_jars
 from mochi.maven.lockfile import PinsRequest, find_pins
 from mochi.maven.requirements import artifact_requirement
+from mochi.maven.takeover import take_over_fetching
 
 
 class ArtifactEntryRequest(ClasspathEntryRequest):
@@ -38,5 +38,5 @@ async def fetch_artifact(request: ArtifactEntryRequest) -> FallibleClasspathEntr
 
 
 def rules() -> list[Any]:
-    CoursierFetchRequest.field_sets = ()  # type: ignore[assignment]
+    take_over_fetching()
     return [*engine.collect(globals()), UnionRule(ClasspathEntryRequest, ArtifactEntryRequest)]

@@ -28,6 +28,7 @@ from mochi.maven import calls
 from mochi.maven.coursier import OnlineStep, run_online
 from mochi.maven.fetch import capture_jars
 from mochi.maven.lockfile import LockfileRequest, find_declared, find_lockfile
+from mochi.maven.takeover import take_over_locking
 from mochi.steps import Step
 
 
@@ -78,8 +79,7 @@ async def generate_lockfile(request: GenerateMochiLockfile) -> GenerateLockfileR
 
 
 def rules() -> list[Any]:
-    # Pants looks this name up each time that it hands its JVM resolves on to be planned.
-    vars(pants_lockfile)[RequestedJVMUserResolveNames.__name__] = RequestedResolves
+    take_over_locking(RequestedResolves)
     return [
         *engine.collect(globals()),
         *generate_lockfiles.rules(),  # type: ignore[no-untyped-call]

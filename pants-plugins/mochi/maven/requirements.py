@@ -34,7 +34,8 @@ def artifact_requirement(target: Target) -> Requirement:
         artifact.to_metadata_str(),
         target.address.spec,
         artifact.coordinate.to_coord_str(),
-        exclude=tuple(sorted(artifact.excludes or ())),
+        # Pants names a whole group without a `*`.
+        exclude=tuple(sorted(e if ":" in e else f"{e}:*" for e in artifact.excludes or ())),
         force=getattr(artifact, "force_version", False),  # Older releases have no such field.
         url=artifact.url or "",
         jar=(artifact.jar and artifact.jar.file_path) or "",
