@@ -29,16 +29,16 @@ def check_class_path(lock, coordinates, plain, settled):
     """`plain` is Maven's class path, and `settled` is Maven's when it is given the lock's versions.
 
     The lock takes the highest version where Maven takes the nearest, and a newer version may need
-    less. So all of `settled` must be there, and nothing may be older than in `plain`.
+    less. So all of `settled` must be there, and nothing may be older than in either.
     """
     if not settled:
         raise CheckError("Maven gives no class path")
     needs_versions, plain = plain is None, plain or {}
     ours = {name: lock.jars[name].coordinate.version for name in jar_names(lock, coordinates)}
-    _require_none([f"{n}:{v}" for n, v in settled.items() if ours.get(n) != v], "jars are missing")
+    _require_none(settled.keys() - ours.keys(), "jars are missing")
     older = [
         f"{name}:{ours[name]}, not {version}"
-        for name, version in plain.items()
+        for name, version in [*plain.items(), *settled.items()]
         if name in ours
         and version_order(ours[name]) < version_order(version)
         and _ANY_RELEASE.offers(version)

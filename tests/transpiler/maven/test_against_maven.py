@@ -4,13 +4,18 @@ import random
 import shutil
 import uuid
 
-from launcher import store
+import pytest
+
+from launcher import maven, store
 from tests.maven_graphs.campaign import PROGRAMS, Campaign
 from tests.maven_graphs.oracle import Question, class_paths
 from tests.maven_repository import dependency, parent
-from tests.transpiler.maven.wishes import wanting
+from tests.transpiler.maven.wishes import versions, wanting
+from transpiler.driver.maven.download import download_with_maven
+from transpiler.driver.maven.store import Store
 
-GRAPHS = 25
+MAVEN_CACHE = store.root() / "downloads/maven"
+GRAPHS = 18
 MODULES = 8
 ACTIVATIONS = [
     *("<activeByDefault>true</activeByDefault>", "<file><exists>/no/such/file</exists></file>"),
@@ -73,26 +78,68 @@ def publish_graph(repo, group, chance):
             repo.publish(coordinate, *needs(module, 3), classifiers=["tests"], xml=xml)
 
 
-def test_each_jar_has_the_dependencies_that_maven_gives_it(repo, lock):
-    """In one resolve, where versions are raised. Maven is told which ones were chosen."""
-    # Maven's own cache must not answer for an earlier run's repository.
-    top = f"random-{uuid.uuid4().hex}"
-    groups = [f"{top}.g{seed}" for seed in range(GRAPHS)]
-    for seed, group in enumerate(groups):
-        publish_graph(repo, group, random.Random(seed))
-    roots = [f"{group}:m{module}:1" for group in groups for module in range(3)]
-    locked, _ = lock(wanting(*roots))
+@pytest.fixture
+def top():
+    """A group of its own, so that Maven's cache cannot answer for an earlier run's repository."""
+    name = f"random-{uuid.uuid4().hex}"
+    yield name
+    shutil.rmtree(MAVEN_CACHE / name, ignore_errors=True)
+
+
+def publish_bom(repo, group, chance):
+    """It has a version for every jar of the graph, and some exclusions."""
+    managed = []
+    for module in range(MODULES + 1):
+        coordinate = f"{group}:m{module}:{chance.randint(1, 2)}"
+        exclude = [f"{group}:m{chance.randrange(MODULES)}"] * (chance.random() < 0.3)
+        kinds = ({}, {"classifier": "tests"}, {"type": "test-jar"})
+        managed += (dependency(coordinate, exclude, **kind) for kind in kinds)
+    repo.publish(f"{group}:all:1", managed=managed, packaging="pom", jar=False)
+    return f"{group}:all:1"
+
+
+def test_each_requirement_has_the_jars_that_maven_gives_it(repo, lock, top):
+    """In one resolve. Maven is given the BOM, or else the versions that were chosen."""
+    roots, boms = [], {}
+    for seed in range(GRAPHS):
+        group, chance = f"{top}.g{seed}", random.Random(seed)
+        publish_graph(repo, group, chance)
+        if seed % 3:
+            roots += (f"{group}:m{module}:1" for module in range(3))
+        else:
+            boms[f"{group}:m0"] = boms[f"{group}:m1"] = publish_bom(repo, group, chance)
+    locked, _ = lock(wanting(*roots, *boms, *(f'"{bom}", bom: true' for bom in boms.values())))
     questions = {root: Question.with_versions_of(locked, [root]) for root in roots}
-    try:
-        answers = class_paths(questions.values(), repo.url)
-    finally:
-        shutil.rmtree(store.root() / "downloads/maven" / top, ignore_errors=True)
-    ours = {root: set(locked.requirements[root]) for root in roots}
-    theirs = {root: set(answers[question]) for root, question in questions.items()}
-    assert {root: theirs[root] - ours[root] for root in roots} == {root: set() for root in roots}
+    for root, bom in boms.items():
+        questions[root] = Question(
+            (dependency(root),), (dependency(bom, type="pom", scope="import"),)
+        )
+    answers = class_paths(questions.values(), repo.url)
+    pinned = versions(locked)
+    ours = {root: {(n, pinned[n]) for n in locked.requirements[root]} for root in questions}
+    theirs = {root: set(answers[question].items()) for root, question in questions.items()}
+    assert {root: theirs[root] - ours[root] for root in ours if theirs[root] - ours[root]} == {}
     # Maven follows only the nearest way to an artifact, with that way's exclusions.
-    assert sum(ours[root] == theirs[root] for root in roots) > 0.8 * len(roots)
-    assert sum(map(len, theirs.values())) > 3 * len(roots)
+    assert sum(ours[root] == theirs[root] for root in ours) > 0.8 * len(ours)
+    assert sum(map(len, theirs.values())) > 3 * len(ours)
+
+
+def test_maven_can_fetch_what_is_locked(repo, lock, top, tmp_path, monkeypatch):
+    """As `mochic` has it do on a machine with no Coursier."""
+    repo.publish(f"{top}:lib:1", classifiers=["tests"])
+    repo.deploy_snapshot(f"{top}:moving:1-SNAPSHOT", "20260102.030405-1")
+    locked, _ = lock(wanting(f'"{top}:lib:1", classifier: "tests"', f"{top}:moving:1-SNAPSHOT"))
+    repo.deploy_snapshot(f"{top}:moving:1-SNAPSHOT", "20260103.030405-2")
+    (tmp_path / "settings.xml").write_text(
+        "<settings><profiles><profile><id>own</id><repositories><repository><id>central</id>"
+        f"<url>{repo.url}</url></repository></repositories></profile></profiles></settings>"
+    )
+    monkeypatch.setenv("MAVEN_ARGS", f"-s {tmp_path}/settings.xml -P own")
+    options = f"-Dmaven.repo.local={MAVEN_CACHE} -Djavax.net.ssl.trustStore={maven.trust_store()}"
+    monkeypatch.setenv("MAVEN_OPTS", f"-XX:TieredStopAtLevel=1 {options}")
+    empty = Store(tmp_path / "empty")
+    download_with_maven([*locked.jars.values()], str(maven.executable()), empty)
+    assert [bool(empty.find(jar.sha256)) for jar in locked.jars.values()] == [True, True]
 
 
 def test_real_artifacts_alone_and_mixed(tmp_path):

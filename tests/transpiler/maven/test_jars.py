@@ -68,7 +68,7 @@ def test_whatever_is_wrong_further_down_names_the_way_there(repo, lock):
     repo.publish("t:damaged:1", xml="<open>")
     repo.publish("t:own-parent:1", xml=parent("t:own-parent:1"))
     for broken, cause in {
-        "t:absent:1": "no repository has t:absent:1",
+        "t:absent:1": "no repository gives t:absent:1",
         "t:no-jar:1": "not found",
         "t:damaged:1": "damaged-1.pom is not valid XML",
         "t:own-parent:1": "never end",

@@ -7,6 +7,7 @@ import subprocess
 import threading
 from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from socketserver import BaseRequestHandler
 from urllib.parse import urlsplit
 
 import pytest
@@ -14,6 +15,23 @@ import pytest
 from tests.transpiler.maven.wishes import failure, versions, wanting
 from tests.transpiler.test_fetch import make_certificate
 from transpiler.driver.maven.proxy import proxy_settings
+
+
+def pass_on(one, other):
+    while ready := select.select([one, other], [], [], 60)[0]:
+        if not (data := ready[0].recv(1 << 16)):
+            break
+        (other if ready[0] is one else one).sendall(data)
+
+
+class Socks(BaseRequestHandler):
+    def handle(self):
+        self.request.recv(1024)
+        self.request.sendall(b"\5\0")  # Version 5, with no login.
+        self.server.requests.append(self.request.recv(1024))
+        self.request.sendall(b"\5\0\0\1" + bytes(6))
+        with socket.create_connection(self.server.repository) as onward:
+            pass_on(self.request, onward)
 
 
 class Relay(BaseHTTPRequestHandler):
@@ -34,11 +52,7 @@ class Relay(BaseHTTPRequestHandler):
                 onward.sendall(
                     f"{self.command} {urlsplit(self.path).path} HTTP/1.0\r\n\r\n".encode()
                 )
-            other = {onward: self.connection, self.connection: onward}
-            while ready := select.select(list(other), [], [], 60)[0]:
-                if not (data := ready[0].recv(1 << 16)):
-                    break
-                other[ready[0]].sendall(data)
+            pass_on(self.connection, onward)
         return None
 
     do_CONNECT = do_GET = do_HEAD = relay  # noqa: N815
@@ -48,8 +62,8 @@ class Relay(BaseHTTPRequestHandler):
 
 
 @contextmanager
-def proxy_to(repository, login=None):
-    with ThreadingHTTPServer(("127.0.0.1", 0), Relay) as server:
+def proxy_to(repository, login=None, handler=Relay):
+    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
         server.repository, server.login, server.requests = repository.server_address, login, []
         server.place = f"127.0.0.1:{server.server_port}"
         threading.Thread(target=server.serve_forever, args=(0.02,), daemon=True).start()
@@ -68,6 +82,9 @@ def test_http_goes_through_its_proxy_unless_no_proxy_names_the_host(repo, lock, 
         proxy.requests.clear()
         download(locked, [server.url], ALL_PROXY=proxy.place, NO_PROXY="example.com, 127.0.0.0/8")
         assert not proxy.requests
+        with proxy_to(server, handler=Socks) as socks:
+            download(locked, [server.url], all_proxy=f"socks5://{socks.place}")
+        assert socks.requests
 
 
 def test_https_is_tunnelled_with_a_login_that_no_command_line_shows(repo, lock, tmp_path):

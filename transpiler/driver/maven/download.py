@@ -42,7 +42,9 @@ def download_with_maven(jars: Sequence[LockedJar], mvn: str, store: Store) -> No
         if result.returncode:
             output = (result.stdout + result.stderr).decode(errors="replace").strip()
             raise _failure(output.partition("\n")[0], "Maven's settings.xml")
-        paths = {jar.coordinate.name: Path(scratch, jar.coordinate.path("jar")) for jar in jars}
+        # Maven files every build of a snapshot under the moving name.
+        filed = (jar.coordinate._replace(version=jar.coordinate.base_version) for jar in jars)
+        paths = {each.name: Path(scratch, each.path("jar")) for each in filed}
         _keep(jars, {name: path for name, path in paths.items() if path.is_file()}, store)
 
 

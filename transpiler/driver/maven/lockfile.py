@@ -9,6 +9,7 @@ from __future__ import annotations
 import json
 import re
 import tomllib
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple, TypeVar
 
@@ -128,7 +129,7 @@ def parse_lock(data: bytes, path: str, command: str) -> Lock:
             )
         jars = {jar.coordinate.name: jar for jar in map(_parse_jar, document["entries"])}
         if _VERSION_KEY not in document:
-            return _complete(_from_pants(text, jars), {})
+            return _completed(_from_pants(text, jars), {})
         tables = document.get("requirements", ())
         required = {str(each["text"]): [*map(str, each["jars"])] for each in tables}
         excluded = {str(each["text"]): {*map(str, each.get("excluded", ()))} for each in tables}
@@ -141,30 +142,37 @@ def parse_lock(data: bytes, path: str, command: str) -> Lock:
         for name in names:
             if name not in jars:
                 raise broken(f"the lockfile says that {owner} needs {name}, but does not pin it")
-    return _complete(Lock(required, jars), excluded)
+    return _completed(Lock(required, jars), excluded)
 
 
-def _complete(lock: Lock, excluded: Mapping[str, set[str]]) -> Lock:
-    """Gives each requirement what its jars need, unless the file says that it is excluded.
-
-    Lists that were copied from Coursier's report lack the dependencies of any artifact whose
-    version was raised. The direct edges of those files are whole.
-    """
-
-    def whole(text: str, names: Sequence[str]) -> list[str]:
-        words = re.split("[ ,=]", "".join(re.split("[ ,]excludes?=", text, maxsplit=1)[1:]))
-        patterns = [each if ":" in each else f"{each}:*" for each in words]
-
-        def needed(name: str) -> Iterator[str]:
-            for each in set(lock.jars[name].direct) - excluded.get(text, set()):
-                if not is_excluded(lock.jars[each].coordinate, patterns):
-                    yield each
-
-        return [*names, *sorted(reachable(names, needed).difference(names))]
-
-    required = {text: whole(text, names) for text, names in lock.requirements.items()}
+def _completed(lock: Lock, excluded: Mapping[str, set[str]]) -> Lock:
+    """Lists that were copied from Coursier's report lack the dependencies of any artifact whose
+    version was raised. The direct edges of those files are whole."""
+    required = {
+        text: [*names, *_lost_jars(text, names, lock.jars, excluded.get(text, set()))]
+        for text, names in lock.requirements.items()
+    }
     completed = tuple(text for text, names in lock.requirements.items() if required[text] != names)
     return Lock(required, lock.jars, completed)
+
+
+def _lost_jars(
+    text: str, names: Sequence[str], jars: Mapping[str, LockedJar], excluded: set[str]
+) -> list[str]:
+    words = re.split("[ ,=]", "".join(re.split("[ ,]excludes?=", text, maxsplit=1)[1:]))
+    patterns = [each if ":" in each else f"{each}:*" for each in words]
+    # A jar loses all its dependencies or none. So if one is listed that nothing else explains,
+    # a POM has excluded the others.
+    starts_with_own = bool(names) and text.startswith(f"{jars[names[0]].coordinate.module}:")
+    users = Counter(each for name in names for each in jars[name].direct)
+    unexplained = {each for each in names[1:] if users[each] == 1 and starts_with_own}
+    whole = {name for name in names if unexplained.intersection(jars[name].direct)}
+
+    def needed(name: str) -> list[str]:
+        direct = set() if name in whole else set(jars[name].direct) - excluded
+        return [each for each in direct if not is_excluded(jars[each].coordinate, patterns)]
+
+    return sorted(reachable(names, needed).difference(names))
 
 
 def _parse_coordinate(table: dict[str, Any]) -> Coordinate:

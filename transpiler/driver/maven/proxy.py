@@ -57,7 +57,7 @@ def _proxy(environment: Mapping[str, str], scheme: str) -> SplitResult | None:
         return None
     with suppress(ValueError):
         proxy = urlsplit(value if "://" in value else f"http://{value}")
-        is_known = proxy.scheme in ("http", "https", "socks5", "socks5h")
+        is_known = proxy.scheme in ("http", "https", "socks", "socks5", "socks5h")
         if is_known and proxy.hostname and _port(proxy):
             return proxy
     # The value may hold a password.

@@ -25,7 +25,8 @@ _ANY_VERSION = "latest.integration"
 
 class MissingPomError(MavenError):
     def __init__(self, coordinate: Coordinate) -> None:
-        super().__init__(f"no repository has {coordinate}")
+        is_any = coordinate.version == _ANY_VERSION
+        super().__init__(f"no repository gives {coordinate.module if is_any else coordinate}")
         self.coordinate = coordinate
 
 

@@ -15,7 +15,7 @@ def run(request: dict[str, Any]) -> None:
     lock = parse_lock(Path(path).read_bytes(), path, request["command"])
     if lock.completed:
         print(
-            f"{path} lists too few jars for {', '.join(lock.completed)}, so this build adds all "
+            f"{path} may list too few jars for {', '.join(lock.completed)}, so this build adds all "
             f"that the listed ones need. Run `{request['command']}` to get exact lists.",
             file=sys.stderr,
         )
