@@ -34,8 +34,8 @@ def main():
         campaign = Campaign(
             (options.resume or Path(scratch)).absolute(), options.jobs, partial(print, flush=True)
         )
-        campaign.check_artifacts(artifacts, options.images, options.seed)
         campaign.check_programs(programs)
+        campaign.check_artifacts(artifacts, options.images, options.seed)
     for what, count in campaign.counts.items():
         print(f"{count:>9,} {what}")
     print(f"{len(campaign.failures):>9,} failures")

@@ -39,7 +39,7 @@ def test_gradle_metadata_leads_from_an_empty_artifact_to_the_classes(repo, lock)
     no_plain_jar = {"packaging": "pom", "jar": False, "classifiers": ["jdk11"]}
     publish("io", variant(files=files, dependencies=needs), **no_plain_jar)
     publish("web", variant("js", "kotlin-runtime", **available_at("web-js")))
-    repo.publish("t:user:1", "t:http:1")
+    repo.publish("t:user:1", "t:http:1", xml=GRADLE)  # Its metadata is missing.
     with repo.served() as server:
         locked, notices = lock(wanting("t:user:1", "t:web:1"), [server.url])
     expected = ["t:user", "t:http", "t:http-jvm", "t:io:jdk11", "t:leaf"]

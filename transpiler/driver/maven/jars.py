@@ -43,7 +43,9 @@ class Jars:
             named = [a for a in wanted if (self._urls.get(a) or a.path("jar")) in said]
             raise self._missing(str(error), named, wanted) from None
         self._files |= {each: files.get(each.name) for each in wanted}
-        grown = [each for each in wanted if self._follow_gradle(each)]
+        empty = [each for each in wanted if self._is_empty_and_from_gradle(each)]
+        metadata = self._repositories.gradle_metadata(empty)
+        grown = [each for each in empty if self._follow_gradle(each, metadata.get(each.name))]
         absent = [
             each
             for each in wanted
@@ -75,19 +77,15 @@ class Jars:
                 wanted.setdefault(artifact, need)
         return wanted
 
-    def _follow_gradle(self, artifact: Coordinate) -> bool:
-        pom = self._graph.pom(artifact)
-        if (
-            artifact.classifier
-            or not pom.has_gradle_metadata
-            or _has_classes(self._files[artifact])
-        ):
-            return False
-        metadata = self._repositories.gradle_metadata(artifact)
+    def _is_empty_and_from_gradle(self, artifact: Coordinate) -> bool:
+        is_from_gradle = not artifact.classifier and self._graph.pom(artifact).has_gradle_metadata
+        return is_from_gradle and not _has_classes(self._files[artifact])
+
+    def _follow_gradle(self, artifact: Coordinate, metadata: Path | None) -> bool:
         variant = jvm_variant(metadata, artifact) if metadata else []
         if variant is None:
             self._not_for_the_jvm.add(artifact)
-        known = {each.key for each in pom.dependencies}
+        known = {each.key for each in self._graph.pom(artifact).dependencies}
         self._graph.additions[artifact] = [e for e in variant or () if e.key not in known]
         return bool(self._graph.additions[artifact])
 

@@ -9,10 +9,8 @@ from transpiler.driver.maven.versions import version_order
 
 _INTERVAL = re.compile(r"([\[(])([^,\[\]()]*)(?:,([^,\[\]()]*))?([\])])")
 _NEWEST = frozenset(("LATEST", "RELEASE", "latest.integration", "latest.release", "latest.stable"))
-_PRE_RELEASE = re.compile(
-    r"(?<![a-z])(?:(?:alpha|beta|milestone|rc|cr|snapshot|ea|pre|preview|pr|dev)(?![a-z])|[abm]\d)",
-    re.IGNORECASE,
-)
+_QUALIFIERS = "alpha|beta|canary|cr|dev|ea|eap|milestone|nightly|pr|pre|preview|rc|snapshot"
+_PRE_RELEASE = re.compile(rf"(?<![a-z])(?:(?:{_QUALIFIERS})(?![a-z])|[abm]\d)", re.IGNORECASE)
 
 
 class _Interval(NamedTuple):

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import hashlib
 import os
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from itertools import takewhile
 from pathlib import Path
@@ -38,6 +38,7 @@ class Repositories:
         self._cache = cache / hashlib.sha256(listed.encode()).hexdigest()[:16]
         self._folders = [self._folder(each) for each in coursier.repositories]
         self._asked: set[Coordinate] = set()
+        self._poms: dict[Coordinate, Path | None] = {}
         self._index_cache()
 
     def _folder(self, repository: str) -> Path | None:
@@ -101,17 +102,24 @@ class Repositories:
     def jars(self, urls: Mapping[Coordinate, str]) -> dict[str, Path]:
         return self._coursier.fetch(urls, self._cache)
 
-    def gradle_metadata(self, coordinate: Coordinate) -> Path | None:
-        module = coordinate.plain._replace(type="module")
+    def gradle_metadata(self, coordinates: Sequence[Coordinate]) -> dict[str, Path]:
+        """By name. Gradle makes do with the POM where a repository has none."""
+        modules = {each._replace(type="module"): "" for each in coordinates}
         try:
-            return self._coursier.fetch({module: ""}, self._cache).get(module.name)
+            return self._coursier.fetch(modules, self._cache) if modules else {}
         except MavenError as error:
-            if "not found" in str(error):
-                return None  # Gradle also makes do with the POM.
-            raise
+            said = unquote(str(error))
+            others = [each for each in coordinates if f"/{each.directory}/" not in said]
+            if "not found" not in said or len(others) == len(coordinates):
+                raise
+            return self.gradle_metadata(others)
 
     def _find_pom(self, coordinate: Coordinate) -> Path | None:
-        directory = coordinate.path("pom").rpartition("/")[0]
+        self._poms[coordinate] = self._poms.get(coordinate) or self._search(coordinate)
+        return self._poms[coordinate]
+
+    def _search(self, coordinate: Coordinate) -> Path | None:
+        directory = coordinate.directory
         first = list(takewhile(bool, self._folders))
         # A folder that comes after a server counts only once that server has been asked.
         later = self._folders[len(first) :] if coordinate in self._asked else []

@@ -66,11 +66,15 @@ class Coordinate(NamedTuple):
     def module_path(self) -> str:
         return f"{self.group.replace('.', '/')}/{self.artifact}"
 
+    @property
+    def directory(self) -> str:
+        return f"{self.module_path}/{self.base_version}"
+
     def path(self, extension: str) -> str:
         """Where a Maven repository keeps it."""
         suffix = f"-{self.classifier}" if self.classifier and extension != "pom" else ""
         file = f"{self.artifact}-{self.version}{suffix}.{extension}"
-        return f"{self.module_path}/{self.base_version}/{file}"
+        return f"{self.directory}/{file}"
 
     def __str__(self) -> str:
         suffix = f":{self.classifier}" if self.classifier else ""
