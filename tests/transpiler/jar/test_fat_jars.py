@@ -293,6 +293,7 @@ def test_differing_resources_are_refused_with_advice_that_works(jar, out, name):
 
 def test_copies_whose_loss_changes_nothing_pass(jar, out, tmp_path):
     inert = ["META-INF/jandex.idx", "META-INF/okio.kotlin_module", "google/protobuf/any.proto"]
+    inert += ["META-INF/kotlin-project-structure-metadata.json", "commonMain/default/manifest"]
     inert += ["META-INF/NOTICE.markdown", "META-INF/license/LICENSE.zlib.txt", "git.properties"]
     one = {**dict.fromkeys(inert, "1"), "a.properties": "# May\na=1\n", "logback.xml": "theirs"}
     two = {**dict.fromkeys(inert, "2"), "a.properties": "# June\r\n\r\na=1", "logback.xml": "too"}

@@ -21,6 +21,7 @@ _INERT = re.compile(
     r"|(?i:(META-INF/)?(README|CHANGES|CHANGELOG|AUTHORS|CONTRIBUTORS)(\.(txt|md|html|adoc))?)"
     # For compilers, shrinkers, editors and containers, which read each original jar.
     r"|(.*/)?(package-info\.class|OSGI-INF/.*)|google/.*\.proto|.*\.(kotlin_module|gwt\.xml)"
+    r"|META-INF/kotlin-project-structure-metadata\.json|\w*Main/default/(manifest|linkdata/.*)"
     r"|META-INF/(maven|proguard|gradle|com\.android\.tools|sbom|native-image)/.*"
     r"|META-INF/(jandex\.idx|beans\.xml|web-fragment\.xml|eclipse\.inf|jpms\.args)"
     r"|META-INF/([\w-]*spring-configuration-metadata\.json|spring\.provides)"
