@@ -103,7 +103,7 @@ def check_classes(project, lock, coordinates, inspector, as_image):
     aliases = {entry: f"C{number}" for number, entry in enumerate(public)}
     lines = [
         *(f'@maven("{each}")' for each in coordinates),
-        *(f'import "java/{public[e].replace(".", "/")}" as {aliases[e]}' for e in public),
+        *(f'import "java/{_path(e, public[e])}" as {aliases[e]}' for e in public),
         *(f"print({aliases[entry]}.class.getCanonicalName())" for entry in used),
     ]
     (project.directory / "main.mochi").write_text("\n".join(lines) + "\n")
@@ -126,6 +126,12 @@ def check_classes(project, lock, coordinates, inspector, as_image):
         counts["images"] += 1
     fat_jar.unlink()
     return counts
+
+
+def _path(entry, canonical_name):
+    """Scala's classes, whose own names have a `$`, go by the name of their file."""
+    has_dollar = "$" in canonical_name
+    return entry.removesuffix(".class") if has_dollar else canonical_name.replace(".", "/")
 
 
 def _own_classes(lock, coordinates):

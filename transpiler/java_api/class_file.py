@@ -219,7 +219,9 @@ class _Reader:
             is_member = outer and simple
             if inner == found.name:
                 found.flags = flags if is_member else flags & ~PUBLIC
-                if is_member:
+                # Scala calls `Part` of the object `Outer$` not `Outer$$Part` but `Outer$Part`.
+                # Java source can name such a class only by that, as if it were top-level.
+                if is_member and inner != self.named(outer) + self.text(simple):
                     found.outer, found.simple_name = self.named(outer), self.text(simple)
             elif is_member and flags & PUBLIC and self.named(outer) == found.name:
                 found.nested[self.text(simple)] = inner

@@ -139,3 +139,24 @@ def test_a_package_may_start_like_one_of_the_jdks(mochic):
     assert printed == "0 1 2 3 4 5 6 7\n0 HTTP_2 java.applet.AudioClip\n"
     error = mochic("check", "--class-path", "classes", "absent.mochi", status=1).stderr
     assert "no Java class `io.acme.Tol`" in error and "did you mean `io.acme.Tool`?" in error
+
+
+def test_a_class_inside_a_scala_object_is_called_by_its_files_name(mochic):
+    members = "public static class Part { public int size() { return 3; } }"
+    members += " public static Part make() { return new Part(); }"
+    mochic.write({"Outer$.java": f"package p; public class Outer$ {{ {members} }}"})
+    subprocess.run(["javac", "--release=8", "Outer$.java"], cwd=mochic.directory, check=True)
+    # Scala leaves out the second `$`. In a class file, a name comes after its length.
+    for path in list(mochic.directory.glob("*.class")):
+        data = path.read_bytes()
+        for old in (b"p/Outer$$Part", b"()Lp/Outer$$Part;"):
+            new = old.replace(b"$$", b"$")
+            data = data.replace(bytes([len(old)]) + old, bytes([len(new)]) + new)
+        mochic.write({f"classes/p/{path.name.replace('$$', '$')}": data})
+    program = """
+        import "java/p/Outer$" as Outer
+        import "java/p/Outer/Part"
+        print(Outer.make().size(), Part().size())
+    """
+    mochic.write({"main.mochi": program})
+    assert mochic("run", "--class-path", "classes", "main.mochi").stdout == "3 3\n"
