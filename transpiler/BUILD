@@ -1,5 +1,6 @@
 python_sources(name="sources", sources=["**/*.py"])
 
-files(name="javac-tool", sources=["driver/javac/tool/**/*.java"])
+# The sources of tools that the compiler builds or writes out.
+files(name="tools", sources=["**/*", "!**/*.py", "!BUILD"])
 
-mochic_pex(name="mochic", dependencies=[":sources", ":javac-tool", "runtime"])
+mochic_pex(name="mochic", dependencies=[":sources", ":tools", "runtime"])

@@ -168,3 +168,10 @@ def test_the_wheel_has_the_same_compiler_as_the_checkout(wheel, tmp_path):
     output(sys.executable, builder, CHECKOUT, tmp_path / "pex", os.environ["MOCHI_PEX_WHEEL"])
     packed = zipfile.Path(wheel, "mochi/bundle/mochic.pex").read_bytes()
     assert packed == (tmp_path / "pex").read_bytes()
+
+
+def test_the_checkout_packages_the_same_wheel_as_pip(wheel, tmp_path):
+    flags = ("--no-pantsd", f"--pants-distdir=dist/{tmp_path.name}")
+    output(CHECKOUT / "pants", *flags, "package", "//:wheel", cwd=CHECKOUT)
+    packaged = shutil.move(CHECKOUT / "dist" / tmp_path.name, tmp_path / "dist")
+    assert (packaged / wheel.name).read_bytes() == wheel.read_bytes()
