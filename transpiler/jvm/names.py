@@ -37,8 +37,10 @@ def package_of(library: str, base_package: str) -> str:
     for directory in library.split("/"):
         segment = _short(_avoiding(_escape(directory.replace("-", "_")), KEYWORDS))
         # javac refuses a package that is named like a class.
-        hidden = parent and _is_like_code(segment, parent)
-        segments.append(with_digest(segment, segment) if hidden else segment)
+        if parent and _is_like_code(segment, parent):
+            segment = with_digest(segment, segment)
+        # It also takes the package `Shop$1` for a class inside `Shop`, if there is one.
+        segments.append(f"${segment}" if "$" in segment[1:] else segment)
         parent = directory
     return ".".join(segments)
 

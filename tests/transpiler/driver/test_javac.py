@@ -12,6 +12,7 @@ from transpiler.driver.javac.job import JavacError, Job
 from transpiler.driver.javac.session import TOOL_SOURCES, Javac
 from transpiler.driver.javac.warm import WarmJavac
 from transpiler.driver.jdk import Jdk, find_jdk
+from transpiler.jvm.names import package_of
 
 THROWER = """package a;
 public class A {
@@ -63,6 +64,17 @@ def test_stubs_are_compiled_against_and_give_no_class(javac):
     }
     job = Job({"a/A.java": "package a; class A { long x = b.B.f(); }"}, stubs=stubs)
     assert list(javac.compile(job)) == ["a/A.class"]
+
+
+@pytest.mark.parametrize("inner", ["ShopImpl", "ShopImpl.x", "ShopImplé"])
+def test_a_class_imports_from_a_library_whose_directory_starts_with_its_name(javac, inner):
+    package = package_of(f"shop/{inner}", "p")
+    stubs = {f"{package.replace('.', '/')}/B.java": f"package {package}; public class B {{}}"}
+    sources = {
+        f"p/shop/{name}.java": f"package p.shop; import {package}.B; class {name} {{ B b; }}"
+        for name in ("A", "ShopImpl")
+    }
+    assert len(javac.compile(Job(sources, stubs=stubs))) == 2
 
 
 def test_a_refused_job_does_not_end_the_session(javac):
