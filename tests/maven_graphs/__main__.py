@@ -12,7 +12,7 @@ from tests.maven_graphs.campaign import ARTIFACTS, PROGRAMS, Campaign
 def main():
     parser = argparse.ArgumentParser(prog="tests/maven_graphs/run", description=__doc__)
     parser.add_argument("words", nargs="*", help="only artifacts and programs with such a name")
-    parser.add_argument("--images", type=int, default=20, help="how many to link as images")
+    parser.add_argument("--images", type=int, default=10, help="how many to link as images")
     parser.add_argument("--jobs", type=int, default=os.cpu_count(), help="how many run at once")
     parser.add_argument("--seed", type=int, default=0, help="chooses the mixes and the images")
     parser.add_argument(
