@@ -2,21 +2,21 @@
 
 from __future__ import annotations
 
-from transpiler.check import (
+from transpiler.check import builtins  # noqa: F401
+from transpiler.check.expressions import (
     access,
     branches,
     calls,
     casts,
-    control,
-    declarations,
-    functions,
     literals,
-    nested,
+    named_values,
     operators,
     records,
-    variables,
 )
-from transpiler.check.context import EXPRESSION_RULES, STATEMENT_RULES
+from transpiler.check.model import host, synthetic
+from transpiler.check.model.context import EXPRESSION_RULES, RECORD_RULES, STATEMENT_RULES
+from transpiler.check.scoping import functions, nested
+from transpiler.check.statements import control, declarations, variables
 from transpiler.syntax import tree
 
 TYPE_CHECKING = False
@@ -35,10 +35,19 @@ def _on_demand(module: str, rule: str) -> Callable[..., Any]:
     return run
 
 
+def _java() -> host.Host:
+    from transpiler.check.java import rules
+
+    return rules
+
+
 def install() -> None:
+    host.install(_java)
+    RECORD_RULES[tree.AgentDecl] = _on_demand("concurrency.agents", "declare_agent")
+    RECORD_RULES[tree.StreamDecl] = _on_demand("concurrency.events", "declare_stream")
     EXPRESSION_RULES.update(
         {
-            tree.Name: access.name_value,
+            tree.Name: named_values.name_value,
             tree.IntLiteral: literals.int_literal,
             tree.FloatLiteral: literals.float_literal,
             tree.StringLiteral: literals.string_literal,
@@ -52,26 +61,27 @@ def install() -> None:
             tree.Unary: operators.unary,
             tree.Binary: operators.binary,
             tree.Call: calls.call,
-            calls.Checked: calls.checked,
-            calls.Generated: calls.generated,
+            synthetic.Checked: synthetic.checked,
+            synthetic.Generated: synthetic.generated,
+            synthetic.AgentLiteral: _on_demand("concurrency.agents", "agent_literal"),
             tree.Index: access.index,
             tree.Slice: access.slice_value,
-            tree.Field: access.field,
+            tree.Field: named_values.field,
             tree.Cast: casts.cast_value,
             tree.BlockExpr: branches.block_value,
             tree.IfExpr: branches.if_value,
             tree.Lambda: functions.lambda_value,
-            tree.Match: _on_demand("matching", "match"),
+            tree.Match: _on_demand("expressions.matching", "match"),
             tree.Query: _on_demand("queries.query", "query"),
-            tree.LogicQuery: _on_demand("datalog", "logic_query"),
-            tree.Spawn: _on_demand("tasks", "spawn"),
-            tree.Async: _on_demand("tasks", "async_value"),
-            tree.Await: _on_demand("tasks", "await_value"),
-            tree.Receive: _on_demand("tasks", "receive"),
-            tree.Load: _on_demand("data", "load"),
-            tree.Save: _on_demand("data", "save"),
-            tree.Fetch: _on_demand("data", "fetch"),
-            tree.Generate: _on_demand("data", "generate"),
+            tree.LogicQuery: _on_demand("queries.datalog", "logic_query"),
+            tree.Spawn: _on_demand("concurrency.tasks", "spawn"),
+            tree.Async: _on_demand("concurrency.tasks", "async_value"),
+            tree.Await: _on_demand("concurrency.tasks", "await_value"),
+            tree.Receive: _on_demand("concurrency.tasks", "receive"),
+            tree.Load: _on_demand("expressions.data", "load"),
+            tree.Save: _on_demand("expressions.data", "save"),
+            tree.Fetch: _on_demand("expressions.data", "fetch"),
+            tree.Generate: _on_demand("expressions.data", "generate"),
         }
     )
     STATEMENT_RULES.update(
@@ -99,12 +109,12 @@ def install() -> None:
             tree.ExternJavaFun: declarations.extern_statement,
             tree.ExternOther: declarations.extern_statement,
             tree.Test: declarations.test_statement,
-            tree.Fact: _on_demand("datalog", "clause"),
-            tree.Rule: _on_demand("datalog", "clause"),
-            tree.Send: _on_demand("tasks", "send"),
-            tree.Scope: _on_demand("tasks", "scope"),
-            tree.Emit: _on_demand("events", "emit"),
-            tree.On: _on_demand("events", "on"),
-            tree.SupervisorDecl: _on_demand("agents", "supervisor"),
+            tree.Fact: _on_demand("queries.datalog", "clause"),
+            tree.Rule: _on_demand("queries.datalog", "clause"),
+            tree.Send: _on_demand("concurrency.tasks", "send"),
+            tree.Scope: _on_demand("concurrency.tasks", "scope"),
+            tree.Emit: _on_demand("concurrency.events", "emit"),
+            tree.On: _on_demand("concurrency.events", "on"),
+            tree.SupervisorDecl: _on_demand("concurrency.agents", "supervisor"),
         }
     )

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from transpiler.check import declarations, dispatch, functions, startup
-from transpiler.check.context import Attempt, Body, Hints, Refusal, Unit, refusal
-from transpiler.check.exports import Exports
-from transpiler.check.imports import Importer
+from transpiler.check import dispatch
 from transpiler.check.interface import Interface
-from transpiler.check.symbols import (
+from transpiler.check.linking import startup
+from transpiler.check.linking.exports import Exports
+from transpiler.check.linking.imports import Importer
+from transpiler.check.model.context import Attempt, Body, Hints, Refusal, Unit, refusal
+from transpiler.check.model.symbols import (
     Broken,
     FunSymbol,
     Instance,
@@ -17,6 +18,8 @@ from transpiler.check.symbols import (
     TypeDecl,
     TypeSymbol,
 )
+from transpiler.check.scoping import functions
+from transpiler.check.statements import declarations
 from transpiler.diagnostics import CompileError, Diagnostic
 from transpiler.inputs import LibrarySource, Options
 from transpiler.ir import nodes as ir

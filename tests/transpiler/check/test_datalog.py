@@ -2,7 +2,7 @@ import random
 from itertools import product
 
 from tests.transpiler.check.checking import checked, messages
-from transpiler.check import fixpoint
+from transpiler.check.model import fixpoint
 from transpiler.ir import nodes as ir
 from transpiler.ir.walk import walk
 

@@ -1,7 +1,7 @@
 import pytest
 
 from tests.transpiler.check.checking import messages
-from transpiler.check.resolution import MAX_MEMBERS
+from transpiler.check.typing.resolution import MAX_MEMBERS
 
 
 def members(count):

@@ -2,20 +2,19 @@
 
 from __future__ import annotations
 
-from transpiler.check import build, collections, lattice
 from transpiler.check.builtins import containers
-from transpiler.check.builtins.table import Use, builtin
-from transpiler.check.collections import Rows
-from transpiler.check.conversions import coerce
-from transpiler.check.lattice import NUMBERS
-from transpiler.check.operators import calculate
-from transpiler.check.zero import zero_value
+from transpiler.check.expressions.builtin_table import Use, builtin
+from transpiler.check.expressions.operators import calculate
+from transpiler.check.model import build, lattice
+from transpiler.check.model.lattice import NUMBERS
+from transpiler.check.typing import collections
+from transpiler.check.typing.collections import Rows
+from transpiler.check.typing.conversions import coerce
+from transpiler.check.typing.zero import zero_value
 from transpiler.ir import nodes as ir
 from transpiler.ir import types as ty
 from transpiler.ir.types import ANY, BOOL, FLOAT, Type
 from transpiler.syntax import tree
-
-AGGREGATES = ("sum", "avg", "min", "max", "count")
 
 
 def _rows(use: Use) -> Rows:

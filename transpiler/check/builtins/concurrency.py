@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from transpiler.check import build, lattice
-from transpiler.check.builtins.table import Use, builtin
-from transpiler.check.collections import wrong_kind
-from transpiler.check.context import Body
-from transpiler.check.conversions import coerce, open_value, operand
-from transpiler.check.widening import widen
+from transpiler.check.expressions.builtin_table import Use, builtin
+from transpiler.check.model import build, lattice
+from transpiler.check.model.context import Body
+from transpiler.check.typing.collections import wrong_kind
+from transpiler.check.typing.conversions import coerce, open_value, operand
+from transpiler.check.typing.widening import widen
 from transpiler.ir import nodes as ir
 from transpiler.ir import types as ty
 from transpiler.ir.types import INT, UNIT

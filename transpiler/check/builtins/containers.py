@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
-from transpiler.check import access, build, collections, lattice
-from transpiler.check.builtins.table import Use, builtin
-from transpiler.check.calls import Checked
-from transpiler.check.collections import ANY_LIST, group_items
-from transpiler.check.conversions import close, coerce, convert, open_value, unwrap
-from transpiler.check.lattice import is_open
-from transpiler.check.ordering import order_matters
-from transpiler.check.widening import widen, widen_literal
+from transpiler.check.expressions import access
+from transpiler.check.expressions.builtin_table import Use, builtin
+from transpiler.check.model import build, lattice
+from transpiler.check.model.evaluation_order import order_matters
+from transpiler.check.model.lattice import is_open
+from transpiler.check.model.synthetic import Checked
+from transpiler.check.typing import collections
+from transpiler.check.typing.collections import ANY_LIST, group_items
+from transpiler.check.typing.conversions import close, coerce, convert, open_value, unwrap
+from transpiler.check.typing.widening import widen, widen_literal
 from transpiler.ir import nodes as ir
 from transpiler.ir import types as ty
 from transpiler.ir.types import ANY, BOOL, INT, STRING, Type

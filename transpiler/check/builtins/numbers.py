@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from transpiler.check import build
-from transpiler.check.builtins.table import Use, builtin, plain
-from transpiler.check.casts import cast
-from transpiler.check.conversions import coerce, value_of
-from transpiler.check.lattice import NUMBERS
-from transpiler.check.operators import calculate
+from transpiler.check.expressions.builtin_table import Use, builtin, plain
+from transpiler.check.expressions.casts import cast
+from transpiler.check.expressions.operators import calculate
+from transpiler.check.model import build
+from transpiler.check.model.lattice import NUMBERS
+from transpiler.check.typing.conversions import coerce, value_of
 from transpiler.ir import nodes as ir
 from transpiler.ir import types as ty
 from transpiler.ir.types import ANY, BIGINT, BIGRAT, BOOL, DURATION, FLOAT, INT, STRING, TIME

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from transpiler.check import build
-from transpiler.check.builtins.table import Use, builtin, plain
 from transpiler.check.builtins.text import text_of
-from transpiler.check.lattice import UNKNOWN
+from transpiler.check.expressions.builtin_table import Use, builtin, plain
+from transpiler.check.model import build
+from transpiler.check.model.lattice import UNKNOWN
 from transpiler.ir import nodes as ir
 from transpiler.ir import types as ty
 from transpiler.ir.types import INT, STRING, UNIT

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from transpiler.check import build
-from transpiler.check.builtins.table import Use, builtin, plain
-from transpiler.check.conversions import coerce, value_of
+from transpiler.check.expressions.builtin_table import Use, builtin, plain
+from transpiler.check.model import build
+from transpiler.check.typing.conversions import coerce, value_of
 from transpiler.ir import nodes as ir
 from transpiler.ir import types as ty
 from transpiler.ir.types import BOOL, INT, STRING, UNIT

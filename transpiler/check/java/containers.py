@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from transpiler.check.calls import Checked
-from transpiler.check.context import Body
-from transpiler.check.conversions import close
 from transpiler.check.java.conversions import conversion, method_called
 from transpiler.check.java.types import java_types, natural
+from transpiler.check.model.context import Body
+from transpiler.check.model.synthetic import Checked
+from transpiler.check.typing.conversions import close
 from transpiler.ir import nodes as ir
 from transpiler.ir import types as ty
 from transpiler.syntax import tree

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from transpiler.check import lattice
-from transpiler.check.calls import Checked
-from transpiler.check.context import Body
 from transpiler.check.java import fit, passing, results
 from transpiler.check.java.types import JavaTypes, class_view, java_types
+from transpiler.check.model import host_values, lattice
+from transpiler.check.model.context import Body
+from transpiler.check.model.synthetic import Checked
 from transpiler.ir import foreign
 from transpiler.ir import nodes as ir
 from transpiler.ir import types as ty
@@ -29,18 +29,20 @@ def _retarget(
     cx: Body, java: JavaTypes, value: ir.Expr, target: Type, node: tree.Node
 ) -> ir.Expr | None:
     """A result goes straight to the type that is wanted."""
-    original, at = results.java_type(value), cx.at(node)
+    original, at = host_values.java_type(value), cx.at(node)
     if original is None:
         return None
     if target is ANY:
-        return at.box(results.unchecked(results.retyped(value, lattice.settled(value.type))))
+        return at.box(
+            host_values.unchecked(host_values.retyped(value, lattice.settled(value.type)))
+        )
     if original is ANY:
         if not isinstance(lattice.present(target), ForeignType):
             return None
         return conversion(
-            cx, results.retyped(value, ty.optional_of(_OBJECT)), _OBJECT, target, node
+            cx, host_values.retyped(value, ty.optional_of(_OBJECT)), _OBJECT, target, node
         )
-    return results.retyped(value, target) if fit.receivable(java, original, target) else None
+    return host_values.retyped(value, target) if fit.receivable(java, original, target) else None
 
 
 def _convert(
@@ -86,7 +88,7 @@ def conversion(cx: Body, value: ir.Expr, through: Type, target: Type, node: tree
 def cast(cx: Body, value: ir.Expr, target: Type, node: tree.Node) -> ir.Expr | None:
     """What `as` does beyond the conversions that need none."""
     if isinstance(value.type, ForeignType) and target is STRING:
-        return results.text_of(value, cx.line(node))
+        return host_values.text_of(value, cx.line(node))
     if isinstance(value.type, ForeignType) and target in _NUMBER_METHODS:
         with java_types(cx.unit, cx.origin, node) as java:
             if java.arguments_as(value.type, "java/lang/Number") is not None:
@@ -116,7 +118,7 @@ def _downcast(cx: Body, value: ir.Expr, target: Type, node: tree.Node) -> ir.Exp
         if not (is_open or classes[0].name in java.path.ancestors(classes[1])):
             return None
     return conversion(
-        cx, value if wanted is target else results.unchecked(value), source, target, node
+        cx, value if wanted is target else host_values.unchecked(value), source, target, node
     )
 
 

@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
-from transpiler.check import functions, resolution
-from transpiler.check.calls import Checked
-from transpiler.check.context import Attempt, Body, Hints, Unit
-from transpiler.check.conversions import coerce
 from transpiler.check.java.fields import no_member
 from transpiler.check.java.invocation import Invocation
 from transpiler.check.java.symbols import ClassSymbol, find_class
 from transpiler.check.java.types import JavaTypes, class_view, java_types
-from transpiler.check.symbols import FunSymbol, Origin, Scope
+from transpiler.check.model.context import Attempt, Body, Hints, Unit
+from transpiler.check.model.symbols import FunSymbol, Origin, Scope
+from transpiler.check.model.synthetic import Checked
+from transpiler.check.scoping import functions
+from transpiler.check.typing import resolution
+from transpiler.check.typing.conversions import coerce
 from transpiler.ir import nodes as ir
 from transpiler.ir.types import UNIT, Type
 from transpiler.java_api.class_file import JavaClass

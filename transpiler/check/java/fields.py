@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from transpiler.check import lattice
-from transpiler.check.context import Body, Refusal
-from transpiler.check.conversions import open_value
 from transpiler.check.java import fit, overloads, passing, results
 from transpiler.check.java.invocation import name_span, named_owner, receiver_slot
 from transpiler.check.java.types import JavaTypes, java_types
+from transpiler.check.model import lattice
+from transpiler.check.model.context import Body, Refusal
+from transpiler.check.typing.conversions import open_value
 from transpiler.diagnostics import did_you_mean
 from transpiler.ir import foreign
 from transpiler.ir import nodes as ir

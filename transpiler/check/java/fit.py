@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from transpiler.check import lattice
 from transpiler.check.java.types import JavaTypes, class_view, natural
-from transpiler.check.lattice import UNKNOWN
+from transpiler.check.model import lattice
+from transpiler.check.model.lattice import UNKNOWN
 from transpiler.ir import foreign
 from transpiler.ir import types as ty
 from transpiler.ir.types import ANY, BIGINT, BOOL, FLOAT, INT, STRING, UNIT, ForeignType, Type

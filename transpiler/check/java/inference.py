@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
-from transpiler.check import lattice
 from transpiler.check.java.types import JavaTypes, Values, class_view
-from transpiler.check.lattice import UNKNOWN, is_open
+from transpiler.check.model import lattice
+from transpiler.check.model.lattice import UNKNOWN, is_open
 from transpiler.ir import foreign
 from transpiler.ir import types as ty
 from transpiler.ir.types import ANY, UNIT, ForeignType, Type

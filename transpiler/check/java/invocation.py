@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from transpiler.check import lattice
-from transpiler.check.context import Body
 from transpiler.check.java import fit, overloads, passing, results
 from transpiler.check.java.overloads import Argument, Match
 from transpiler.check.java.types import JavaTypes, Values, class_view
-from transpiler.check.lattice import UNKNOWN, is_open, settled
-from transpiler.check.symbols import Local
-from transpiler.check.widening import widen
+from transpiler.check.model import lattice
+from transpiler.check.model.context import Body
+from transpiler.check.model.lattice import UNKNOWN, is_open, settled
+from transpiler.check.model.symbols import Local
+from transpiler.check.typing.widening import widen
 from transpiler.ir import foreign
 from transpiler.ir import nodes as ir
 from transpiler.ir import types as ty

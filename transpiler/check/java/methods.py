@@ -2,17 +2,17 @@
 
 from __future__ import annotations
 
-from transpiler.check import access, build
-from transpiler.check.builtins import BUILTINS
-from transpiler.check.calls import Checked
-from transpiler.check.context import Body, Refusal
-from transpiler.check.conversions import close, maybe_absent
+from transpiler.check.expressions import access
 from transpiler.check.java import results
 from transpiler.check.java.fields import no_member
 from transpiler.check.java.invocation import Invocation, name_span
 from transpiler.check.java.types import JavaTypes, class_view, java_types
-from transpiler.check.symbols import Local
-from transpiler.check.widening import retype
+from transpiler.check.model import build, host_values
+from transpiler.check.model.context import BUILTINS, Body, Refusal
+from transpiler.check.model.symbols import Local
+from transpiler.check.model.synthetic import Checked
+from transpiler.check.typing.conversions import close, maybe_absent
+from transpiler.check.typing.widening import retype
 from transpiler.ir import nodes as ir
 from transpiler.ir import types as ty
 from transpiler.ir.types import ANY, BOOL, Type
@@ -78,7 +78,7 @@ def _on_mochi_value(
         return None
     methods = _methods(java, view, callee.name)
     if not methods:
-        if receiver.type is ANY and results.java_type(receiver):
+        if receiver.type is ANY and host_values.java_type(receiver):
             message = f"the class of this `Object` is not known, so it has no `{callee.name}`"
             raise cx.refuse(place, message, "say which class it is, with `as`")
         return None

@@ -2,16 +2,18 @@
 
 from __future__ import annotations
 
-from transpiler.check import functions, lattice, resolution
-from transpiler.check.builtins import BUILTINS
-from transpiler.check.context import Body, Refusal
-from transpiler.check.conversions import open_value
 from transpiler.check.java import fit, results
 from transpiler.check.java.inference import Inference
 from transpiler.check.java.types import JavaTypes, Values
-from transpiler.check.lattice import UNKNOWN
-from transpiler.check.names import symbol_of
-from transpiler.check.symbols import ForeignSymbol, FunSymbol
+from transpiler.check.model import lattice
+from transpiler.check.model.context import BUILTINS, Body, Refusal
+from transpiler.check.model.host import ForeignSymbol
+from transpiler.check.model.lattice import UNKNOWN
+from transpiler.check.model.symbols import FunSymbol
+from transpiler.check.scoping import functions
+from transpiler.check.scoping.names import symbol_of
+from transpiler.check.typing import resolution
+from transpiler.check.typing.conversions import open_value
 from transpiler.ir import foreign
 from transpiler.ir import nodes as ir
 from transpiler.ir import types as ty

@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
-from transpiler.check import functions, lattice
-from transpiler.check.calls import Checked, function_value
-from transpiler.check.context import Body
-from transpiler.check.conversions import close, coerce, unwrap
-from transpiler.check.java import fit, results
+from transpiler.check.expressions.calls import function_value
+from transpiler.check.java import fit
 from transpiler.check.java.types import JavaTypes, natural
-from transpiler.check.lattice import UNKNOWN
-from transpiler.check.names import symbol_of
+from transpiler.check.model import host_values, lattice
+from transpiler.check.model.context import Body
+from transpiler.check.model.lattice import UNKNOWN
+from transpiler.check.model.synthetic import Checked
+from transpiler.check.scoping import functions
+from transpiler.check.scoping.names import symbol_of
+from transpiler.check.typing.conversions import close, coerce, unwrap
 from transpiler.ir import foreign
 from transpiler.ir import nodes as ir
 from transpiler.ir import types as ty
@@ -38,7 +40,7 @@ def passed(cx: Body, java: JavaTypes, value: ir.Expr, formal: Type, node: tree.E
         target = formal
     if foreign.is_primitive(formal):
         target = lattice.present(target)
-    elif isinstance(value.type, ty.OptionalType) or results.may_be_null(value):
+    elif isinstance(value.type, ty.OptionalType) or host_values.may_be_null(value):
         target = ty.optional_of(target)
     return close(cx, coerce(cx, value, target, node, "this argument"), node)
 

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from transpiler.check.calls import Checked
-from transpiler.check.context import Body
 from transpiler.check.java.fields import FieldUse
 from transpiler.check.java.types import java_types
-from transpiler.check.symbols import ForeignSymbol
+from transpiler.check.model.context import Body
+from transpiler.check.model.host import ForeignSymbol
+from transpiler.check.model.synthetic import Checked
 from transpiler.diagnostics import did_you_mean
 from transpiler.ir.types import ForeignType, Type
 from transpiler.java_api.class_file import ENUM

@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
-from transpiler.check import calls, resolution
-from transpiler.check.context import Body, Unit, refusal
+from transpiler.check.expressions import calls
 from transpiler.check.java import overloads
 from transpiler.check.java.fields import FieldUse, no_member
 from transpiler.check.java.invocation import Invocation, name_span
 from transpiler.check.java.types import JavaTypes, java_types
-from transpiler.check.symbols import ForeignSymbol, Origin, Scope, Symbol, TypeSymbol
+from transpiler.check.model.context import Body, Unit, refusal
+from transpiler.check.model.host import ForeignSymbol
+from transpiler.check.model.symbols import Origin, Scope, Symbol, TypeSymbol
+from transpiler.check.typing import resolution
 from transpiler.diagnostics import near_miss
 from transpiler.ir import nodes as ir
 from transpiler.ir.foreign import JavaMember

@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 
-from transpiler.check import lattice
-from transpiler.check.context import Unit, refusal
-from transpiler.check.lattice import UNKNOWN
-from transpiler.check.symbols import Origin
+from transpiler.check.model import lattice
+from transpiler.check.model.context import Unit, refusal
+from transpiler.check.model.lattice import UNKNOWN
+from transpiler.check.model.symbols import Origin
 from transpiler.ir import foreign
 from transpiler.ir import types as ty
 from transpiler.ir.types import ANY, BOOL, FLOAT, INT, STRING, UNIT, ForeignType, Type
@@ -29,11 +29,11 @@ _ORDERED_KEYS = (STRING, INT, FLOAT, BOOL, ANY, UNKNOWN)
 def java_types(unit: Unit, origin: Origin, node: tree.Node) -> Iterator[JavaTypes]:
     """A class that turns out to be missing or damaged is reported at the node."""
     try:
-        if unit.java is None:
+        if not isinstance(unit.host_types, JavaTypes):
             if unit.options.java_classes is None:
                 raise refusal(origin, node, "Java's classes are not available here")
-            unit.java = JavaTypes(unit.options.java_classes())
-        yield unit.java
+            unit.host_types = JavaTypes(unit.options.java_classes())
+        yield unit.host_types
     except ClassFileError as error:
         raise refusal(origin, node, str(error), error.hint) from None
 

@@ -5,7 +5,7 @@ A list for each key would cost two allocations where keys are unique, and a cach
 
 from __future__ import annotations
 
-from transpiler.check import build
+from transpiler.check.model import build
 from transpiler.ir import nodes as ir
 from transpiler.ir import types as ty
 from transpiler.ir.types import BOOL, INT

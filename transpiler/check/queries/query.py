@@ -2,17 +2,25 @@
 
 from __future__ import annotations
 
-from transpiler.check import build, collections, lattice
-from transpiler.check.builtins import BUILTINS, call_builtin
-from transpiler.check.builtins.aggregates import AGGREGATES
-from transpiler.check.calls import Checked
-from transpiler.check.collections import Rows
-from transpiler.check.context import Body
-from transpiler.check.conversions import close, condition, convert, open_value, typed, value_of
+from transpiler.check.expressions.builtin_table import AGGREGATES, call_builtin
+from transpiler.check.model import build, lattice
+from transpiler.check.model.context import BUILTINS, Body
+from transpiler.check.model.symbols import Local, Member
+from transpiler.check.model.synthetic import Checked
 from transpiler.check.queries import joins
-from transpiler.check.queries.ordering import Window, sort_keys, sorted_rows
-from transpiler.check.queries.pipeline import Level, Pipeline
-from transpiler.check.symbols import Local, Member
+from transpiler.check.queries.levels import Level
+from transpiler.check.queries.pipeline import Pipeline
+from transpiler.check.queries.sorting import Window, sort_keys, sorted_rows
+from transpiler.check.typing import collections
+from transpiler.check.typing.collections import Rows
+from transpiler.check.typing.conversions import (
+    close,
+    condition,
+    convert,
+    open_value,
+    typed,
+    value_of,
+)
 from transpiler.ir import nodes as ir
 from transpiler.ir import types as ty
 from transpiler.ir.types import INT, Type

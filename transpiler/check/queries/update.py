@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from transpiler.check import build, collections
-from transpiler.check.context import Body
-from transpiler.check.conversions import condition, typed
-from transpiler.check.functions import bind_members
-from transpiler.check.symbols import Local
+from transpiler.check.model import build
+from transpiler.check.model.context import Body
+from transpiler.check.model.symbols import Local
+from transpiler.check.scoping.functions import bind_members
+from transpiler.check.typing import collections
+from transpiler.check.typing.conversions import condition, typed
 from transpiler.ir import nodes as ir
 from transpiler.ir import types as ty
 from transpiler.syntax import tree

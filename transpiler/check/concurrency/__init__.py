@@ -1,0 +1,1 @@
+"""Tasks, agents and streams of events."""

@@ -1,0 +1,1 @@
+"""Functions, their instances, and what a name in a body stands for."""

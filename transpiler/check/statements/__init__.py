@@ -1,0 +1,1 @@
+"""A rule for each kind of statement but those of queries and tasks."""
