@@ -8,7 +8,6 @@ from __future__ import annotations
 
 from transpiler.ir import nodes as ir
 from transpiler.ir import types as ty
-from transpiler.ir.walk import walk
 from transpiler.jvm import tree
 
 TYPE_CHECKING = False
@@ -22,8 +21,7 @@ def cheaper(lowering: Expressions, node: ir.Intrinsic) -> tree.Expr | None:
     """For a `divide` or a `remainder`."""
     dividend, divisor = node.operands
     if _bits(divisor):
-        is_exact = node in lowering.scope.exact_divisions
-        if not is_exact and lowering.layout.ranges.of(dividend)[0] < 0:
+        if lowering.layout.ranges.of(dividend)[0] < 0:
             return None
         if node.op == "remainder":
             return _low_bits(lowering, node)
@@ -37,43 +35,6 @@ def divisibility(lowering: Expressions, comparison: ir.Expr) -> tree.Expr | None
     """`x % 8 == 0`, which does not depend on the sign."""
     remainder = _tested_remainder(comparison)
     return tree.Binary(_low_bits(lowering, remainder), "==", tree.Atom("0")) if remainder else None
-
-
-def exact_divisions(choice: ir.If | ir.While | ir.Conditional) -> list[ir.Expr]:
-    """`x / 2` at the start of the branch that is taken when `x % 2 == 0`."""
-    test = choice.operands[0]
-    remainder = _tested_remainder(test)
-    if not remainder or type(test) is not ir.Intrinsic:
-        return []
-    tested, modulus = remainder.operands
-    if type(tested) is not ir.Read or tested.variable.library or tested.variable.captured:
-        return []
-    side = test.op == "not_equal"
-    if type(choice) is ir.Conditional:
-        values = [choice.operands[1 + side]]
-    else:
-        blocks = choice.blocks if isinstance(choice, ir.Stmt) else []
-        values = _until_assigned(blocks[side] if side < len(blocks) else [], tested.variable)
-    return [
-        node
-        for node in walk(values, closures=False)
-        if type(node) is ir.Intrinsic
-        and node.op == "divide"
-        and type(dividend := node.operands[0]) is ir.Read
-        and dividend.variable is tested.variable
-        and 0 < _bits(node.operands[1]) <= _bits(modulus)
-    ]
-
-
-def _until_assigned(block: list[ir.Stmt], variable: ir.Variable) -> list[ir.Expr]:
-    values: list[ir.Expr] = []
-    for statement in block:
-        if statement.blocks:
-            break
-        values += statement.operands
-        if type(statement) is ir.Assign and statement.variable is variable:
-            break
-    return values
 
 
 def _tested_remainder(test: ir.Expr) -> ir.Intrinsic | None:

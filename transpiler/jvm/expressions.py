@@ -7,7 +7,7 @@ from collections.abc import Callable
 from transpiler.ir import nodes as ir
 from transpiler.ir import types as ty
 from transpiler.ir.program import Function
-from transpiler.jvm import containers, division, literals, tree
+from transpiler.jvm import containers, literals, tree
 from transpiler.jvm.intrinsics import LOWERINGS
 from transpiler.jvm.layout import Layout
 from transpiler.jvm.scope import Scope, is_cell
@@ -227,7 +227,6 @@ class Expressions:
         return tree.Cast(self.types.java(node.type), value)
 
     def _conditional(self, node: ir.Conditional) -> tree.Expr:
-        self.scope.exact_divisions.update(division.exact_divisions(node))
         return tree.Conditional(*self.values(node.operands))
 
     def _logic(self, node: ir.Logic) -> tree.Expr:

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from transpiler.ir import nodes as ir
 from transpiler.ir import types as ty
 from transpiler.ir.intrinsics import INTRINSICS, PANICS
-from transpiler.jvm import columns, containers, growth, operators, tree
+from transpiler.jvm import containers, growth, operators, tree
 from transpiler.jvm.types import bare, grows_in_place
 
 TYPE_CHECKING = False
@@ -119,8 +119,6 @@ def _method(lowering: Expressions, node: ir.Intrinsic) -> tree.Expr:
 
 
 def _indexed(lowering: Expressions, node: ir.Intrinsic) -> tree.Expr:
-    if node in lowering.scope.rows:
-        return columns.element(lowering, node)
     items, index, *stored = node.operands
     target = lowering.value(items)
     # An element that grows in place may be about to be moved out, which `last` cannot do.

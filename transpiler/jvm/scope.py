@@ -17,8 +17,6 @@ class Scope:
         "code_points",
         "counters",
         "entries",
-        "exact_divisions",
-        "rows",
         "variables",
     )
 
@@ -35,9 +33,6 @@ class Scope:
         self.counters: set[Variable] = set()
         # For a use of a map, the local that remembers where its key was found.
         self.entries: dict[Expr, str] = {}
-        # For a read of `m[a][b]`, the local that has gathered the rows of `m`.
-        self.rows: dict[Expr, str] = {}
-        self.exact_divisions: set[Expr] = set()
 
     def fresh(self, hint: str) -> str:
         """To be called before the initialiser is lowered, as the local is in scope there."""

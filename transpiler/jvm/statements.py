@@ -8,7 +8,7 @@ from transpiler.ir import nodes as ir
 from transpiler.ir import types as ty
 from transpiler.ir.program import Function
 from transpiler.ir.walk import completes, never_returns
-from transpiler.jvm import columns, containers, division, growth, subjects, tree
+from transpiler.jvm import containers, growth, subjects, tree
 from transpiler.jvm.entries import Entry, repeated_entries
 from transpiler.jvm.expressions import Expressions
 from transpiler.jvm.layout import Layout
@@ -236,7 +236,6 @@ class Statements(Expressions):
         self._out.append(tree.Leave("return", value, self.line(node)))
 
     def _if(self, node: ir.If) -> None:
-        self.scope.exact_divisions.update(division.exact_divisions(node))
         condition = self.value(node.operands[0])
         then, otherwise = map(self._block, node.blocks)
         self._out.append(tree.If(condition, then, otherwise, self.line(node)))
@@ -254,12 +253,10 @@ class Statements(Expressions):
         self._labelled(node, tree.Block(self.line(node)), [])
 
     def _while(self, node: ir.While) -> None:
-        self.scope.exact_divisions.update(division.exact_divisions(node))
         self._labelled(node, tree.While(self.value(node.operands[0]), self.line(node)), [])
 
     def _for_range(self, node: ir.ForRange) -> None:
         variable, line = node.variable, self.line(node)
-        self._out += columns.gather_rows(self, node)
         narrow = not variable.captured and self.layout.ranges.counts_in_int(node)
         java_type = "int" if narrow else "long"
         mark = self.scope.mark()

@@ -11,7 +11,6 @@ from transpiler.passes.flatten import flatten
 from transpiler.passes.fusion import fuse_loops
 from transpiler.passes.hoist import hoist_rows
 from transpiler.passes.inner_loops import separate_inner_loops
-from transpiler.passes.merging import merge_without_branches
 from transpiler.passes.ownership import decide_ownership
 from transpiler.passes.records import mark_immutable_records
 from transpiler.passes.room import make_room
@@ -41,7 +40,6 @@ def run_passes(library: Library, options: Options, max_nodes: int = MAX_FUNCTION
     if effects:
         for function in functions:
             make_room(function)
-            merge_without_branches(function)
             hoist_rows(function, effects, variables_too=options.target != "jvm")
         mark_immutable_records(library, effects)
         decide_ownership(library, functions, effects, collected=options.target == "jvm")

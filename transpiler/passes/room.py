@@ -9,8 +9,7 @@ from transpiler.ir import nodes as ir
 from transpiler.ir.program import Function
 from transpiler.ir.types import BOOL, INT, PRIMITIVES, STRING
 from transpiler.ir.walk import blocks_in, walk
-from transpiler.passes.build import clone, is_local, spill
-from transpiler.passes.counting import is_increment
+from transpiler.passes.build import clone, spill
 
 
 def make_room(function: Function) -> None:
@@ -20,8 +19,6 @@ def make_room(function: Function) -> None:
 
 
 def _with_room(node: ir.Stmt) -> list[ir.Stmt]:
-    if type(node) is ir.While:
-        return [*_room_for_cursors(node), node]
     if type(node) is not ir.ForRange and type(node) is not ir.ForEach:
         return [node]
     lists = _filled_lists(node)
@@ -35,52 +32,6 @@ def _with_room(node: ir.Stmt) -> list[ir.Stmt]:
         return [*ahead, _update(lists[0], "list.fill", [value, count], node.line)]
     ahead += (_update(items, "list.reserve", [clone(count)], node.line) for items in lists)
     return [*ahead, node]
-
-
-def _room_for_cursors(loop: ir.While) -> list[ir.Stmt]:
-    """For `while i < len(a) && j < len(b)`, which merges two lists or walks both in step.
-
-    The count is a guess from the nearer limit, so the room is in proportion to the rounds.
-    """
-    test, body, line = loop.operands[0], loop.blocks[0], loop.line
-    if type(test) is not ir.Logic or test.op != "&&":
-        return []
-    assignments = [node for block in blocks_in(body) for node in block if type(node) is ir.Assign]
-    cursors = [cursor for side in test.operands if (cursor := _cursor(side, assignments))]
-    lists = _filled_lists(loop) if len(cursors) == len(test.operands) else []
-    if not lists:
-        return []
-    ahead: list[ir.Stmt] = []
-    one, other = (
-        spill(ir.Intrinsic("subtract", [clone(limit), clone(at)], INT, line), ahead, line, "ahead")
-        for at, limit in (side.operands for side in test.operands)
-    )
-    is_nearer = ir.Intrinsic("less", [one, other], BOOL, line)
-    count: ir.Expr = ir.Conditional(is_nearer, clone(one), clone(other))
-    if not any(is_increment(node, cursor) for node in body for cursor in cursors):
-        doubled = ir.Intrinsic("multiply", [count, ir.Constant(2, INT)], INT, line)
-        count = ir.Intrinsic("add", [doubled, ir.Constant(1, INT)], INT, line)
-    return [*ahead, *(_update(items, "list.reserve", [clone(count)], line) for items in lists)]
-
-
-def _cursor(test: ir.Expr, assignments: list[ir.Assign]) -> ir.Variable | None:
-    """The variable in `i < limit`, if the loop only steps it by one and leaves the limit alone."""
-    if type(test) is not ir.Intrinsic or test.op != "less":
-        return None
-    at, limit = test.operands
-    if type(limit) is ir.Intrinsic and limit.op in ("list.length", "string.length"):
-        limit = limit.operands[0]
-    if type(at) is not ir.Read or at.type is not INT or not is_local(at.variable):
-        return None
-    is_steady = _is_fixed(limit) or (
-        type(limit) is ir.Read
-        and is_local(limit.variable)
-        and all(node.variable is not limit.variable for node in assignments)
-    )
-    steps = [
-        is_increment(node, at.variable) for node in assignments if node.variable is at.variable
-    ]
-    return at.variable if is_steady and steps and all(steps) else None
 
 
 def _update(items: ir.Variable, op: str, operands: list[ir.Expr], line: int) -> ir.Stmt:

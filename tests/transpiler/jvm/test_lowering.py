@@ -6,8 +6,6 @@ from transpiler.cli.main import run as mochic
 
 UNION = "type Op = Push(value: int) | Stop\nlet code: list<Op> = [Push(1), Stop]\n"
 MATCH = "print(match op { Push(value) => value, Stop => 0 })"
-COLUMNS = """var m = [[1]]
-for round in 0..2 {{ for c in 0..1 {{ {}; for r in 0..1 {{ print(m[r][c]) }} }} }}"""
 ANY_INT = "var n = now()\n"
 
 
@@ -37,13 +35,6 @@ ANY_INT = "var n = now()\n"
             'var s = ""\nfor i in 0..3 { s = s + if i > 1 { "#" } else { "." } }\nprint(s)',
             'var s = ""\nfor i in 0..3 { s = s + if i > 1 { "#" } else { ".." } }\nprint(s)',
         ),
-        ("m_rows.get(", COLUMNS.format("m[0][0] = 2"), COLUMNS.format("m[0] = [2]")),
-        ("m_rows.get(", COLUMNS.format("print(len(m[0]))"), COLUMNS.format("print(len(m[0][1:]))")),
-        (
-            "m_rows.get(",
-            COLUMNS.format("if c > 0 { continue }"),
-            COLUMNS.format("if c > 0 { break }"),
-        ),
         (
             "a.size() - 2",
             "let a = [1]\nprint(a[len(a) - 2])",
@@ -57,11 +48,6 @@ ANY_INT = "var n = now()\n"
         ("a.last()", "let a = [1]\nprint(a[-1])", "let a = [1]\nprint(a[-2])"),
         ("n & 7", f"{ANY_INT}print(n % 8 != 0)", f"{ANY_INT}print(n % 8 == 1)"),
         (">> 1", "for i in 0..9 { print(i / 2) }", "for i in -1..9 { print(i / 2) }"),
-        (
-            ">> 1",
-            f"{ANY_INT}if n % 2 == 0 {{ n = n / 2 }}",
-            f"{ANY_INT}if n % 2 == 0 {{ n = n - 1; n = n / 2 }}",
-        ),
         ("Ints.wrap(", f"{ANY_INT}print((n + 1) % n)", f"{ANY_INT}print((n * 3 + 1) % n)"),
         ("concatNumeral(", f'{ANY_INT}print("n" + str(n))', f'{ANY_INT}print("n" + str(n > 0))'),
         (

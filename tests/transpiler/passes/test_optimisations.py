@@ -9,9 +9,6 @@ from transpiler.ir.printer import show_library
 ROWS = "type Row { k: int, v: int }\nlet rows = [Row { k: 1, v: 2 }, Row { k: 1, v: 0 }]\n"
 GROUPED = ROWS + "print(from r in rows group by r.k into g select @)"
 GRID = "let grid = [[1, 2], [3, 4]]\nvar i = 1\ni = i * 1\nvar total = 0\n@\nprint(total, grid)"
-MERGE = """let a = [1, 5]; let b = [2, 3]; var out = [0, 0, 0, 0]; var i = 0; var j = 0
-while i < 2 && j < 2 {{ if a[i] < b[j] {{ {}; i = i + 1 }} else {{ {}; j = j + 1 }} }}
-print(out, i, j)"""
 
 # For each, a sign in the printed IR that it was not made; programs that lose it; and that keep it.
 CASES = {
@@ -97,18 +94,6 @@ CASES = {
             GRID.replace("@", "for j in 0..2 { total = total + grid[i][j]; grid[1] = [5, 6] }"),
             GRID.replace("@", "for j in 0..2 { if j > 5 { total = grid[i + 5][j] } }"),
             GRID.replace("@", "for j in 0..2 { print(j); total = grid[i + 5][j] }"),
-        ],
-    ),
-    "merging": (
-        "less(list.get(",
-        [
-            MERGE.format("out = append(out, a[i])", "out = append(out, b[j])"),
-            MERGE.format("out[i + j] = b[j]", "out[i + j] = a[i]"),
-        ],
-        [
-            MERGE.format("out = append(out, a[i])", "out = append(out, b[j + 1 - 1])"),
-            MERGE.format("out[i] = a[i]", "out[j] = b[j]"),
-            MERGE.format("out = append(out, a[i]); print(i)", "out = append(out, b[j])"),
         ],
     ),
 }
