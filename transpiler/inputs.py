@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from transpiler.source import SourceFile
+from transpiler.target import Target
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -33,7 +34,7 @@ class LibrarySource:
 
 
 class Options:
-    """`target` is jvm, rust, or wasi for Rust that cannot unwind. `tests` keeps `test` blocks.
+    """`tests` keeps `test` blocks.
 
     `java_classes` is called only for a library that uses Java, so others need no JDK.
     """
@@ -42,7 +43,7 @@ class Options:
 
     def __init__(
         self,
-        target: str = "jvm",
+        target: Target,
         strict_int: bool = False,
         tests: bool = False,
         optimise: bool = True,

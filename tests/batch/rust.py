@@ -19,6 +19,7 @@ from transpiler.driver.rust_targets import cached_runtime
 from transpiler.driver.stack import on_deep_stack
 from transpiler.inputs import Options
 from transpiler.rust import RustOptions, RustOutput, generate, generate_batch
+from transpiler.rust.target import RUST
 
 # Past this, optimising the program costs less than waiting for it.
 _UNOPTIMISED_CPU_LIMIT = 3
@@ -39,7 +40,7 @@ class RustWorker(Worker[RustOutput]):
         return cached_runtime(self._rust, everything, self.cache)
 
     def generate(self, request: BuildRequest, tests: bool) -> RustOutput | None:
-        options = Options("rust", request.strict_int, tests, request.optimise)
+        options = Options(RUST, request.strict_int, tests, request.optimise)
         libraries = compile_project(request.project, options)
         if tests and not libraries[-1].tests:
             return None

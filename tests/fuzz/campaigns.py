@@ -17,6 +17,7 @@ from tests.fuzz.mutation import mutate
 from transpiler.diagnostics import CompileError
 from transpiler.driver.files import write_tree
 from transpiler.inputs import Options
+from transpiler.jvm.target import JVM
 
 _TESTS = Path(__file__).parents[1]
 # One program imports this many, so that they share the start of javac, rustc and the JVM.
@@ -105,7 +106,7 @@ def compile_mutants(seeds: Sequence[int], originals: list[Path], scratch: Path) 
         random = Random(seed)
         files = {"main.mochi": mutate(random.choice(originals).read_text("utf-8"), random)}
         try:
-            compile_files(files, Options(tests=True))
+            compile_files(files, Options(JVM, tests=True))
         except CompileError as error:
             if not re.match(r"main\.mochi:\d+:\d+: ", str(error)):
                 yield Fault(seed, files, f"the error has no place: {error}")

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from argparse import Namespace
 
+from transpiler.back_ends import TARGETS
 from transpiler.cli.loading import load
 from transpiler.diagnostics import CompileError, Diagnostic
 from transpiler.driver.frontend import check_project
@@ -28,4 +29,4 @@ def run(options: Namespace) -> int:
 def _compiler_options(request: BuildRequest, target: str) -> Options:
     if target == "jvm":
         return jvm_options(request, jars_of(request), tests=True)
-    return Options(target, request.strict_int, tests=True)
+    return Options(TARGETS[target], request.strict_int, tests=True)

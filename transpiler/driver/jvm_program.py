@@ -11,6 +11,7 @@ from transpiler.driver.project import Project
 from transpiler.driver.request import BuildRequest
 from transpiler.driver.stack import on_deep_stack
 from transpiler.inputs import Options
+from transpiler.jvm.target import JVM
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -54,7 +55,7 @@ def write_source(request: BuildRequest, output: str) -> None:
 
 def jvm_options(request: BuildRequest, jars: list[JarInput], tests: bool) -> Options:
     java_classes = JavaClasses([str(jar.path) for jar in jars])
-    return Options("jvm", request.strict_int, tests, request.optimise, java_classes)
+    return Options(JVM, request.strict_int, tests, request.optimise, java_classes)
 
 
 def jars_of(request: BuildRequest) -> list[JarInput]:

@@ -25,6 +25,8 @@ from transpiler.driver.files import remove_tree, write_tree
 from transpiler.driver.frontend import compile_project
 from transpiler.driver.request import BuildRequest
 from transpiler.inputs import Options
+from transpiler.rust.target import RUST, RUST_ON_WASI
+from transpiler.target import Target
 
 
 def source(request: BuildRequest, output: str) -> None:
@@ -41,7 +43,7 @@ def crate(request: BuildRequest, output: str) -> None:
 def executable(request: BuildRequest, output: str, platform: str = HOST) -> None:
     if request.library:
         raise BuildError("a library has no executable. Use `--target rust-crate`.")
-    sources = _sources(request, "wasi" if platform == WASI else "rust")
+    sources = _sources(request, RUST_ON_WASI if platform == WASI else RUST)
     rust = Rust(platform)
     _link(rust, sources, _runtime_for(rust, sources, Cache()), output)
 
@@ -53,7 +55,7 @@ wasi = partial(executable, platform=WASI)
 
 def command(request: BuildRequest, tests: bool) -> list[str] | None:
     """What runs the program, or its tests if it has any. The executable stays in the cache."""
-    options = Options("rust", request.strict_int, tests, request.optimise)
+    options = Options(RUST, request.strict_int, tests, request.optimise)
     libraries = compile_project(request.project, options)
     if tests and not libraries[-1].tests:
         return None
@@ -82,7 +84,7 @@ def cached_runtime(rust: Rust, runtime: RuntimeCrate, cache: Cache) -> str:
     return cache.entry("rust-runtime", key, make, keep=50)
 
 
-def _sources(request: BuildRequest, target: str = "rust") -> Sources:
+def _sources(request: BuildRequest, target: Target = RUST) -> Sources:
     options = Options(target, request.strict_int, False, request.optimise)
     libraries = compile_project(request.project, options)
     return rust_sources(libraries, "library" if request.library else "main", request.project.base)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from transpiler.back_ends import TARGETS
 from transpiler.compiler import Interface
 from transpiler.driver.files import read_bytes, read_source
 from transpiler.driver.java_classes import JavaClasses
@@ -27,7 +28,7 @@ def interfaces(request: dict[str, Any]) -> dict[str, Interface]:
 
 def options(request: dict[str, Any]) -> Options:
     return Options(
-        request["target"],
+        TARGETS[request["target"]],
         request["library"]["strict_int"],
         request["tests"],
         java_classes=JavaClasses(request["classpath"]),

@@ -6,12 +6,12 @@ or a huge one, takes several classes. Its implementation class then forwards to 
 
 from __future__ import annotations
 
+from transpiler.analysis.ranges import Ranges
 from transpiler.ir import nodes as ir
 from transpiler.ir.program import Function, Library
 from transpiler.ir.types import PRIMITIVES
 from transpiler.ir.walk import walk
 from transpiler.jvm.names import Names, facade_name, implementation_class, readable
-from transpiler.jvm.ranges import Ranges
 
 # A unit of weight takes at most four constants, and four bytes of the static initialiser.
 _CLASS_WEIGHT = 15_000

@@ -7,12 +7,12 @@ captured. It then needs no allocation, can borrow its arguments, and makes no cy
 
 from __future__ import annotations
 
+from transpiler.analysis.variables import mark_locals
 from transpiler.ir import nodes as ir
 from transpiler.ir.program import ANONYMOUS, Function, Library
 from transpiler.ir.types import UNIT, Field, RecordType, anonymous_record
 from transpiler.ir.walk import walk
 from transpiler.passes.build import Names, mutable
-from transpiler.passes.variables import mark_locals
 
 _MAX_PARAMETERS = 16
 

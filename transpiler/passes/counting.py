@@ -9,14 +9,14 @@ from __future__ import annotations
 
 from bisect import bisect_right
 
+from transpiler.analysis.effects import Effects
+from transpiler.analysis.footprint import Footprint
+from transpiler.analysis.places import OUTSIDE, WRITES
 from transpiler.ir import nodes as ir
 from transpiler.ir.program import Function
 from transpiler.ir.types import INT
 from transpiler.ir.walk import blocks_in, walk
 from transpiler.passes.build import clone, is_local, spill
-from transpiler.passes.effects import Effects
-from transpiler.passes.footprint import Footprint
-from transpiler.passes.places import OUTSIDE, WRITES
 
 
 def count_loops(function: Function, effects: Effects) -> None:

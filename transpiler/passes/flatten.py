@@ -7,12 +7,12 @@ Whatever was to be evaluated before the statements is put in a variable ahead of
 
 from __future__ import annotations
 
+from transpiler.analysis.measure import is_table
 from transpiler.ir import nodes as ir
 from transpiler.ir.program import Function
 from transpiler.ir.types import BOOL, STRING, UNIT, ListType, MapType, SetType
 from transpiler.ir.walk import is_endless, walk
 from transpiler.passes.build import endless, is_local, mutable, negation, spill, unreachable
-from transpiler.passes.measure import is_table
 
 # javac and rustc recurse on operands, and some of their analyses are quadratic in the depth.
 MAX_DEPTH = 40

@@ -6,13 +6,13 @@ then take turns, which only shows if both have effects.
 
 from __future__ import annotations
 
+from transpiler.analysis.effects import Effects
+from transpiler.analysis.footprint import Footprint
+from transpiler.analysis.places import PANICS, VISIBLE
 from transpiler.ir import nodes as ir
 from transpiler.ir.program import Function
 from transpiler.ir.walk import blocks_in, completes, walk
 from transpiler.passes.build import is_local
-from transpiler.passes.effects import Effects
-from transpiler.passes.footprint import Footprint
-from transpiler.passes.places import PANICS, VISIBLE
 
 # How many statements may come between the list's start and the loop that walks it.
 _MAX_GAP = 12

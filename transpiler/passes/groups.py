@@ -7,15 +7,15 @@ row is folded as it comes instead. The map then gives a position, in one list fo
 
 from __future__ import annotations
 
+from transpiler.analysis.effects import Effects
+from transpiler.analysis.footprint import Footprint
+from transpiler.analysis.places import PANICS, VISIBLE
+from transpiler.analysis.variables import declared_by
 from transpiler.ir import nodes as ir
 from transpiler.ir.program import Function
 from transpiler.ir.types import BOOL, INT, UNIT, MapType, RecordType, list_of, map_of
 from transpiler.ir.walk import blocks_in, walk
 from transpiler.passes.build import clone, is_local, mutable
-from transpiler.passes.effects import Effects
-from transpiler.passes.footprint import Footprint
-from transpiler.passes.places import PANICS, VISIBLE
-from transpiler.passes.variables import declared_by
 
 Node = ir.Stmt | ir.Expr
 

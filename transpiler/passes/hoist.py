@@ -8,6 +8,10 @@ sure to look for it, before doing anything that could be seen.
 
 from __future__ import annotations
 
+from transpiler.analysis.effects import Effects
+from transpiler.analysis.footprint import Footprint
+from transpiler.analysis.places import VISIBLE, WRITES
+from transpiler.analysis.variables import declared_by
 from transpiler.ir import nodes as ir
 from transpiler.ir.intrinsics import INTRINSICS
 from transpiler.ir.ownership import VIEWS, root_of
@@ -15,10 +19,6 @@ from transpiler.ir.program import Function
 from transpiler.ir.types import BOOL, INT, PRIMITIVES
 from transpiler.ir.walk import is_endless, walk
 from transpiler.passes.build import clone, spill
-from transpiler.passes.effects import Effects
-from transpiler.passes.footprint import Footprint
-from transpiler.passes.places import VISIBLE, WRITES
-from transpiler.passes.variables import declared_by
 
 _ARITHMETIC = frozenset(("add", "subtract", "multiply", "list.length"))
 _LOOKS = frozenset(

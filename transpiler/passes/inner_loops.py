@@ -10,13 +10,13 @@ from __future__ import annotations
 
 from collections import Counter
 
+from transpiler.analysis.measure import MAX_PARAMETERS
+from transpiler.analysis.variables import declared_by
 from transpiler.ir import nodes as ir
 from transpiler.ir.program import Function, Library
 from transpiler.ir.types import PRIMITIVES, STRING, UNIT
 from transpiler.ir.walk import completes, walk
 from transpiler.passes.build import Names, mutable
-from transpiler.passes.measure import MAX_PARAMETERS
-from transpiler.passes.variables import declared_by
 
 
 def separate_inner_loops(library: Library) -> None:

@@ -6,15 +6,15 @@ value that is kept, or whose place may be written while it is in use, is shared.
 
 from __future__ import annotations
 
+from transpiler.analysis.effects import Effects
+from transpiler.analysis.variables import declared_by
 from transpiler.ir import nodes as ir
 from transpiler.ir.intrinsics import INTRINSICS
 from transpiler.ir.ownership import VIEWS, is_borrowed, keeps, root_of
 from transpiler.ir.program import Function, Library
 from transpiler.ir.types import PRIMITIVES, STRING, Type
-from transpiler.passes.effects import Effects
 from transpiler.passes.records import LastUse, confirm_field_moves, movable_fields, shown_records
 from transpiler.passes.usage import Keeping, Summary, Usage
-from transpiler.passes.variables import declared_by
 
 
 def decide_ownership(

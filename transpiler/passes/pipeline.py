@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+from transpiler.analysis.effects import Effects
+from transpiler.analysis.variables import mark_variables
 from transpiler.inputs import Options
 from transpiler.ir.program import Function, Library
 from transpiler.passes.control_flow import tidy_control_flow
 from transpiler.passes.counting import count_loops
-from transpiler.passes.effects import Effects
 from transpiler.passes.flatten import flatten
 from transpiler.passes.fusion import fuse_loops
 from transpiler.passes.hoist import hoist_rows
@@ -18,14 +19,12 @@ from transpiler.passes.simplify import simplify
 from transpiler.passes.split import split_large_functions
 from transpiler.passes.tail_calls import loop_tail_calls, return_early
 from transpiler.passes.updates import move_updated_values
-from transpiler.passes.variables import mark_variables
-
-# A node takes about four bytes of bytecode, and HotSpot compiles methods of up to 8,000.
-MAX_FUNCTION_NODES = 1500
+from transpiler.target import Lowering
 
 
-def run_passes(library: Library, options: Options, max_nodes: int = MAX_FUNCTION_NODES) -> None:
+def run_passes(library: Library, options: Options) -> None:
     """Rewrites the checker's output, in place, into what a back end takes."""
+    target = options.target
     owners = mark_variables(library)
     if options.optimise:
         if owners:
@@ -34,16 +33,16 @@ def run_passes(library: Library, options: Options, max_nodes: int = MAX_FUNCTION
             remove_closures(library, owners)
         simplify(library)
     functions, effects = _lower(library, options)
-    if split_large_functions(library, max_nodes):
+    if split_large_functions(library, target.max_function_nodes):
         # Locals have become globals and elements, whose updates are still to be found.
         functions, effects = _lower(library, options)
     if effects:
         for function in functions:
             make_room(function)
-            hoist_rows(function, effects, variables_too=options.target != "jvm")
+            hoist_rows(function, effects, Lowering.HOISTED_VARIABLES in target.lowerings)
         mark_immutable_records(library, effects)
-        decide_ownership(library, functions, effects, collected=options.target == "jvm")
-        if options.target == "jvm":
+        decide_ownership(library, functions, effects, collected=target.collector)
+        if Lowering.SEPARATE_INNER_LOOPS in target.lowerings:
             separate_inner_loops(library)
     else:
         from transpiler.passes.always_share import always_share

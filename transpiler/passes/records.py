@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
+from transpiler.analysis.effects import Effects
+from transpiler.analysis.variables import declared_by
 from transpiler.ir import nodes as ir
 from transpiler.ir.program import Function, Library
 from transpiler.ir.types import Field, ListType, RecordType, SetType, Type
 from transpiler.ir.walk import walk
-from transpiler.passes.effects import Effects
-from transpiler.passes.variables import declared_by
 
 # A record that comes from one of these is no second name for another.
 _SOLE = (ir.New, ir.Call, ir.Move, ir.Conditional)

@@ -8,15 +8,15 @@ Nothing may look at the place while it is empty, so the other operands are evalu
 
 from __future__ import annotations
 
+from transpiler.analysis.effects import Effects
+from transpiler.analysis.footprint import Footprint
+from transpiler.analysis.places import BAD_INDEX, OUTSIDE, PANICS, VISIBLE, WRITES, reading
 from transpiler.ir import nodes as ir
 from transpiler.ir.intrinsics import INTRINSICS
 from transpiler.ir.ownership import is_borrowed
 from transpiler.ir.program import Function
 from transpiler.ir.types import ANY, BIGINT, STRING, ListType, RecordType, SetType, Type
 from transpiler.passes.build import clone, is_local, spill
-from transpiler.passes.effects import Effects
-from transpiler.passes.footprint import Footprint
-from transpiler.passes.places import BAD_INDEX, OUTSIDE, PANICS, VISIBLE, WRITES, reading
 
 # How many statements may come between taking a value into a variable and storing it back.
 _MAX_GAP = 12

@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
+from transpiler.analysis.effects import Effects
+from transpiler.analysis.variables import declared_by
 from transpiler.ir import nodes as ir
 from transpiler.ir.intrinsics import INTRINSICS
 from transpiler.ir.ownership import keeps
 from transpiler.ir.program import Function
 from transpiler.ir.types import PRIMITIVES, RecordType, Type
-from transpiler.passes.effects import Effects
 from transpiler.passes.records import movable_fields
-from transpiler.passes.variables import declared_by
 
 # A function that gives something else back only looks at the list that it applies these to.
 _REARRANGE = frozenset(("list.slice", "list.reverse", "list.sort", "list.order"))

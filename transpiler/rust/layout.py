@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
+from transpiler.analysis.cycles import components
 from transpiler.ir import types
 from transpiler.ir.types import Field, NamedType, OptionalType, RecordType, Type, UnionType
-from transpiler.rust.graph import components
 from transpiler.rust.names import KEYWORDS, Namespace
 from transpiler.rust.survey import Survey
 

@@ -7,11 +7,11 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 
+from transpiler.analysis.cycles import components
 from transpiler.ir import nodes as ir
 from transpiler.ir.program import Function, Library
 from transpiler.ir.types import NamedType, RecordType, Type, contents
 from transpiler.ir.walk import walk
-from transpiler.rust.graph import components
 
 Symbol = tuple[str, str]
 

@@ -25,6 +25,7 @@ from transpiler.java_api.class_file import ABSTRACT, CONSTRUCTOR, FINAL
 from transpiler.java_api.errors import ClassFileError
 from transpiler.java_api.members import Members
 from transpiler.jvm import JavaOptions, generate
+from transpiler.jvm.target import JVM
 from transpiler.source import SourceFile
 
 
@@ -99,7 +100,7 @@ class Calls:
         """Gives the checker's refusals, by line. Raises `JavacError` if javac has any."""
         imports = [f'import "java/{name}" as {alias}' for name, alias in self.aliases.items()]
         lines, refusals = [*imports, *self.lines], {}
-        options = Options(java_classes=self.classes, optimise=False)
+        options = Options(JVM, java_classes=self.classes, optimise=False)
 
         def source():
             kept = ("" if line in refusals else line for line in lines)

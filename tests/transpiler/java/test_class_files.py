@@ -21,6 +21,7 @@ from transpiler.java_api.class_file import read_class
 from transpiler.java_api.class_path import ClassPath
 from transpiler.java_api.errors import ClassFileError
 from transpiler.jvm import JavaOptions, generate
+from transpiler.jvm.target import JVM
 from transpiler.source import SourceFile
 
 ROUNDS = int(os.environ.get("MOCHI_FUZZ_ROUNDS", "300"))
@@ -50,7 +51,7 @@ def classes(acme):
 
 def compiled(text, java_classes):
     source = LibrarySource("main", [SourceFile("main.mochi", dedent(text))], {})
-    library = compile_library(source, {}, Options(java_classes=java_classes)).library
+    library = compile_library(source, {}, Options(JVM, java_classes=java_classes)).library
     return generate(library, JavaOptions())
 
 

@@ -7,8 +7,8 @@ from tests.fuzz.compiling import check_passes
 from tests.fuzz.generator import generate
 from tests.fuzz.split.campaign import compare_split
 from tests.fuzz.values import OwnershipFault
+from transpiler.analysis.places import Places
 from transpiler.driver.stack import on_deep_stack
-from transpiler.passes.places import Places
 
 
 def reports(faults):

@@ -2,9 +2,10 @@
 
 import pytest
 
-from tests.fuzz.compiling import TINY_FUNCTIONS, check_passes, compile_files
+from tests.fuzz.compiling import check_passes, compile_files, with_tiny_functions
 from tests.fuzz.machine import Machine
 from transpiler.inputs import Options
+from transpiler.jvm.target import JVM
 
 ROUNDS = 40
 
@@ -95,7 +96,7 @@ def program_for(place, update):
 def assert_linear(text):
     files = {"main.mochi": PRELUDE + text.replace("..N", f"..{ROUNDS}").replace("(N", f"({ROUNDS}")}
     assert check_passes(files).copied <= ROUNDS
-    assert Machine(compile_files(files, Options(optimise=False))).copied > 3 * ROUNDS
+    assert Machine(compile_files(files, Options(JVM, optimise=False))).copied > 3 * ROUNDS
 
 
 @pytest.mark.parametrize("update", UPDATES)
@@ -113,7 +114,7 @@ def test_other_updates_do_not_copy(name):
 def test_a_list_still_grows_where_it_is_after_its_function_is_split(place):
     padding = "\nprint(i, i + 1, i + 2, i + 3)" * 8
     text = program_for(place, "helper").replace("0..N {", f"0..{ROUNDS} {{{padding}")
-    [library] = compile_files({"main.mochi": PRELUDE + text}, Options(), TINY_FUNCTIONS)
+    [library] = compile_files({"main.mochi": PRELUDE + text}, Options(with_tiny_functions(JVM)))
     assert any("_part" in function.name for function in library.functions)
     assert Machine([library]).copied == 0
 

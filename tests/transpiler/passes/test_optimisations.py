@@ -5,6 +5,7 @@ import pytest
 from tests.fuzz.compiling import check_passes, compile_files
 from transpiler.inputs import Options
 from transpiler.ir.printer import show_library
+from transpiler.jvm.target import JVM
 
 ROWS = "type Row { k: int, v: int }\nlet rows = [Row { k: 1, v: 2 }, Row { k: 1, v: 0 }]\n"
 GROUPED = ROWS + "print(from r in rows group by r.k into g select @)"
@@ -102,7 +103,7 @@ CASES = {
 def optimised(text):
     files = {"main.mochi": text}
     assert check_passes(files).output
-    return show_library(compile_files(files, Options("jvm"))[0])
+    return show_library(compile_files(files, Options(JVM))[0])
 
 
 def cases(column):

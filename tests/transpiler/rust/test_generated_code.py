@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from transpiler.rust.graph import components
+from transpiler.analysis.cycles import components
 from transpiler.rust.names import RESERVED_VALUES, Namespace
 from transpiler.rust.printer import quote
 

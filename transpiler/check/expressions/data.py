@@ -98,8 +98,9 @@ def save(cx: Body, node: tree.Save, want: Type | None) -> ir.Expr:
 
 
 def _require_sockets(cx: Body, node: tree.Node, word: str) -> None:
-    if cx.unit.options.target == "wasi":
-        message = f"`{word}` is not available on the Rust back end for WASI, which has no sockets"
+    target = cx.unit.options.target
+    if not target.sockets:
+        message = f"`{word}` is not available on {target.title}, which has no sockets"
         raise cx.refuse(node, message, "build for another platform")
 
 

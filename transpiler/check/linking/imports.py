@@ -6,7 +6,6 @@ from transpiler.check.interface import Interface
 from transpiler.check.model.context import Refusal, Unit, refusal
 from transpiler.check.model.host import ForeignSymbol
 from transpiler.check.model.symbols import Broken, Namespace, Origin, Scope, Symbol
-from transpiler.check.statements.declarations import back_end_name
 from transpiler.inputs import LibrarySource
 from transpiler.syntax import tree
 
@@ -48,7 +47,9 @@ class Importer:
         from transpiler.check.linking.loader import Loader
 
         if node.language is not None:
-            message = f"`import {node.language}` is not available on {back_end_name(self.unit)}"
+            message = (
+                f"`import {node.language}` is not available on {self.unit.options.target.title}"
+            )
             raise refusal(origin, node, message)
         library = self.source.imports.get((origin.source.path, node.path))
         if library is None or library not in self.sections:
@@ -63,13 +64,13 @@ class Importer:
         if library not in self.unit.library.imports:
             self.unit.library.imports.append(library)
 
-    def _require_jvm(self, origin: Origin, node: tree.Node, construct: str) -> None:
-        if self.unit.options.target != "jvm":
-            message = f"{construct} is not available on {back_end_name(self.unit)}"
+    def _require_java(self, origin: Origin, node: tree.Node, construct: str) -> None:
+        if "java" not in self.unit.options.target.foreign:
+            message = f"{construct} is not available on {self.unit.options.target.title}"
             raise refusal(origin, node, message, "Java can be called only on the JVM")
 
     def _java_class(self, origin: Origin, scope: Scope, node: tree.Import, name: str) -> None:
-        self._require_jvm(origin, node, '`import "java/..."`')
+        self._require_java(origin, node, '`import "java/..."`')
         from transpiler.check.java.symbols import bind_class
 
         known = scope.values.get(name)
@@ -78,7 +79,7 @@ class Importer:
         bind_class(self.unit, origin, scope, node, node.path, name)
 
     def java_function(self, origin: Origin, scope: Scope, node: tree.ExternJavaFun) -> Symbol:
-        self._require_jvm(origin, node, "`extern java fun`")
+        self._require_java(origin, node, "`extern java fun`")
         from transpiler.check.java.externs import declare
 
         return declare(self.unit, origin, scope, node)

@@ -149,8 +149,9 @@ def jump(cx: Body, node: tree.Break | tree.Continue, out: list[ir.Stmt]) -> None
 
 
 def try_statement(cx: Body, node: tree.Try, out: list[ir.Stmt]) -> None:
-    if cx.unit.options.target == "wasi":
-        message = "`try` is not available on the Rust back end for WASI, which cannot unwind"
+    target = cx.unit.options.target
+    if not target.unwinds:
+        message = f"`try` is not available on {target.title}, which cannot unwind"
         keyword = tree.Node(node.start, node.start + len("try"))
         raise cx.refuse(
             keyword, message, "test for the failure first, or build for another platform"

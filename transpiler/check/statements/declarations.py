@@ -91,11 +91,11 @@ def type_statement(cx: Body, node: TypeDecl, out: list[ir.Stmt]) -> None:
 
 
 def declare_extern(unit: Unit, origin: Origin, scope: Scope, node: tree.ExternFun) -> FunSymbol:
-    back_end = back_end_name(unit)
+    back_end = unit.options.target.title
     if node.language is not None:
         message = f"`extern {node.language} fun` is not available on {back_end}"
         raise refusal(origin, node, message)
-    if unit.options.target == "jvm":
+    if "c" not in unit.options.target.foreign:
         message = f"`extern fun`, which binds C, is not available on {back_end}"
         raise refusal(origin, node, message, "build it for Rust, or use `extern java fun`")
     params = functions.parameters(unit, origin, scope, node.params)
@@ -113,16 +113,13 @@ def declare_extern(unit: Unit, origin: Origin, scope: Scope, node: tree.ExternFu
     return functions.ready_made(node.name, function, origin)
 
 
-def back_end_name(unit: Unit) -> str:
-    return "the JVM back end" if unit.options.target == "jvm" else "the Rust back end"
-
-
 def extern_statement(
     cx: Body, node: tree.ExternFun | tree.ExternJavaFun | tree.ExternOther, out: list[ir.Stmt]
 ) -> None:
     if isinstance(node, tree.ExternOther):
         cx.scope.values.setdefault(node.name.partition(".")[0], Broken())
-        raise cx.refuse(node, f"`extern {node.kind}` is not available on {back_end_name(cx.unit)}")
+        back_end = cx.unit.options.target.title
+        raise cx.refuse(node, f"`extern {node.kind}` is not available on {back_end}")
     if cx.scope is not cx.file_level:
         raise cx.refuse(node, "`extern` belongs at the top level of a file")
 

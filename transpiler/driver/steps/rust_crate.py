@@ -13,13 +13,16 @@ from transpiler.driver.frontend import compile_project
 from transpiler.driver.project import Project
 from transpiler.driver.step_inputs import library_source
 from transpiler.inputs import LibrarySource, Options
+from transpiler.rust.target import RUST, RUST_ON_WASI
 
 
 def run(request: dict[str, Any]) -> None:
     project = Project(".", list(map(library_source, request["libraries"])), [], {})
     _require_distinct_names(project.libraries)
     form = request["form"]
-    options = Options("wasi" if request["wasi"] else "rust", request["strict_int"], form == "test")
+    options = Options(
+        RUST_ON_WASI if request["wasi"] else RUST, request["strict_int"], form == "test"
+    )
     strict = {library["name"] for library in request["libraries"] if library["strict_int"]}
     libraries = compile_project(project, options, strict)
     sources = rust_sources(libraries, form, project.base, request["exported"])

@@ -6,8 +6,8 @@ takes grows faster than the size of a function.
 
 from __future__ import annotations
 
+from transpiler.analysis.measure import MAX_PARAMETERS, measure
 from transpiler.ir.program import Function, Library
-from transpiler.passes.measure import MAX_PARAMETERS, measure
 
 
 def split_large_functions(library: Library, max_nodes: int) -> bool:

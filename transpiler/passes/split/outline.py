@@ -6,12 +6,12 @@ to do so. Parts are left using their callers' variables, for `storage` to put ri
 
 from __future__ import annotations
 
+from transpiler.analysis.measure import measure
 from transpiler.ir import nodes as ir
 from transpiler.ir.program import Function, Library
 from transpiler.ir.types import BOOL, INT, UNIT
 from transpiler.ir.walk import completes
 from transpiler.passes.build import Names, mutable, spill, unreachable
-from transpiler.passes.measure import measure
 
 _MAX_CASES = 40
 _MAX_KEPT = 8

@@ -7,14 +7,14 @@ frame, which is a list that the variable's block makes for the variables of one 
 
 from __future__ import annotations
 
+from transpiler.analysis.measure import MAX_PARAMETERS
+from transpiler.analysis.variables import declared_by, mark_locals
 from transpiler.ir import nodes as ir
 from transpiler.ir import types
 from transpiler.ir.program import Function
 from transpiler.ir.types import INT, UNIT, Type
 from transpiler.passes.build import mutable
-from transpiler.passes.measure import MAX_PARAMETERS
 from transpiler.passes.split.outline import Outliner
-from transpiler.passes.variables import declared_by, mark_locals
 
 _ZEROS: dict[Type, float | str] = {
     INT: 0,

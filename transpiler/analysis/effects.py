@@ -2,11 +2,7 @@
 
 from __future__ import annotations
 
-from transpiler.ir import intrinsics
-from transpiler.ir import nodes as ir
-from transpiler.ir.program import Function, Library
-from transpiler.ir.types import ANY, FLOAT, INT, PRIMITIVES, FunctionType, Type, reachable
-from transpiler.passes.places import (
+from transpiler.analysis.places import (
     BAD_INDEX,
     OTHER_PANIC,
     OUTSIDE,
@@ -15,6 +11,10 @@ from transpiler.passes.places import (
     Places,
     reading,
 )
+from transpiler.ir import intrinsics
+from transpiler.ir import nodes as ir
+from transpiler.ir.program import Function, Library
+from transpiler.ir.types import ANY, FLOAT, INT, PRIMITIVES, FunctionType, Type, reachable
 
 # Besides functions, and function types for the closures of each, these can be called.
 _OTHER_LIBRARIES = "other libraries"

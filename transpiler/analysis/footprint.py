@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
+from transpiler.analysis.effects import Effects
+from transpiler.analysis.places import WRITES, WRITES_BOXED, WRITES_PUBLIC
 from transpiler.ir import nodes as ir
 from transpiler.ir.ownership import is_borrowed
 from transpiler.ir.walk import walk
-from transpiler.passes.effects import Effects
-from transpiler.passes.places import WRITES, WRITES_BOXED, WRITES_PUBLIC
 
 # These may be writes to any class, and what is read through them may be of any.
 _UNSEEN = WRITES_BOXED | WRITES_PUBLIC

@@ -1,0 +1,1 @@
+"""What can be learned from the IR, for any pass or back end to ask."""

@@ -1,0 +1,16 @@
+"""What the JVM can do."""
+
+from transpiler.target import Lowering, Target
+
+JVM = Target(
+    "jvm",
+    "the JVM back end",
+    unwinds=True,
+    sockets=True,
+    collector=True,
+    records_queries=True,
+    foreign=["java"],
+    lowerings=[Lowering.SEPARATE_INNER_LOOPS],
+    # A node takes about four bytes of bytecode, and HotSpot compiles methods of up to 8,000.
+    max_function_nodes=1500,
+)

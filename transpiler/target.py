@@ -1,0 +1,58 @@
+"""What the rest of the compiler knows of a back end. It never asks for one by name."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+
+class Lowering:
+    """The passes that a back end may ask for. `passes/pipeline.py` gives their order."""
+
+    # A variable that an inner loop only reads is borrowed once, ahead of the loop.
+    HOISTED_VARIABLES = "hoisted variables"
+    # The inner loops of code that runs once become functions, which a JIT compiles better.
+    SEPARATE_INNER_LOOPS = "separate inner loops"
+
+
+class Target:
+    """`title` completes the sentence "... is not available on".
+
+    `foreign` has the languages that it can call: `java`, through imports, and `c`, through
+    `extern fun`. With a `collector`, no value needs to be dropped. One that `records_queries` gets
+    `query.start` and `query.end`. A function of over `max_function_nodes` is cut into parts.
+    """
+
+    __slots__ = (
+        "collector",
+        "foreign",
+        "lowerings",
+        "max_function_nodes",
+        "name",
+        "records_queries",
+        "sockets",
+        "title",
+        "unwinds",
+    )
+
+    def __init__(
+        self,
+        name: str,
+        title: str,
+        *,
+        unwinds: bool,
+        sockets: bool,
+        collector: bool,
+        records_queries: bool,
+        foreign: Iterable[str],
+        lowerings: Iterable[str],
+        max_function_nodes: int,
+    ) -> None:
+        self.name = name
+        self.title = title
+        self.unwinds = unwinds
+        self.sockets = sockets
+        self.collector = collector
+        self.records_queries = records_queries
+        self.foreign = frozenset(foreign)
+        self.lowerings = frozenset(lowerings)
+        self.max_function_nodes = max_function_nodes
