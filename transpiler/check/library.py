@@ -8,6 +8,7 @@ from transpiler.check.linking import startup
 from transpiler.check.linking.exports import Exports
 from transpiler.check.linking.imports import Importer
 from transpiler.check.model.context import Attempt, Body, Hints, Refusal, Unit, refusal
+from transpiler.check.model.findings import Findings
 from transpiler.check.model.symbols import (
     Broken,
     FunSymbol,
@@ -27,7 +28,8 @@ from transpiler.ir import types as ty
 from transpiler.ir.program import Library, Test
 from transpiler.ir.walk import walk
 from transpiler.syntax import tree
-from transpiler.syntax.parser import parse
+from transpiler.syntax.parser import parse_leniently
+from transpiler.syntax.partial import Partial
 
 dispatch.install()
 
@@ -38,33 +40,48 @@ class CheckedLibrary:
         self.interface = exports.interface
 
 
+class Analysis:
+    """All that could be learned of a library, whatever its errors."""
+
+    def __init__(self, errors: list[Diagnostic], findings: Findings) -> None:
+        self.errors = errors
+        self.findings = findings
+
+
 def check(
     source: LibrarySource, interfaces: dict[str, Interface], options: Options
 ) -> CheckedLibrary:
     """Raises `CompileError` with every error found."""
-    files = startup.in_running_order(_parse(source))
+    return _settled(source, interfaces, options, False).finish()
+
+
+def analyse(source: LibrarySource, interfaces: dict[str, Interface], options: Options) -> Analysis:
+    checker = _settled(source, interfaces, options, True)
+    assert checker.unit.findings
+    try:
+        checker.finish()
+    except CompileError as error:
+        return Analysis(error.diagnostics, checker.unit.findings)
+    return Analysis([], checker.unit.findings)
+
+
+def _settled(
+    source: LibrarySource, interfaces: dict[str, Interface], options: Options, keep_findings: bool
+) -> _Checker:
+    """The attempt in which no use widened a variable of the top level."""
+    parsed = [parse_leniently(file) for file in source.files]
+    files = startup.in_running_order([each.file for each in parsed])
     hints = Hints()
     while True:
         hints.begin()
         checker = _Checker(source, files, interfaces, options, hints)
+        checker.allow_for(parsed)
+        checker.unit.findings = Findings() if keep_findings else None
         checker.run()
         if not hints.changed:
             hints.settle()
         if not hints.changed:
-            return checker.finish()
-
-
-def _parse(source: LibrarySource) -> list[tree.File]:
-    files = []
-    errors: list[Diagnostic] = []
-    for file in source.files:
-        try:
-            files.append(parse(file))
-        except CompileError as error:
-            errors += error.diagnostics
-    if errors:
-        raise CompileError(errors)
-    return files
+            return checker
 
 
 class _Checker:
@@ -91,6 +108,20 @@ class _Checker:
         self.files = [
             (file, Origin(source.name, file.source, options.strict_int), Scope(self.variables))
             for file in files
+        ]
+        self._parsed: list[Partial] = []
+
+    def allow_for(self, parsed: list[Partial]) -> None:
+        self._parsed = [each for each in parsed if each.errors]
+        self.unit.lost_names = {name for each in self._parsed for name in each.lost_names}
+
+    def _errors(self) -> list[Diagnostic]:
+        """A statement that has lost a part to a syntax error is likely to have others for it."""
+        damaged = [(each.file.source, node) for each in self._parsed for node in each.damaged]
+        return [error for each in self._parsed for error in each.errors] + [
+            error
+            for error in self.unit.errors + self.attempt.errors
+            if not any(error.source is s and n.start <= error.start <= n.end for s, n in damaged)
         ]
 
     def run(self) -> None:
@@ -200,8 +231,7 @@ class _Checker:
     def finish(self) -> CheckedLibrary:
         unit, library = self.unit, self.unit.library
         self._check_unused_generics()
-        errors = unit.errors + self.attempt.errors
-        if errors:
+        if errors := self._errors():
             raise CompileError(errors)
         exports = Exports(unit, self.importer, self.variables, [(f, s) for f, _, s in self.files])
         startup.initialise_globals(unit, self.attempt.uses)

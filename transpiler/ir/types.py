@@ -6,19 +6,20 @@ Build composite types with the functions at the end of this file, which intern t
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
+from weakref import WeakValueDictionary
 
 
 class Type:
     """`key` names the type in full: it is unique in a program and the same on every run."""
 
-    __slots__ = ("_derived", "key", "parts")
+    __slots__ = ("__weakref__", "_list", "key", "parts")
 
     def __init__(self, key: str, parts: tuple[Type, ...] = ()) -> None:
         self.key = key
         # The types written inside this one. The fields of a declared type are not among them.
         self.parts = parts
-        # Interning hangs off the parts, so a program's types are freed with the program.
-        self._derived: dict[object, Type] = {}
+        # Lists are asked for so often that each type keeps its own.
+        self._list: ListType | None = None
 
     def __repr__(self) -> str:
         return self.spell(", ".join(map(repr, self.parts)))
@@ -238,14 +239,13 @@ class UnionType(NamedType):
 
 
 def list_of(element: Type) -> ListType:
-    found = element._derived.get("list")
-    if found is None:
-        found = element._derived["list"] = ListType(element)
-    return found  # type: ignore[return-value]
+    if element._list is None:
+        element._list = ListType(element)
+    return element._list
 
 
 def set_of(element: Type) -> SetType:
-    return element._derived.setdefault("set", SetType(element))  # type: ignore[return-value]
+    return _intern(SetType(element))  # type: ignore[return-value]
 
 
 def map_of(key: Type, value: Type, ordered: bool = False) -> MapType:
@@ -284,9 +284,12 @@ def anonymous_record(fields: dict[str, Type]) -> RecordType:
     return _intern(record)  # type: ignore[return-value]
 
 
+# A key names the parts without holding them, so that a type that contains itself can be freed.
+_interned: WeakValueDictionary[tuple[object, ...], Type] = WeakValueDictionary()
+
+
 def _intern(fresh: Type) -> Type:
-    home = next((part for part in fresh.parts if not isinstance(part, Scalar)), UNIT)
-    return home._derived.setdefault((fresh.key, fresh.parts), fresh)
+    return _interned.setdefault((fresh.key, *map(id, fresh.parts)), fresh)
 
 
 def contents(type: Type) -> list[Type]:

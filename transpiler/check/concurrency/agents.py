@@ -130,7 +130,7 @@ def _start(cx: Body, node: tree.AgentDecl) -> ir.Expr:
     for handler in node.handlers:
         stream = stream_named(cx, handler.stream)
         cx.enter()
-        event = cx.bind(handler.variable.name, stream).variable
+        event = cx.bind(handler.variable.name, handler.variable, stream).variable
         message = functions.closure_of(cx, "handler", [], UNIT, handler.body)
         cx.leave()
         post = cx.closure(

@@ -65,6 +65,8 @@ def _record_field(cx: Body, target: ir.Expr, name: str, node: tree.Node) -> ir.E
         return None
     found = record.field(name)
     if found is not None:
+        if isinstance(node, tree.Field):
+            cx.unit.used(found, cx.origin, node, name)
         return ir.GetField(target, found)
     # The row of a join has its sources' fields, and a group has those of its key.
     inner = cx.unit.joined_rows.get(record, [])

@@ -72,6 +72,7 @@ def _method_call(cx: Body, callee: tree.Field, node: tree.Call, want: Type | Non
         type_ = receiver.type
         traits = cx.unit.traits.get(type_)
         if traits and callee.name in traits.methods:
+            cx.unit.used(traits.methods[callee.name], cx.origin, callee, callee.name)
             return call_function(cx, traits.methods[callee.name], [receiver], node, want)
         hosted = cx.unit.host_types or isinstance(type_, ty.ForeignType)
         if hosted and (result := host().method_call(cx, receiver, callee, node, want)):

@@ -16,7 +16,7 @@ from transpiler.syntax import tree
 
 def name_value(cx: Body, node: tree.Name, want: Type | None) -> ir.Expr:
     symbol = cx.scope.value(node.name)
-    if type(symbol) is Local:
+    if type(symbol) is Local and not cx.unit.findings:
         return ir.Read(names.variable_of(cx, symbol, node))
     return _symbol_value(cx, names.symbol_of(cx, node), node, want)
 

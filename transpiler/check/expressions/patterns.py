@@ -141,7 +141,7 @@ def _binding(cx: Body, node: tree.NamePattern, type_: Type) -> Test:
         near = did_you_mean(node.name, [variant.name for variant in type_.variants])
         if near is not None:
             raise cx.refuse(node, f"`{type_}` has no variant `{node.name}`", near)
-    return Test(cx.bind(node.name, type_).variable)
+    return Test(cx.bind(node.name, node, type_).variable)
 
 
 def _literal(cx: Body, node: tree.LiteralPattern, type_: Type) -> Test:

@@ -7,6 +7,7 @@ kept as a hint and the function is checked again; only the last attempt's code a
 from __future__ import annotations
 
 from transpiler.check.model.build import Builder
+from transpiler.check.model.findings import Findings
 from transpiler.check.model.lattice import is_open, settled
 from transpiler.check.model.symbols import Instance, Local, Origin, Owner, Scope, Traits, TypeSymbol
 from transpiler.check.model.type_symbols import TypeSymbols
@@ -110,6 +111,10 @@ class Unit:
         self.type_depth = 0
         # What the host knows of its own types. Set once the library has used any.
         self.host_types: object = None
+        # Only a check that has been asked for them keeps these.
+        self.findings: Findings | None = None
+        # What statements with syntax errors may have declared. Their uses are no further error.
+        self.lost_names: set[str] = set()
         self._searches = 0
         self._names: dict[str, int] = {}
         self.symbols = TypeSymbols(library.inner_names)
@@ -117,6 +122,19 @@ class Unit:
     def report(self, refused: Refusal) -> None:
         if refused.diagnostic is not None:
             self.errors.append(refused.diagnostic)
+
+    def declared(self, thing: object, origin: Origin, node: tree.Node, name: str) -> None:
+        if self.findings and not origin.template:
+            self.findings.declared(thing, origin.source.path, node, name)
+            if isinstance(thing, ir.Variable | ty.Field):
+                start = getattr(node, "name_start", node.start)
+                self.findings.typed(
+                    origin.source.path, tree.Node(start, start + len(name)), thing.type
+                )
+
+    def used(self, thing: object, origin: Origin, node: tree.Node, name: str) -> None:
+        if self.findings and not origin.template:
+            self.findings.used(thing, origin.source.path, node, name)
 
     def near_miss(self, name: str, known: Iterable[str]) -> str | None:
         """Each search reads every name in scope, so errors too many to show get none."""
@@ -213,7 +231,10 @@ class Body:
 
     def raw(self, node: tree.Expr, want: Type | None = None) -> ir.Expr:
         """The expression as it stands: its type may be open, or `unit`. `want` only advises."""
-        return EXPRESSION_RULES[type(node)](self, node, want)
+        value = EXPRESSION_RULES[type(node)](self, node, want)
+        if self.unit.findings and not self.origin.template:
+            self.unit.findings.typed(self.origin.source.path, node, value.type)
+        return value
 
     def statements(self, nodes: list[tree.Stmt]) -> list[ir.Stmt]:
         out: list[ir.Stmt] = []
@@ -239,8 +260,9 @@ class Body:
         assert self.scope.parent is not None
         self.scope = self.scope.parent
 
-    def bind(self, name: str, type_: Type, mutable: bool = False) -> Local:
+    def bind(self, name: str, node: tree.Node, type_: Type, mutable: bool = False) -> Local:
         local = self.scope.values[name] = Local(ir.Variable(name, type_), mutable, self.attempt)
+        self.unit.declared(local.variable, self.origin, node, name)
         return local
 
     def function(self, name: str, params: list[ir.Variable], result: Type, line: int) -> Function:

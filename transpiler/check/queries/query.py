@@ -112,7 +112,7 @@ def _add_source(
     name = clause.variable.name
     if name != "_" and name in cx.scope.values:
         raise cx.refuse(clause.variable, f"this query already has a variable `{name}`")
-    variable = cx.bind(name, source.type.parts[0]).variable
+    variable = cx.bind(name, clause.variable, source.type.parts[0]).variable
     if isinstance(clause, tree.FromClause):
         pipeline.walk_list(variable, source)
         return
@@ -149,7 +149,7 @@ def _group(cx: Body, pipeline: Pipeline, clause: tree.GroupClause) -> None:
     for field in key.type.fields if isinstance(key.type, ty.RecordType) else ():
         if cx.scope.value(field.name) is None and field.name not in BUILTINS:
             cx.scope.values[field.name] = Member(current, field)
-    group = cx.bind(clause.variable.name, value.type).variable
+    group = cx.bind(clause.variable.name, clause.variable, value.type).variable
     start: list[ir.Stmt] = [
         ir.Declare(current.variable, at.element(keys, ir.Read(position)), at.line),
         ir.Declare(group, value, at.line),

@@ -40,6 +40,7 @@ def parameters(
         seen.add(node.name)
         type_ = resolution.resolve(unit, origin, scope, node.type) if node.type else ANY
         params.append(ir.Variable(node.name, type_))
+        unit.declared(params[-1], origin, node, node.name)
     return params
 
 
@@ -49,6 +50,8 @@ def instance_of(unit: Unit, symbol: FunSymbol, arguments: list[Type]) -> Instanc
         return symbol.instances[key]
     node, origin = symbol.declaration, symbol.origin
     assert node is not None
+    if node.name:
+        unit.declared(symbol, origin, node, node.name)
     scope = resolution.with_type_arguments(symbol.scope, origin, symbol.type_params, arguments)
     params = parameters(unit, origin, scope, node.params)
     result = written_result(unit, origin, scope, node)

@@ -6,7 +6,7 @@ from itertools import chain
 
 from transpiler.check.model.context import BUILTINS, Body, Refusal
 from transpiler.check.model.host import ForeignSymbol
-from transpiler.check.model.symbols import Broken, Local, Namespace, Symbol, VariantSymbol
+from transpiler.check.model.symbols import Broken, Local, Member, Namespace, Symbol, VariantSymbol
 from transpiler.check.typing import resolution
 from transpiler.ir import nodes as ir
 from transpiler.syntax import tree
@@ -14,6 +14,21 @@ from transpiler.syntax import tree
 
 def symbol_of(cx: Body, node: tree.Expr) -> Symbol | None:
     """What `name`, `library.name` or `Union.Variant` stands for, if the expression is one."""
+    symbol = _symbol_of(cx, node)
+    if cx.unit.findings and symbol and isinstance(node, tree.Name | tree.Field):
+        cx.unit.used(_declared_thing(symbol), cx.origin, node, node.name)
+    return symbol
+
+
+def _declared_thing(symbol: Symbol) -> object:
+    if isinstance(symbol, VariantSymbol):
+        return symbol.union, symbol.name
+    if isinstance(symbol, Member):
+        return symbol.target
+    return symbol.variable if isinstance(symbol, Local) else symbol
+
+
+def _symbol_of(cx: Body, node: tree.Expr) -> Symbol | None:
     if type(node) is tree.Name:
         symbol = cx.scope.value(node.name)
         if type(symbol) is Broken:
@@ -51,6 +66,8 @@ def variable_of(cx: Body, local: Local, node: tree.Node) -> ir.Variable:
 
 def unknown_name(cx: Body, node: tree.Name, kind: str = "variable") -> Refusal:
     name = node.name
+    if name in cx.unit.lost_names:
+        return Refusal()
     if name in cx.unit.awaited:
         instance = cx.attempt.instance
         hint = "move its declaration up"

@@ -53,9 +53,9 @@ def _closure(cx: Body, node: tree.FunDecl, recursive: bool, out: list[ir.Stmt]) 
         result = ty.ANY if recursive else None
     if result is None or not recursive:
         closure = functions.closure_of(cx, node.name, params, result, node.body)
-        out.append(ir.Declare(cx.bind(node.name, closure.type).variable, closure, at.line))
+        out.append(ir.Declare(cx.bind(node.name, node, closure.type).variable, closure, at.line))
         return
-    variable = cx.bind(node.name, ty.function_of([p.type for p in params], result)).variable
+    variable = cx.bind(node.name, node, ty.function_of([p.type for p in params], result)).variable
     closure = functions.closure_of(cx, node.name, params, result, node.body)
     closure.function.itself = variable
     out.append(ir.Declare(variable, zero_value(cx, variable.type, node), at.line))

@@ -61,7 +61,7 @@ def _rounds(
     """If the body assigns the loop's variable, it does so to a copy."""
     label = ir.Label()
     cx.enter()
-    local = cx.bind(node.variable.name, type_, mutable=True)
+    local = cx.bind(node.variable.name, node.variable, type_, mutable=True)
     body = _loop_body(cx, label, node.body)
     cx.leave()
     if not local.assigned:
@@ -130,7 +130,7 @@ def _pair_loop(cx: Body, node: tree.For, second: tree.Name, source: ir.Expr) -> 
     label = ir.Label()
     cx.enter()
     body: list[ir.Stmt] = [
-        ir.Declare(cx.bind(name.name, value.type, mutable=True).variable, value, at.line)
+        ir.Declare(cx.bind(name.name, name, value.type, mutable=True).variable, value, at.line)
         for name, value in ((node.variable, first), (second, at.element(values, ir.Read(position))))
     ]
     body += _loop_body(cx, label, node.body)
@@ -160,7 +160,7 @@ def try_statement(cx: Body, node: tree.Try, out: list[ir.Stmt]) -> None:
     cx.enter()
     code = Local(ir.Variable("code", INT), False, cx.attempt)
     if node.variable is not None:
-        code = cx.bind(node.variable.name, INT)
+        code = cx.bind(node.variable.name, node.variable, INT)
     handler = cx.block(node.handler.statements)
     cx.leave()
     out.append(ir.Try(body, code.variable, handler, cx.line(node)))

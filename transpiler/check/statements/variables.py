@@ -58,6 +58,7 @@ def declare(cx: Body, node: tree.Let, scope: Scope, top_level: bool, out: list[i
     local = scope.values[node.name] = Local(ir.Variable(node.name, type_), node.mutable, cx.attempt)
     local.top_level = top_level
     local.declaration = node
+    cx.unit.declared(local.variable, cx.origin, node, node.name)
     if node.type is None and type(value) is ir.ForeignCall:
         local.java_result = value if may_be_null(value) else None
     if node.type is None and is_open(type_):

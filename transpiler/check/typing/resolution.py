@@ -81,7 +81,12 @@ def resolve_result(unit: Unit, origin: Origin, scope: Scope, node: tree.Type | N
         return outermost.foreign.type(unit, origin, node, arguments)
     symbol = find_type(origin, scope, node)
     name = node.parts[-1]
+    if symbol:
+        written = tree.Node(node.start, node.start + len(".".join(node.parts)))
+        unit.used(symbol, origin, written, name)
     if symbol is None and name not in SCALARS and name not in _ARITIES:
+        if name in unit.lost_names:
+            raise Refusal
         known = chain(scope.type_names(), SCALARS, _ARITIES)
         hint = unit.near_miss(name, known) or f"declare it, as in `type {name} {{ ... }}`"
         raise refusal(origin, node, f"there is no type named `{name}`", hint)
@@ -153,7 +158,8 @@ def resolve_fields(
             type_ = resolve(unit, origin, scope, node.type)
         except Refusal as refused:
             unit.report(refused)
-        fields.setdefault(node.name, ty.Field(node.name, type_))
+        field = fields.setdefault(node.name, ty.Field(node.name, type_))
+        unit.declared(field, origin, node, node.name)
     return list(fields.values())
 
 
@@ -166,6 +172,7 @@ def instantiate(unit: Unit, symbol: TypeSymbol, arguments: list[Type]) -> Type:
     if unit.type_depth > MAX_GENERIC_DEPTH or any(len(a.key) > MAX_TYPE_TEXT for a in key):
         message = f"`{symbol.name}` needs ever larger instances of itself"
         raise refusal(origin, node, message, "inside it, give it only its own type parameters")
+    unit.declared(symbol, origin, node, symbol.name)
     scope = with_type_arguments(symbol.scope, origin, symbol.type_params, arguments)
     unit.type_depth += bool(key)
     try:
@@ -227,6 +234,7 @@ def _union(
         seen.add(declared.name)
         variant = ty.Variant(union, declared.name)
         union.variants.append(variant)
+        unit.declared((symbol, declared.name), origin, declared, declared.name)
         variant.fields = resolve_fields(unit, origin, scope, declared.fields)
 
 

@@ -6,9 +6,11 @@ declarations.
 
 from __future__ import annotations
 
+from transpiler.diagnostics import CompileError
 from transpiler.source import SourceFile
 from transpiler.syntax import tree
 from transpiler.syntax.lexer import Tokens
+from transpiler.syntax.partial import Partial
 
 
 def parse(source: SourceFile) -> tree.File:
@@ -19,8 +21,22 @@ def parse(source: SourceFile) -> tree.File:
     return parse_tokens(Tokens(source))
 
 
+def parse_leniently(source: SourceFile) -> Partial:
+    """All that can be read of a file that may have syntax errors."""
+    from transpiler.syntax.parser.declarations import DeclarationParser
+
+    try:
+        tokens = Tokens(source)
+    except CompileError as error:
+        return Partial(tree.File(0, 0, source, None, [], [], []), error.diagnostics, [], set())
+    return DeclarationParser(tokens).partial_file()
+
+
 def parse_tokens(tokens: Tokens) -> tree.File:
     # Imported here so that scanning headers does not load the whole grammar.
     from transpiler.syntax.parser.declarations import DeclarationParser
 
-    return DeclarationParser(tokens).file()
+    parsed = DeclarationParser(tokens).partial_file()
+    if parsed.errors:
+        raise CompileError(parsed.errors)
+    return parsed.file

@@ -42,6 +42,10 @@ class Cursor:
         self.at = 0
         self.depth = 0
         self.errors: list[Diagnostic] = []
+        # The words of the statements that were passed over for an error.
+        self.lost_names: set[str] = set()
+        # Set once an error has been blamed for reaching the end of the file.
+        self.ran_out = False
         self._closers: dict[int, int] | None = None
         self._long_chains: list[tuple[int, int]] = []
 
@@ -142,7 +146,8 @@ class Cursor:
             raise CompileError([*self.errors, Diagnostic(self.source, start, start, message, hint)])
 
     def report(self, mismatch: Mismatch) -> None:
-        self.errors.append(mismatch.diagnostic)
+        if not self.ran_out:
+            self.errors.append(mismatch.diagnostic)
         if len(self.errors) >= MAX_SYNTAX_ERRORS:
             raise CompileError(self.errors)
 

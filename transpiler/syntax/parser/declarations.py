@@ -10,6 +10,7 @@ from transpiler.syntax.lexer import END, INT, NAME, STRING
 from transpiler.syntax.parser.cursor import Mismatch
 from transpiler.syntax.parser.headers import HEADER_WORDS
 from transpiler.syntax.parser.statements import StatementParser
+from transpiler.syntax.partial import Partial
 
 _STRATEGIES = ("one_for_one", "one_for_all", "rest_for_one")
 _EXPORTABLE = (
@@ -25,19 +26,31 @@ _EXPORTABLE = (
 
 
 class DeclarationParser(StatementParser):
-    def file(self) -> tree.File:
-        if self.tokens.errors:
-            raise CompileError(self.tokens.errors)
-        statements = []
-        while self.kinds[first := self.at] is not END:
-            try:
-                if self.kinds[first] == "}":
-                    raise self.error(first, "this `}` closes nothing")
-                if not (self.texts[first] in HEADER_WORDS and self.header_item()):
-                    statements.append(self.statement())
-            except Mismatch as mismatch:
-                self.recover(mismatch, first, 0)
-        return self.finish(statements)
+    def partial_file(self) -> Partial:
+        statements: list[tree.Stmt] = []
+        damaged: list[tree.Stmt] = []
+        try:
+            while self.kinds[first := self.at] is not END:
+                known = len(self.errors)
+                if statement := self._top_level_item(first):
+                    statements.append(statement)
+                    damaged += [statement] * (len(self.errors) > known)
+        except CompileError as limit:
+            self.errors = limit.diagnostics
+            self.lost_names.update(self.texts[first:])
+        # A bad token also fails to parse, which says nothing more.
+        errors = self.tokens.errors or self.errors
+        return Partial(self.file_of(statements), errors, damaged, self.lost_names)
+
+    def _top_level_item(self, first: int) -> tree.Stmt | None:
+        try:
+            if self.kinds[first] == "}":
+                raise self.error(first, "this `}` closes nothing")
+            if not (self.texts[first] in HEADER_WORDS and self.header_item()):
+                return self.statement()
+        except Mismatch as mismatch:
+            self.recover(mismatch, first, 0)
+        return None
 
     def statement(self) -> tree.Stmt:
         parse = _STATEMENTS.get(self.texts[self.at])

@@ -29,11 +29,11 @@ class HeaderParser(Cursor):
                     self.header_item()
                 except Mismatch as mismatch:
                     self.report(mismatch)
-        return self.finish([])
-
-    def finish(self, statements: list[tree.Stmt]) -> tree.File:
         if self.errors:
             raise CompileError(self.tokens.errors or self.errors)
+        return self.file_of([])
+
+    def file_of(self, statements: list[tree.Stmt]) -> tree.File:
         end = len(self.source.text)
         return tree.File(0, end, self.source, self.package, self.imports, self.mavens, statements)
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from transpiler.diagnostics import CompileError
 from transpiler.syntax import tree
 from transpiler.syntax.lexer import END, FLOAT, INT, NAME
 from transpiler.syntax.limits import MAX_CHAIN
@@ -27,13 +26,14 @@ class StatementParser(FormParser):
         statements = []
         while (kind := kinds[first := self.at]) != "}":
             if kind is END:
-                raise CompileError([*self.errors, self._never_closed(opened).diagnostic])
+                self._end_early(opened)
+                break
             self.head_depth = -1
             try:
                 statements.append(self.statement())
             except Mismatch as mismatch:
                 self.recover(mismatch, first, depth)
-        self.at += 1
+        self.at += kind is not END
         self.depth, self.head_depth = depth - 1, outer_head
         return tree.Block(self.starts[opened], self.ends[first], statements)
 
@@ -47,13 +47,20 @@ class StatementParser(FormParser):
             if kind == "}" and depth:
                 break
             gap = self.tokens.gaps[at]
-            resumes = at > first and at >= self.at and kind in _RESUME_KINDS and "\n" in gap
+            # After an unfinished line, the `fun` of a declaration is read as an operand.
+            is_unread = at >= self.at - (kind == "fun")
+            resumes = at > first and is_unread and kind in _RESUME_KINDS and "\n" in gap
             if resumes and self._indentation(at) <= indentation:
                 break
             at = (self.closer(at) if kind == "{" else at) + 1
-        if kind is END:
-            raise CompileError(self.errors)
+        self.lost_names.update(self.texts[first:at])
+        self.ran_out |= kind is END
         self.at = at
+
+    def _end_early(self, opened: int) -> None:
+        """The end of the file closes every open block, and only the innermost is reported."""
+        self.report(self._never_closed(opened))
+        self.ran_out = True
 
     def _indentation(self, at: int) -> int:
         line = self.source.line_text(self.source.line(self.starts[at]))
