@@ -28,7 +28,7 @@ from mochi.toolchains.rules import CACHE_NAME, CACHE_PATH, Tool, Toolchain, find
 logger = logging.getLogger(__name__)
 
 _COMPILER = "__mochic"
-_RUNTIMES = "__runtimes"
+RUNTIMES = "__runtimes"
 _REQUEST = "__request.json"
 _HOME_VARIABLES = {Tool.JDK: "JAVA_HOME", Tool.GRAALVM: "GRAALVM_HOME"}
 
@@ -53,7 +53,7 @@ class Step:
     output_directories: Sequence[str] = ()
     # Found by the step through `JAVA_HOME`, `GRAALVM_HOME` and `PATH`, which are relative paths.
     tools: Sequence[Tool] = ()
-    # `jvm` or `rust`, for a step that reads the sources of that runtime.
+    # A directory of `runtime/`, for a step that reads its sources.
     runtime: str = ""
     # Large read-only inputs, which Pants links instead of copying.
     mounts: Mapping[str, Digest] = FrozenDict()
@@ -89,7 +89,7 @@ def _environment(toolchains: Sequence[Toolchain]) -> dict[str, str]:
     return {
         "LC_ALL": "C.UTF-8",
         "PATH": ":".join(f"{toolchain.home}/bin" for toolchain in toolchains),
-        "MOCHI_RUNTIMES": _RUNTIMES,
+        "MOCHI_RUNTIMES": RUNTIMES,
         "PEX_ROOT": f"{CACHE_PATH}/pex",
         **{_HOME_VARIABLES[t.tool]: t.home for t in toolchains if t.tool in _HOME_VARIABLES},
     }
@@ -107,7 +107,7 @@ async def step_process(step: Step, speculation_delay: int = 0) -> Process:
     toolchains = await _toolchains(step)
     mounts = {_COMPILER: compiler.steps}
     if step.runtime:
-        mounts[f"{_RUNTIMES}/{step.runtime}"] = compiler.runtimes[step.runtime]
+        mounts[f"{RUNTIMES}/{step.runtime}"] = compiler.runtimes[step.runtime]
     for toolchain in toolchains:
         mounts.update(toolchain.mounts)
     mochic = (f"{compiler.python.home}/bin/python3", "-IS", f"{_COMPILER}/{STEPS_SCRIPT}")

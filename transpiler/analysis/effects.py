@@ -135,7 +135,7 @@ class Effects:
                     callees.add(_ANY_FUNCTION_VALUE)
                 elif node.op == "any.box":
                     self.places.boxed.add(node.operands[0].type)
-                elif node.op == "any.cast" or node.op == "data.load":
+                elif node.op == "any.cast":
                     self.places.boxed.add(node.type)
                 elif node.op == "any.set":
                     self.sets_any = True

@@ -80,8 +80,8 @@ def install() -> None:
             tree.Receive: _on_demand("concurrency.tasks", "receive"),
             tree.Load: _on_demand("expressions.data", "load"),
             tree.Save: _on_demand("expressions.data", "save"),
-            tree.Fetch: _on_demand("expressions.data", "fetch"),
-            tree.Generate: _on_demand("expressions.data", "generate"),
+            tree.Fetch: _on_demand("expressions.network", "fetch"),
+            tree.Generate: _on_demand("expressions.network", "generate"),
         }
     )
     STATEMENT_RULES.update(

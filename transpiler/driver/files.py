@@ -13,6 +13,9 @@ from transpiler.syntax.limits import MAX_FILE_CHARACTERS
 # The PEX and the checkout both hold `runtime` beside `transpiler`. Pants mounts it apart.
 _HOME = os.path.dirname(os.path.dirname(os.path.dirname(os.path.abspath(__file__))))
 _RUNTIMES = os.environ.get("MOCHI_RUNTIMES") or os.path.join(_HOME, "runtime")
+STANDARD_SOURCES = os.path.join(_RUNTIMES, "std")
+# Where the rules put what the step `standard_library` made of those.
+COMPILED_STANDARD = os.path.join(_RUNTIMES, "compiled-std")
 JVM_RUNTIME = os.path.join(_RUNTIMES, "jvm", "src")
 RUST_RUNTIME = os.path.join(_RUNTIMES, "rust")
 # Enough of a file that is too large for the lexer to refuse it, at four bytes to a character.

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from transpiler.diagnostics import CompileError
-from transpiler.driver.files import JVM_RUNTIME, read_tree, write_tree
+from transpiler.driver.files import write_tree
 from transpiler.driver.frontend import compile_project
 from transpiler.driver.java_classes import JavaClasses
 from transpiler.driver.java_output import line_maps
@@ -50,7 +50,9 @@ class JavaProgram:
 
 def write_source(request: BuildRequest, output: str) -> None:
     """The program's Java, with the runtime's, so that javac needs nothing else."""
-    write_tree(output, {**read_tree(JVM_RUNTIME), **JavaProgram(request).sources})
+    from transpiler.driver.jvm_runtime import runtime_sources
+
+    write_tree(output, runtime_sources() | JavaProgram(request).sources)
 
 
 def jvm_options(request: BuildRequest, jars: list[JarInput], tests: bool) -> Options:

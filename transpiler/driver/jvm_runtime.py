@@ -7,11 +7,28 @@ from transpiler.driver.files import JVM_RUNTIME, remove_tree, write_tree
 from transpiler.driver.java_output import read_java
 from transpiler.driver.javac.job import Job
 from transpiler.driver.javac.session import Javac
+from transpiler.driver.standard_library import standard_files
+from transpiler.ir.program import Library
+from transpiler.jvm.target import JVM
+
+
+def standard_java(libraries: list[Library]) -> dict[str, str]:
+    """With no map to its Mochi lines, so that a panic has the line of the program that called."""
+    from transpiler.jvm import JavaOptions, generate
+    from transpiler.jvm.unit import STANDARD_PACKAGE
+
+    outputs = [generate(each, JavaOptions(STANDARD_PACKAGE, java_api=False)) for each in libraries]
+    return {path: text for each in outputs for path, text in (each.sources | each.shared).items()}
+
+
+def runtime_sources() -> dict[str, str]:
+    standard = standard_files(JVM, standard_java)
+    return read_java(JVM_RUNTIME) | {path: data.decode() for path, data in standard.items()}
 
 
 def _job() -> Job:
     # The names of local variables would add a sixth to the smallest program's jar.
-    return Job(read_java(JVM_RUNTIME), variable_names=False)
+    return Job(runtime_sources(), variable_names=False)
 
 
 def write_runtime_jar(javac: Javac, output: str) -> None:

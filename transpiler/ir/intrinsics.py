@@ -26,7 +26,7 @@ class Operation:
     """`keeps` lists the operands that are stored, and so arrive owned. The operand `reuses`
     arrives owned or borrowed: when owned and not aliased, its storage may become the result's."""
 
-    __slots__ = ("flags", "keeps", "reuses", "signature")
+    __slots__ = ("flags", "keeps", "needs", "reuses", "signature", "standard")
 
     def __init__(
         self, signature: str, flags: int = 0, keeps: tuple[int, ...] = (), reuses: int = -1
@@ -35,6 +35,21 @@ class Operation:
         self.flags = flags
         self.keeps = keeps
         self.reuses = reuses
+        # The library under runtime/std that provides it, and the function there.
+        self.standard: tuple[str, str] | None = None
+        # What a program that uses it `requires`.
+        self.needs: tuple[str, ...] = ()
+
+
+def _standard(
+    function: str, signature: str, flags: int, operands: int, needs: str = ""
+) -> Operation:
+    """A back end only has to call it. It keeps every operand, since its Mochi code may."""
+    operation = Operation(signature, flags, tuple(range(operands)))
+    library, _, name = function.partition(".")
+    operation.standard = library, name
+    operation.needs = tuple(needs.split())
+    return operation
 
 
 INTRINSICS = {
@@ -172,18 +187,17 @@ INTRINSICS = {
     "show": Operation("(any): string", READS),
     "print": Operation("(S...): unit", READS | EFFECT),
     "eprint": Operation("(S...): unit", READS | EFFECT),
-    # (value, indented). Keys are sorted, and records have no `__name`.
-    "json.encode": Operation("(any, bool): string", PANICS | READS),
-    # Objects are `map<string, any>` and arrays `list<any>`. A number with no point or exponent
-    # that fits is an int.
-    "json.parse": Operation("(string): any", PANICS),
-    # One object. Its strings stay, null is "", and other values become their compact JSON.
-    "json.fields": Operation("(string): map<string, string>", PANICS),
+    # (value, indented)
+    "json.encode": _standard("json_text.encode", "(any, bool): string", PANICS | READS, 2),
+    "json.parse": _standard("json.parse", "(string): any", PANICS, 1, "json bigint"),
+    "json.fields": _standard(
+        "json.fields", "(string): map<string, string>", PANICS, 1, "json bigint"
+    ),
     # (code, message). It has whatever type its place needs.
     "panic": Operation("(int, string): T", PANICS),
     # A failed `expect`, with its message: a panic with code 1 that `try` does not catch.
     "test.fail": Operation("(string): unit", PANICS),
-    # Around each query on the JVM, for its flight recorder: `end` takes what `start` gave, and
+    # Around each query, for a back end that records them: `end` takes what `start` gave, and
     # the number of rows.
     "query.start": Operation("(): int", EFFECT),
     "query.end": Operation("(int, int): unit", EFFECT),
@@ -194,19 +208,57 @@ INTRINSICS = {
     "env": Operation("(string): string?", EFFECT),
     "file.read": Operation("(string): string", _IO),
     "file.lines": Operation("(string): list<string>", _IO),
+    # A failure leaves what the file held before.
     "file.write": Operation("(string, string): unit", _IO),
     "file.append": Operation("(string, string): unit", _IO),
-    "csv.read": Operation("(string): list<list<string>>", _IO),
-    "csv.write": Operation("(string, list<list<string>>): unit", _IO),
-    # (path, format, header, delimiter). The path "-" is the standard stream. The format is a
-    # constant: csv, tsv, json, jsonl or yaml; or "", for the path's extension to decide. An empty
-    # delimiter is the format's own. Rows are cast as by `any.cast`, a failure naming the row.
-    "data.load": Operation("(string, string, bool, string): list<T>", _IO),
-    "data.save": Operation("(string, string, bool, string, list<any>): unit", _IO),
-    # (url, options): the body. Options are method, headers, query, body and timeout (seconds).
-    "http.fetch": Operation("(string, map<string, any>): string", _IO),
-    # (provider, fields): the reply. Fields are prompt, model, system, temperature, max_tokens.
-    "llm.generate": Operation("(string, map<string, any>): string", _IO),
+    "csv.read": _standard("csv.read_file", "(string): list<list<string>>", _IO, 1),
+    "csv.write": _standard("table_text.write_file", "(string, list<list<string>>): unit", _IO, 2),
+    # (path, options, types). Each row of `types` is a kind, a title, and then a field's name and
+    # the number of a row for each type inside. The first is the type of the file's rows. The result
+    # has a value that casts to it for each, or, if it is a record, one for each field of each.
+    "data.load": _standard(
+        "data.load_rows", "(string, map<string, any>, list<list<string>>): list<any>", _IO, 3
+    ),
+    "data.save": _standard("data.save_rows", "(string, map<string, any>, list<any>): unit", _IO, 3),
+    # (url, options, whether it may be a file's)
+    "http.fetch": _standard(
+        "fetching.text", "(string, map<string, any>, bool): string", _IO, 3, "fetch"
+    ),
+    # (provider, fields)
+    "llm.generate": _standard(
+        "generating.reply", "(string, map<string, any>): string", _BLOCKS, 2, "fetch json bigint"
+    ),
+    # Does nothing. Its constant says that the program may need a part of the platform that others
+    # do without: json, yaml, bigint, encodings or fetch.
+    "requires": Operation("(string): unit", EFFECT),
+    # Only the standard library uses the operations from here to `http.exchange`.
+    # One of: none, bool, int, float, bigint, string, list (a set too), map, record, variant, opaque
+    # (a function or a handle), and text, for any other value.
+    "any.kind": Operation("(any): string"),
+    # Of a record or a variant. The fields are in the order of their declaration.
+    "any.name": Operation("(any): string"),
+    "any.fields": Operation("(any): list<string>"),
+    # What `as` gives for the type of that name, or none where it would panic.
+    "string.parsed": Operation("(string, string): any"),
+    # What is not UTF-8 becomes U+FFFD.
+    "string.from_utf8": Operation("(list<int>): string", READS),
+    # (path, encoding). The path "-" is the standard stream, and the encoding is utf-8, utf-16 or
+    # windows-1252. It gives [text, "", ""], ["", "undecodable", line] or ["", "unreadable", why].
+    "file.read_text": Operation("(string, string): list<string>", _IO),
+    # (path, text, encoding)
+    "file.write_text": Operation("(string, string, string): unit", _IO),
+    # Three lists, with the kind, the text and the line of each event. The kinds are `[` and `{`
+    # for the start of a list or of keys and values in turn, `]` for the end of either, `"` for a
+    # string, `=` for any other scalar, `~` for null, `&` for an anchor on the next value, `*` for
+    # an alias, and `!` for an error, which is the last event and whose text starts with its column.
+    "json.events": Operation("(string): list<any>"),
+    "yaml.events": Operation("(string): list<any>"),
+    # (method, url, headers, body, seconds). It follows no redirect. It gives `seconds` taken, and
+    # either a `problem`, which may be "timed out", or the `status`, the `headers` with their names
+    # in lower case, and the `body`, unzipped and decoded by its charset.
+    "http.exchange": Operation(
+        "(string, string, map<string, string>, string?, float): map<string, any>", _IO
+    ),
     # Both count nanoseconds, a time from 1970. A time is written as RFC 3339 in UTC, without
     # trailing zeros in its fraction, and a duration as `1h30m0.5s`, `250ms` or `0s`.
     "time.from_nanos": Operation("(int): time"),

@@ -8,7 +8,9 @@ from transpiler.ir import nodes as ir
 from transpiler.ir import types as ty
 from transpiler.ir.intrinsics import INTRINSICS, PANICS
 from transpiler.jvm import containers, growth, operators, tree
+from transpiler.jvm.names import implementation_class
 from transpiler.jvm.types import bare, grows_in_place
+from transpiler.jvm.unit import STANDARD_PACKAGE
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -49,9 +51,16 @@ _FUNCTIONS = {
     "any.holds": "Any.holds",
     "any.call": "Any.call",
     "show": "Text.show",
-    "json.encode": "data.JsonWriter.encode",
-    "json.parse": "data.JsonReader.parse",
-    "json.fields": "data.JsonReader.fields",
+    "any.kind": "Reflection.kind",
+    "any.name": "Reflection.name",
+    "any.fields": "Reflection.fields",
+    "string.parsed": "Reflection.parsed",
+    "string.from_utf8": "Reflection.fromUtf8",
+    "file.read_text": "TextFiles.readText",
+    "file.write_text": "TextFiles.writeText",
+    "json.events": "data.JsonReader.events",
+    "yaml.events": "data.YamlReader.events",
+    "http.exchange": "net.Http.exchange",
     "exit": "Program.exit",
     "input": "Input.line",
     "now": "Clock.now",
@@ -61,11 +70,6 @@ _FUNCTIONS = {
     "file.lines": "TextFiles.lines",
     "file.write": "TextFiles.write",
     "file.append": "TextFiles.append",
-    "csv.read": "data.Csv.readFile",
-    "csv.write": "data.Csv.writeFile",
-    "data.save": "data.DataFiles.save",
-    "http.fetch": "net.Fetch.text",
-    "llm.generate": "net.Llm.generate",
     "time.from_nanos": "Times.time",
     "time.nanos": "Times.nanos",
     "time.parse": "Times.parseTime",
@@ -202,13 +206,11 @@ def _panic(lowering: Expressions, node: ir.Intrinsic) -> tree.Expr:
     return types.unboxed(call, node.type)
 
 
-def _load(lowering: Expressions, node: ir.Intrinsic) -> tree.Expr:
-    types = lowering.types
-    types.classes.boxed.add(node.type)
-    arguments = [*lowering.values(node.operands), types.descriptor(node.type.parts[0])]
-    return types.unit.call(
-        "data.DataFiles.load", arguments, lowering.line(node), types.java(node.type)
-    )
+def _standard(lowering: Expressions, node: ir.Intrinsic) -> tree.Expr:
+    library, name = INTRINSICS[node.op].standard or ("", "")
+    owner = lowering.unit.name_of(implementation_class(library, STANDARD_PACKAGE))
+    arguments = [lowering.assigned(operand) for operand in node.operands]
+    return tree.Call(tree.Atom(owner), name, arguments, lowering.line(node))
 
 
 def _new(lowering: Expressions, node: ir.Intrinsic) -> tree.Expr:
@@ -239,6 +241,7 @@ LOWERINGS: dict[str, Lowering] = {
     **operators.LOWERINGS,
     **containers.LOWERINGS,
     **dict.fromkeys(_FUNCTIONS, _function),
+    **{op: _standard for op, operation in INTRINSICS.items() if operation.standard},
     **dict.fromkeys(_METHODS, _method),
     **dict.fromkeys(_RECEIVERS, _receive),
     **dict.fromkeys(("float.sqrt", "float.floor", "float.ceil"), _math),
@@ -256,7 +259,7 @@ LOWERINGS: dict[str, Lowering] = {
     "any.box": _box,
     "any.cast": _cast,
     "panic": _panic,
-    "data.load": _load,
+    "requires": lambda lowering, node: tree.NULL,
     "future.start": _start,
     "mailbox.call": _ask,
 }

@@ -8,6 +8,7 @@ from transpiler.jvm import tree
 from transpiler.jvm.printer import print_file
 
 RUNTIME = "dev.mochi.runtime"
+STANDARD_PACKAGE = f"{RUNTIME}.std"
 
 
 class Unit:

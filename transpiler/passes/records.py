@@ -11,7 +11,7 @@ from transpiler.ir.walk import walk
 
 # A record that comes from one of these is no second name for another.
 _SOLE = (ir.New, ir.Call, ir.Move, ir.Conditional)
-_TEXT_FORMS = ("print", "eprint", "str", "json.encode")
+_TEXT_FORMS = ("print", "eprint", "str")
 
 
 class LastUse(ir.Expr):

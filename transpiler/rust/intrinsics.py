@@ -6,9 +6,11 @@ from collections.abc import Callable
 
 from transpiler.ir import nodes as ir
 from transpiler.ir import types
+from transpiler.ir.intrinsics import INTRINSICS
 from transpiler.rust import operators
 from transpiler.rust import tree as rust
 from transpiler.rust.construction import constructor
+from transpiler.rust.names import STANDARD, entry_name
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -74,9 +76,16 @@ _CALLS = {
     "any.call": ".call rb@",
     "str": ".to_str r",
     "show": "rt::show b",
-    "json.encode": "rt::to_json bo@",
-    "json.parse": "rt::parse_json s@",
-    "json.fields": "rt::json_fields s@",
+    "any.kind": "rt::platform::kind b",
+    "any.name": "rt::platform::name b",
+    "any.fields": "rt::platform::fields b",
+    "string.parsed": "rt::platform::parsed bs",
+    "string.from_utf8": "rt::platform::from_utf8 b",
+    "file.read_text": "rt::platform::read_text ss",
+    "file.write_text": "rt::platform::write_text sss@",
+    "json.events": "rt::platform::json_events s",
+    "yaml.events": "rt::platform::yaml_events s",
+    "http.exchange": "rt::platform::exchange ssbbo",
     "test.fail": "rt::fail s@",
     "exit": "rt::exit o@",
     "input": "rt::input",
@@ -87,11 +96,6 @@ _CALLS = {
     "file.lines": "rt::read_lines s@",
     "file.write": "rt::write_file ss@",
     "file.append": "rt::append_file ss@",
-    "csv.read": "rt::read_csv s@",
-    "csv.write": "rt::write_csv sb@",
-    "data.save": "rt::save ssosb@",
-    "http.fetch": "rt::fetch sb@",
-    "llm.generate": "rt::generate sb@",
     "time.from_nanos": "rt::Time o",
     "duration.from_nanos": "rt::Duration o",
     "sleep": "rt::sleep o@",
@@ -112,9 +116,6 @@ _CALLS = {
     "supervisor.new": "rt::Supervisor::new so@",
     "supervisor.watch": ".watch roo",
 }
-_FEATURES = {"json.parse": "json", "json.fields": "json", "http.fetch": "fetch"}
-# What reading each format needs. With none given, the path decides as the program runs.
-_FORMAT_FEATURES = {"json": ["json"], "jsonl": ["json"], "yaml": ["yaml"], "": ["json", "yaml"]}
 _BOXES: dict[types.Type, str] = {
     types.INT: "Any::Int",
     types.FLOAT: "Any::Float",
@@ -127,8 +128,12 @@ def lower_intrinsic(
     lowering: Expressions, node: ir.Intrinsic, inferred: bool, op: str = ""
 ) -> rust.Expr:
     op = op or node.op
-    if op in _FEATURES:
-        lowering.module.crate.features.add(_FEATURES[op])
+    operation = INTRINSICS[node.op]
+    if operation.standard:
+        lowering.module.crate.features.update(operation.needs)
+        return _call(
+            lowering, node, f"rt::{STANDARD}::{entry_name(op)}", "o" * len(node.operands) + "@"
+        )
     if op not in _CALLS:
         return _SPECIAL[op](lowering, node)
     callee, _, letters = _CALLS[op].partition(" ")
@@ -237,18 +242,11 @@ def lower_panic(lowering: Expressions, node: ir.Intrinsic, is_statement: bool = 
     return _call(lowering, node, "rt::panic" if is_statement else typed, "os@")
 
 
-def _load(lowering: Expressions, node: ir.Intrinsic) -> rust.Expr:
-    chosen = node.operands[1]
-    assert type(chosen) is ir.Constant
-    lowering.module.crate.features.update(_FORMAT_FEATURES.get(str(chosen.value), ()))
-    # A cell holds a list, a map or a record as JSON.
-    inner = types.reachable(types.contents(node.type.parts[0]))
-    if chosen.value in ("csv", "tsv") and any(
-        types.contents(t) for t in inner if type(t) is not types.OptionalType
-    ):
-        lowering.module.crate.features.add("json")
-    row = lowering.module.spell(node.type.parts[0])
-    return _call(lowering, node, f"rt::load::<{row}>", "ssos@")
+def _requires(lowering: Expressions, node: ir.Intrinsic) -> rust.Expr:
+    [part] = node.operands
+    assert type(part) is ir.Constant
+    lowering.module.crate.features.add(str(part.value))
+    return rust.Atom("()")
 
 
 def _nanoseconds(lowering: Expressions, node: ir.Intrinsic) -> rust.Expr:
@@ -270,7 +268,7 @@ _SPECIAL: dict[str, Callable[[Expressions, ir.Intrinsic], rust.Expr]] = {
     "print": _print,
     "eprint": _print,
     "panic": lower_panic,
-    "data.load": _load,
+    "requires": _requires,
     "time.nanos": _nanoseconds,
     "time.parse": _cast,
     "duration.nanos": _nanoseconds,

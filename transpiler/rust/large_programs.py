@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 
+from transpiler.analysis.cycles import components
 from transpiler.ir import types
 from transpiler.ir.program import Function
 from transpiler.ir.walk import walk
 from transpiler.rust import tree as rust
-from transpiler.rust.graph import components
 
 _LARGE_FUNCTION_NODES = 500
 _DEFAULT_LIMIT = 128

@@ -24,7 +24,7 @@ def lower_module(module: Module, tests: dict[str, Function]) -> list[rust.Item]:
         items.append((_foreign if function.c_symbol else _function)(module, name, function))
     for file, name in module.site_functions.items():
         site = rust.Call("Site::new", rust.Unary("&", rust.Atom(quote(file))), rust.Atom("line"))
-        body = rust.Block([], site)
+        body = rust.Block([], rust.Atom("Site::CALLER") if module.crate.is_standard else site)
         items.append(rust.Function(f"const fn {name}", ["line: u32"], "Site", body, "#[inline]"))
     return [imports(module), *items]
 

@@ -39,10 +39,12 @@ _HANDLES = {
 
 
 class Crate:
-    __slots__ = ("features", "layouts", "modules", "names", "structural", "survey")
+    __slots__ = ("features", "is_standard", "layouts", "modules", "names", "structural", "survey")
 
     def __init__(self, libraries: Sequence[Library], with_tests: bool) -> None:
         self.survey = Survey(libraries, with_tests)
+        # The standard library's panics have the line of the program that called it.
+        self.is_standard = False
         self.layouts = Layouts(self.survey)
         self.features: set[str] = set()
         if self.survey.types.keys() & {types.BIGINT.key, types.BIGRAT.key}:

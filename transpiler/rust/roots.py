@@ -12,7 +12,7 @@ from transpiler.rust.modules import COMPILED, Crate, LibraryRoot, Module
 from transpiler.rust.printer import comment_text, quote
 
 # Mochi allows all of these, and its programs keep their own names.
-_ALLOWED_LINTS = (
+ALLOWED_LINTS = (
     "#![allow(dead_code, unreachable_code, unused_assignments, unused_imports)]",
     "#![allow(unused_macros, unused_mut, unused_variables, unconditional_recursion)]",
     "#![allow(invalid_nan_comparisons, unused_comparisons, nonstandard_style, clippy::all)]",
@@ -24,7 +24,7 @@ ALLOCATOR = rust.Lines("#[global_allocator]", "static ALLOCATOR: rt::Pool = rt::
 
 def heading(entry: Module) -> list[rust.Item]:
     origin = f"//! Compiled from the Mochi library `{comment_text(entry.library.name)}`."
-    return [rust.Lines(origin), rust.Lines("#![forbid(unsafe_code)]", *_ALLOWED_LINTS)]
+    return [rust.Lines(origin), rust.Lines("#![forbid(unsafe_code)]", *ALLOWED_LINTS)]
 
 
 def declare_modules(modules: Iterable[Module], keyword: str) -> rust.Item:

@@ -12,6 +12,7 @@ from pants.jvm.subsystems import JvmSubsystem
 
 from mochi import engine
 from mochi.compile.request import LibraryRequest, classpath_of, library_requests
+from mochi.compile.standard_library import standard_library_mount
 from mochi.compile.transpile import Bundle, transpile
 from mochi.errors import MochiError
 from mochi.inference.program import ProgramRequest, find_program
@@ -78,6 +79,7 @@ async def build_runtime(_: RuntimeRequest, mochi: MochiSubsystem) -> Runtime:
             "Build the Mochi runtime",
             output_files=[_RUNTIME_JAR],
             runtime="jvm",
+            mounts=await standard_library_mount("jvm"),
             tools=[Tool.JDK],
         )
     )

@@ -15,6 +15,7 @@ from pants.engine.target import DependenciesRequest, DescriptionField, Target
 from pants.util.frozendict import FrozenDict
 
 from mochi import engine
+from mochi.compile.standard_library import standard_library_mount
 from mochi.errors import MochiError
 from mochi.inference.graph import Library, library_sources
 from mochi.inference.program import (
@@ -111,6 +112,7 @@ async def generate_crate(request: CrateRequest) -> Crate:
         inputs=[await library_sources(libraries), await engine.capture(_c_globs(libraries))],
         output_directories=[_OUTPUT],
         runtime="rust",
+        mounts=await standard_library_mount("rust"),
     )
     output = await run_step(step)
     facts = json.loads(output.stdout)

@@ -10,6 +10,7 @@ from pants.engine.fs import EMPTY_DIGEST, AddPrefix, Digest, DigestSubset, PathG
 from pants.util.logging import LogLevel
 
 from mochi import engine
+from mochi.compile.standard_library import standard_library_mount
 from mochi.rust.crate import CrateRequest, generate_crate
 from mochi.rust.platform_tools import (
     CrossCompilerRequest,
@@ -88,6 +89,7 @@ async def build_rust_runtime(request: RustRuntimeRequest) -> RustRuntime:
         # Only third-party crates have build scripts to link, and C.
         tools=_TOOLS if request.features else [Tool.RUST],
         runtime="rust",
+        mounts=await standard_library_mount("rust"),
         env=cross_compiler.environment,
         level=LogLevel.INFO,
     )

@@ -85,8 +85,8 @@ pub(crate) fn report(message: &dyn std::fmt::Display) {
     eprint(&[&Str::from(message.to_string())]);
 }
 
-pub(crate) fn write(text: &str) {
-    OUTPUT.with_borrow_mut(|output| output.extend_from_slice(text.as_bytes()));
+pub(crate) fn write(bytes: &[u8]) {
+    OUTPUT.with_borrow_mut(|output| output.extend_from_slice(bytes));
     flush();
 }
 

@@ -33,14 +33,30 @@ pub struct Site {
     line: u32,
 }
 
+#[cfg(feature = "std")]
+thread_local! {
+    static CALLER: core::cell::Cell<Site> = const { core::cell::Cell::new(Site::UNKNOWN) };
+}
+
 impl Site {
     /// For a failure that no one line causes.
     pub const UNKNOWN: Self = Self::new(&"", 0);
+
+    /// In the standard library: the line of the program that called it.
+    #[doc(hidden)]
+    pub const CALLER: Self = Self::new(&"", u32::MAX);
 
     /// Lines count from 1.
     #[inline(always)]
     pub const fn new(file: &'static &'static str, line: u32) -> Self {
         Self { file, line }
+    }
+
+    /// Says that this line is calling the standard library.
+    #[cfg(feature = "std")]
+    #[doc(hidden)]
+    pub fn calls(self) {
+        CALLER.set(self);
     }
 
     pub(crate) fn is_known(self) -> bool {
@@ -72,12 +88,6 @@ impl Fault {
         Self::new(code, format!("{part}: {message}"))
     }
 
-    /// For a message that starts with a line or a row.
-    #[cfg(feature = "std")]
-    pub(crate) fn in_file(self, name: &str) -> Self {
-        Self::new(self.0 .0, format!("{name}, {}", self.message()))
-    }
-
     /// What went wrong.
     pub fn message(&self) -> &str {
         &self.0 .1
@@ -90,6 +100,8 @@ impl Fault {
 
     pub(crate) fn at(self, site: Site) -> Panic {
         let (code, message) = *self.0;
+        #[cfg(feature = "std")]
+        let site = if site.line == Site::CALLER.line { CALLER.get() } else { site };
         Panic { code, message, site, catchable: true }
     }
 

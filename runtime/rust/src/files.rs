@@ -1,26 +1,32 @@
-//! Files of UTF-8 text.
+//! Files of text.
 
 use std::fs::{self, File};
 use std::io::{self, Write};
+use std::path::{Path, PathBuf};
 
-use crate::console::BYTE_ORDER_MARK;
+use crate::console::{self, BYTE_ORDER_MARK};
 use crate::fault::{fault, Fault, OrRaise, Site};
 use crate::list::List;
 use crate::text::Str;
 
+const STANDARD_STREAM: &str = "-";
+
 /// Mochi's `readFile`.
 pub fn read_file(path: &str, site: Site) -> Str {
-    read(path).or_raise(site).into()
+    let bytes = fs::read(path).map_err(|error| failure("read", path, &error)).or_raise(site);
+    let refuse =
+        |line| fault!(OTHER, "{path}, line {line}: this is not UTF-8 text; save it as UTF-8");
+    decode(bytes, "utf-8").map_err(refuse).or_raise(site).into()
 }
 
 /// Mochi's `lines`: without their endings, and without an empty one after the last.
 pub fn read_lines(path: &str, site: Site) -> List<Str> {
-    read(path).or_raise(site).lines().map(Str::from).collect()
+    read_file(path, site).lines().map(Str::from).collect()
 }
 
-/// Mochi's `writeFile`.
+/// Mochi's `writeFile`. A failure leaves what the file held before.
 pub fn write_file(path: &str, text: &str, site: Site) {
-    fs::write(path, text).map_err(|error| failure("write", path, &error)).or_raise(site);
+    replace(path, text.as_bytes()).or_raise(site);
 }
 
 /// Mochi's `appendFile`.
@@ -30,20 +36,104 @@ pub fn append_file(path: &str, text: &str, site: Site) {
     written.map_err(|error| failure("write", path, &error)).or_raise(site);
 }
 
-pub(crate) fn read(path: &str) -> Result<String, Fault> {
-    decode(fs::read(path).map_err(|error| failure("read", path, &error))?, path)
+pub fn read_text(path: &str, encoding: &str) -> List<Str> {
+    let bytes = match path {
+        STANDARD_STREAM => console::rest_of_input(),
+        _ => fs::read(path).map_err(|error| failure("read", path, &error)),
+    };
+    let (text, problem, detail) = match bytes.map(|bytes| decode(bytes, encoding)) {
+        Ok(Ok(text)) => (text, "", String::new()),
+        Ok(Err(line)) => (String::new(), "undecodable", line.to_string()),
+        Err(fault) => (String::new(), "unreadable", fault.message().into()),
+    };
+    List::from([text.into(), problem.into(), detail.into()])
 }
 
-pub(crate) fn decode(bytes: Vec<u8>, name: &str) -> Result<String, Fault> {
-    let mut text = String::from_utf8(bytes).map_err(|error| {
-        let valid = &error.as_bytes()[..error.utf8_error().valid_up_to()];
-        let line = valid.split(|&byte| byte == b'\n').count();
-        fault!(OTHER, "{name}, line {line}: this is not UTF-8 text; save it as UTF-8")
-    })?;
+pub fn write_text(path: &str, text: &str, encoding: &str, site: Site) {
+    let refuse = || fault!(OTHER, "cannot write {path}: {encoding} lacks one of its characters");
+    let bytes = encode(text, encoding).ok_or_else(refuse).or_raise(site);
+    match path {
+        STANDARD_STREAM => console::write(&bytes),
+        _ => replace(path, &bytes).or_raise(site),
+    }
+}
+
+/// The error is the line that is at fault, where that can be told.
+fn decode(bytes: Vec<u8>, encoding: &str) -> Result<String, usize> {
+    let mut text = match encoding {
+        #[cfg(feature = "encodings")]
+        "utf-16" | "windows-1252" => {
+            let named = encoding_rs::Encoding::for_label(encoding.as_bytes()).ok_or(1_usize)?;
+            let (text, _, is_damaged) = named.decode(&bytes);
+            (!is_damaged).then(|| text.into_owned()).ok_or(1_usize)?
+        }
+        _ => String::from_utf8(bytes).map_err(|error| {
+            let valid = &error.as_bytes()[..error.utf8_error().valid_up_to()];
+            valid.split(|&byte| byte == b'\n').count()
+        })?,
+    };
     if text.starts_with(BYTE_ORDER_MARK) {
         text.remove(0);
     }
     Ok(text)
+}
+
+fn encode(text: &str, encoding: &str) -> Option<Vec<u8>> {
+    match encoding {
+        "utf-16" => {
+            let units = [BYTE_ORDER_MARK as u16].into_iter().chain(text.encode_utf16());
+            Some(units.flat_map(u16::to_le_bytes).collect())
+        }
+        #[cfg(feature = "encodings")]
+        "windows-1252" => {
+            let (bytes, _, is_lossy) = encoding_rs::WINDOWS_1252.encode(text);
+            (!is_lossy).then(|| bytes.into_owned())
+        }
+        _ => Some(text.into()),
+    }
+}
+
+fn replace(path: &str, bytes: &[u8]) -> Result<(), Fault> {
+    let written = match draft_for(Path::new(path)) {
+        Ok(Some((draft, target))) => {
+            let filled = fs::write(&draft, bytes);
+            if filled.is_ok() && fs::rename(&draft, &target).is_ok() {
+                return Ok(());
+            }
+            // A file that is mounted by itself cannot be renamed over.
+            fs::remove_file(&draft).and(filled).and_then(|()| fs::write(&target, bytes))
+        }
+        Ok(None) => fs::write(path, bytes),
+        Err(error) => Err(error),
+    };
+    written.map_err(|error| failure("write", path, &error))
+}
+
+/// A new file beside the real one, and that one. None where it must be written in its place: a
+/// device, a pipe, a stream such as `/dev/stdout`, or a file whose directory takes no new one.
+fn draft_for(path: &Path) -> io::Result<Option<(PathBuf, PathBuf)>> {
+    let is_stream =
+        path.starts_with("/proc") || path.starts_with("/dev") && !path.starts_with("/dev/shm");
+    let old = fs::metadata(path).ok().filter(|old| old.is_file() && !is_stream);
+    let target = match &old {
+        Some(_) => File::options().append(true).open(path).and_then(|_| fs::canonicalize(path))?,
+        None if fs::symlink_metadata(path).is_err() => path.into(),
+        None => return Ok(None),
+    };
+    for number in 0_u32.. {
+        let draft = target.with_file_name(format!(".mochi-draft-{number}"));
+        match File::create_new(&draft) {
+            Ok(file) => {
+                // Not every platform has permissions to carry over.
+                old.map(|old| file.set_permissions(old.permissions()));
+                return Ok(Some((draft, target)));
+            }
+            Err(error) if error.kind() == io::ErrorKind::AlreadyExists => {}
+            Err(error) if error.kind() == io::ErrorKind::PermissionDenied => break,
+            Err(error) => return Err(error),
+        }
+    }
+    Ok(None)
 }
 
 fn failure(action: &str, path: &str, error: &io::Error) -> Fault {

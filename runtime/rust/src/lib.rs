@@ -9,7 +9,6 @@ extern crate alloc;
 mod any;
 #[cfg(feature = "bigint")]
 mod big;
-mod data;
 mod fault;
 mod function;
 mod hash;
@@ -33,7 +32,6 @@ mod value;
 pub use self::any::{Any, Boxed};
 #[cfg(feature = "bigint")]
 pub use self::big::{BigInt, BigRat};
-pub use self::data::json_writer::to_json;
 pub use self::fault::{assigned, code, fail, panic, panic_as, unwrap, Fault, Site};
 pub use self::function::{Arguments, Fun, More};
 pub use self::int::{divide, remainder, strict, strict_divide, successor, truncate};
@@ -53,14 +51,17 @@ pub use self::value::Value;
 
 #[cfg(feature = "std")]
 mod console;
-#[cfg(feature = "fetch")]
-mod fetch;
+#[cfg(feature = "std")]
+mod data;
 #[cfg(feature = "std")]
 mod fiber;
 #[cfg(feature = "std")]
 mod files;
+#[cfg(feature = "fetch")]
+mod http;
 #[cfg(feature = "std")]
-mod generate;
+#[doc(hidden)]
+pub mod platform;
 #[cfg(feature = "std")]
 mod pool;
 #[cfg(feature = "std")]
@@ -72,20 +73,10 @@ mod testing;
 #[cfg(feature = "std")]
 mod unwind;
 
-#[cfg(feature = "json")]
-pub use self::data::json_reader::{json_fields, parse_json};
-#[cfg(feature = "fetch")]
-pub use self::fetch::fetch;
 #[cfg(feature = "std")]
 pub use self::{
     console::{eprint, input, print},
-    data::{
-        csv::{read_csv, write_csv},
-        load::load,
-        save::save,
-    },
     files::{append_file, read_file, read_lines, write_file},
-    generate::generate,
     place::{Global, GlobalKey},
     pool::Pool,
     program::{args, call, env, exit, now, run},
@@ -109,7 +100,6 @@ pub mod support {
     pub use crate::any::{variant, AnyField, Fields, Object, Shape, View};
     #[cfg(feature = "std")]
     pub use crate::console::before_foreign_call;
-    pub use crate::data::schema::{of_field, Schema};
     pub use crate::hash::mix;
     pub use crate::record::Field;
     pub use crate::text::forms::debug_record;

@@ -9,7 +9,6 @@ use core::fmt::{self, Debug};
 use core::mem;
 
 use crate::any::{self, Any, Mapping, Object, View};
-use crate::data::schema::Schema;
 use crate::fault::{Fault, Site};
 use crate::hash::mix;
 use crate::list::{sort, List};
@@ -188,10 +187,6 @@ unsafe impl<K: Value, V: Value, const O: bool> Value for Map<K, V, O> {
             Ok(())
         })?;
         Ok(map)
-    }
-
-    fn schema() -> Schema {
-        Schema::Map(V::schema)
     }
 
     fn type_name() -> String {

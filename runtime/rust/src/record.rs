@@ -4,7 +4,6 @@ use alloc::string::String;
 use core::cmp::Ordering;
 
 use crate::any::{self, Any, Fields, Object, Shape, View};
-use crate::data::schema::Schema;
 use crate::fault::{Fault, Site};
 use crate::place::{Place, Slot};
 use crate::shared::{Ref, Referent};
@@ -15,9 +14,6 @@ use crate::value::Value;
 pub trait Record: Fields + Referent + PartialEq + Sized {
     /// Its names in Mochi.
     const SHAPE: Shape;
-
-    #[doc(hidden)]
-    const SCHEMA: Schema;
 
     /// Field by field.
     fn compare_fields(&self, other: &Self) -> Ordering;
@@ -116,10 +112,6 @@ unsafe impl<T: Record> Value for Ref<T> {
         Ok(Self::new(T::from_entries(value)?))
     }
 
-    fn schema() -> Schema {
-        T::SCHEMA
-    }
-
     fn type_name() -> String {
         T::SHAPE.type_name()
     }
@@ -127,7 +119,7 @@ unsafe impl<T: Record> Value for Ref<T> {
 
 impl<T: Record> Object for Ref<T> {
     fn view(&self) -> View<'_> {
-        View::Record(&**self, 0)
+        View::Record(&**self, None)
     }
 }
 
@@ -182,11 +174,6 @@ macro_rules! record {
             }
 
             #[inline]
-            fn schema() -> $crate::support::Schema {
-                <Self as $crate::Record>::SCHEMA
-            }
-
-            #[inline]
             fn type_name() -> $crate::support::String {
                 <Self as $crate::Record>::SHAPE.type_name()
             }
@@ -195,7 +182,7 @@ macro_rules! record {
         impl $crate::support::Object for $type {
             #[inline]
             fn view(&self) -> $crate::support::View<'_> {
-                $crate::support::View::Record(self, 0)
+                $crate::support::View::Record(self, None)
             }
         }
     };
@@ -230,10 +217,6 @@ macro_rules! record {
         impl $crate::Record for $type {
             const SHAPE: $crate::support::Shape =
                 $crate::support::Shape { name: $name, labels: &[$($label),*] };
-            const SCHEMA: $crate::support::Schema = $crate::support::Schema::Record(
-                Self::SHAPE,
-                &[$(|| $crate::support::of_field(|__it: &Self| &__it.$field)),*],
-            );
 
             #[inline]
             fn compare_fields(&self, __other: &Self) -> ::core::cmp::Ordering {
@@ -340,7 +323,7 @@ macro_rules! union {
             #[inline]
             fn view(&self) -> $crate::support::View<'_> {
                 match self {
-                    $(Self::$empty => $crate::support::View::Record(&$label, $empty_rank),)*
+                    $(Self::$empty => $crate::support::View::Record(&$label, Some($empty_rank)),)*
                     $(Self::$variant(__it) => $crate::support::variant(__it, $rank),)*
                 }
             }

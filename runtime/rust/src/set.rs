@@ -7,7 +7,6 @@ use core::fmt::{self, Debug};
 use core::mem;
 
 use crate::any::{self, Any, Members, Object, View};
-use crate::data::schema::Schema;
 use crate::fault::Fault;
 use crate::hash::mix;
 use crate::list::List;
@@ -131,10 +130,6 @@ unsafe impl<T: Value> Value for Set<T> {
             Ok(())
         })?;
         Ok(set)
-    }
-
-    fn schema() -> Schema {
-        Schema::List(T::schema)
     }
 
     fn type_name() -> String {

@@ -2,13 +2,10 @@
 
 use std::time::Instant;
 
-use crate::any::Any;
-use crate::fault::{OrRaise, Site};
-use crate::map::Map;
+use crate::fault::Site;
 use crate::program::{end, Role, ROLE};
 use crate::text::Str;
-use crate::value::Value;
-use crate::{console, data, fiber, files, task, unwind};
+use crate::{console, fiber, files, task, unwind};
 
 const USAGE: &str = "arguments: [--list] [--filter TEXT]... [--file FILE] [--results FILE]";
 
@@ -113,19 +110,22 @@ impl Outcome {
             console::report(&format_args!("  {line}"));
         }
         if let Some(path) = results {
-            let text = |text: &str| Any::Str(text.into());
-            let fields = [
-                ("name", text(test.title)),
-                ("file", text(test.file)),
-                ("line", Any::Int(test.line.into())),
-                ("status", text(if passed { "passed" } else { "failed" })),
-                ("message", text(message)),
-                ("seconds", Any::Float(self.seconds)),
-            ];
-            let record: Map<Str, Any> = fields.map(|(name, value)| (name.into(), value)).into();
-            let line = data::json_writer::encode(&record.into_any(), false).or_raise(Site::UNKNOWN);
-            files::append_file(path, &(line + "\n"), Site::UNKNOWN);
+            let status = if passed { "passed" } else { "failed" };
+            let [name, file, message] = [test.title, test.file, message].map(escaped);
+            let (line, seconds) = (test.line, self.seconds);
+            let texts = format!(r#""name":"{name}","file":"{file}","message":"{message}""#);
+            let rest = format!(r#""status":"{status}","line":{line},"seconds":{seconds}"#);
+            files::append_file(path, &format!("{{{texts},{rest}}}\n"), Site::UNKNOWN);
         }
         passed
     }
+}
+
+/// For the inside of a string of JSON.
+fn escaped(text: &str) -> String {
+    let spell = |each| match each {
+        ..' ' | '"' | '\\' => format!("\\u{:04x}", u32::from(each)),
+        _ => String::from(each),
+    };
+    text.chars().map(spell).collect()
 }

@@ -4,7 +4,6 @@ use alloc::string::String;
 use core::cmp::Ordering;
 
 use crate::any::{self, Any};
-use crate::data::schema::Schema;
 use crate::fault::Fault;
 use crate::hash::mix;
 
@@ -43,12 +42,6 @@ pub unsafe trait Value: Clone + PartialEq + 'static {
 
     /// The type as Mochi writes it.
     fn type_name() -> String;
-
-    /// How `load` reads it.
-    #[doc(hidden)]
-    fn schema() -> Schema {
-        Schema::Other
-    }
 
     /// Stably sorts `positions` by `keys[position]`.
     #[doc(hidden)]
@@ -90,10 +83,6 @@ unsafe impl Value for i64 {
 
     fn convert(value: &Any) -> Result<Self, Fault> {
         any::number::to_int(value)
-    }
-
-    fn schema() -> Schema {
-        Schema::Int
     }
 
     fn type_name() -> String {
@@ -195,10 +184,6 @@ unsafe impl Value for bool {
         }
     }
 
-    fn schema() -> Schema {
-        Schema::Bool
-    }
-
     fn type_name() -> String {
         "bool".into()
     }
@@ -259,10 +244,6 @@ unsafe impl<T: Value> Value for Option<T> {
 
     fn convert(value: &Any) -> Result<Self, Fault> {
         Ok(Some(T::convert(value)?))
-    }
-
-    fn schema() -> Schema {
-        Schema::Optional(T::schema)
     }
 
     fn type_name() -> String {

@@ -10,5 +10,5 @@ fn halt(_: &core::panic::PanicInfo<'_>) -> ! {
 
 pub fn describe(count: i64) -> Str {
     let counts: Map<Str, List<i64>> = Map::from([(text!("count"), List::from([count]))]);
-    mochi_runtime::to_json(&counts.into_any(), false, Site::UNKNOWN)
+    counts.into_any().to_str()
 }

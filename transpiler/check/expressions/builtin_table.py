@@ -16,6 +16,8 @@ if TYPE_CHECKING:
 
     Rule = Callable[["Use"], ir.Expr]
 
+# No name that a program can write starts so.
+PLATFORM_PREFIX = "platform:"
 AGGREGATES = ("sum", "avg", "min", "max", "count")
 
 
@@ -65,9 +67,12 @@ def plain(names: str, op: str, result: Type, *params: Type) -> None:
 
 
 def call_builtin(cx: Body, name: str, node: tree.Call, want: Type | None) -> ir.Expr | None:
-    if name not in BUILTINS:
+    found = BUILTINS.get(name)
+    if found is None and cx.unit.options.is_standard:
+        found = BUILTINS.get(PLATFORM_PREFIX + name)
+    if found is None:
         return None
-    least, most, rule = BUILTINS[name]
+    least, most, rule = found
     given = len(node.args)
     if given < least or (most is not None and given > most):
         if most == least:

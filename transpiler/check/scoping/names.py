@@ -76,6 +76,8 @@ def unknown_name(cx: Body, node: tree.Name, kind: str = "variable") -> Refusal:
         return cx.refuse(node, f"`{name}` is used before its declaration", hint)
     if cx.scope.type(name) is not None:
         return cx.refuse(node, f"`{name}` is a type, not a value", f"write `{name} {{ ... }}`")
-    near = cx.unit.near_miss(name, chain(cx.scope.value_names(), BUILTINS))
+    near = cx.unit.near_miss(
+        name, chain(cx.scope.value_names(), filter(str.isidentifier, BUILTINS))
+    )
     how = f"declare it with `{'fun' if kind == 'function' else 'let` or `var'}`"
     return cx.refuse(node, f"there is no {kind} named `{name}`", near or how)

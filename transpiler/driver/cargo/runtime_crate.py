@@ -13,6 +13,9 @@ from typing import Any
 
 from transpiler.driver.cargo.toml_text import toml_text
 from transpiler.driver.files import RUST_RUNTIME, read_bytes, read_tree
+from transpiler.driver.standard_library import standard_files
+from transpiler.rust import standard
+from transpiler.rust.target import RUST
 
 NAME = "mochi-runtime"
 LIBRARY = "mochi_runtime"
@@ -56,7 +59,18 @@ class RuntimeCrate:
         return {package["name"] for package in self._lock["package"]}
 
     def files(self, name: str, version: str) -> dict[str, str | bytes]:
-        """Its manifest and sources, as the package `name`."""
+        """Its manifest and sources, with the standard library's, as the package `name`."""
+        sources = read_tree(os.path.join(RUST_RUNTIME, "src")) | standard_files(
+            RUST, standard.generate_standard
+        )
+        sources["lib.rs"] += standard.DECLARATION.encode()
+        return {
+            "Cargo.toml": self.manifest(name, version),
+            "README.md": read_bytes(os.path.join(RUST_RUNTIME, "README.md")),
+            **{f"src/{path}": data for path, data in sources.items()},
+        }
+
+    def manifest(self, name: str, version: str) -> str:
         package = {**self.package, "name": name, "version": version}
         for key in ("metadata", "resolver", "include", "exclude"):
             package.pop(key, None)
@@ -69,12 +83,7 @@ class RuntimeCrate:
             "dependencies": {n: self._manifest["dependencies"][n] for n in self._dependencies},
             "lints.rust": {"unexpected_cfgs": known},
         }
-        sources = read_tree(os.path.join(RUST_RUNTIME, "src"))
-        return {
-            "Cargo.toml": toml_text(tables),
-            "README.md": read_bytes(os.path.join(RUST_RUNTIME, "README.md")),
-            **{f"src/{path}": data for path, data in sources.items()},
-        }
+        return toml_text(tables)
 
     def lockfile(self, name: str, version: str, dependents: Sequence[Locked] = ()) -> str:
         own = {"name": name, "version": version, "dependencies": self._own_edges()}

@@ -17,11 +17,11 @@ from transpiler.driver.errors import BuildError
 from transpiler.driver.files import write_tree
 
 
-def write_runtime_alone(runtime: RuntimeCrate, directory: str) -> None:
+def write_runtime_alone(runtime: RuntimeCrate, directory: str, with_sources: bool = True) -> None:
     version = runtime.package["version"]
-    files = runtime.files(NAME, version)
+    files = runtime.files(NAME, version) if with_sources else {"src/lib.rs": ""}
     # Its own workspace, whatever directory it is in.
-    manifest = f"{files['Cargo.toml']!s}\n[workspace]\n"
+    manifest = f"{runtime.manifest(NAME, version)}\n[workspace]\n"
     lockfile = runtime.lockfile(NAME, version)
     write_tree(directory, {**files, "Cargo.toml": manifest, "Cargo.lock": lockfile})
 
@@ -37,7 +37,7 @@ def fetch(rust: Rust, runtime: RuntimeCrate, output: str, environment: Mapping[s
     packages = runtime.third_party()
     if not all(map(downloaded, packages)):
         with TemporaryDirectory() as scratch:
-            write_runtime_alone(runtime, scratch)
+            write_runtime_alone(runtime, scratch, with_sources=False)
             variables = {**environment, "CARGO_HOME": home, "RUSTC": rust.rustc}
             done = run_tool([rust.cargo, "fetch", "--locked", "--quiet"], scratch, variables)
         if done.returncode:

@@ -15,7 +15,6 @@ use core::fmt;
 use self::object::Typed;
 pub use self::object::{variant, AnyField, Fields, Object, Shape, View};
 pub(crate) use self::object::{Callable, Mapping, Members, Sequence};
-use crate::data::schema::Schema;
 use crate::fault::{fault, Fault, OrRaise, Site};
 use crate::release::Nested;
 use crate::text::{forms, Str};
@@ -118,10 +117,6 @@ unsafe impl Value for Any {
     #[inline]
     fn downcast(value: &Any) -> Option<Self> {
         Some(value.clone())
-    }
-
-    fn schema() -> Schema {
-        Schema::Any
     }
 
     fn type_name() -> String {

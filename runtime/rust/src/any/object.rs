@@ -47,7 +47,7 @@ pub enum View<'a> {
     Set(&'a dyn Members),
     Map(&'a dyn Mapping),
     /// With its position, if it is a variant.
-    Record(&'a dyn Fields, u32),
+    Record(&'a dyn Fields, Option<u32>),
     Function(&'a dyn Callable),
     /// Its kind and its address.
     Handle(&'static str, usize),
@@ -211,7 +211,7 @@ impl<F: Field> AnyField for F {
 #[doc(hidden)]
 pub fn variant(payload: &dyn Object, position: u32) -> View<'_> {
     match payload.view() {
-        View::Record(fields, _) => View::Record(fields, position),
+        View::Record(fields, _) => View::Record(fields, Some(position)),
         other => other,
     }
 }

@@ -13,7 +13,6 @@ use core::ptr;
 pub use self::convert::Iter;
 use self::storage::Storage;
 use crate::any::{self, Any, Object, Sequence, View};
-use crate::data::schema::Schema;
 use crate::fault::{out_of_memory, Fault, Site};
 use crate::hash::mix;
 use crate::index;
@@ -408,10 +407,6 @@ unsafe impl<T: Value> Value for List<T> {
             Ok(())
         })?;
         Ok(list)
-    }
-
-    fn schema() -> Schema {
-        Schema::List(T::schema)
     }
 
     fn type_name() -> String {

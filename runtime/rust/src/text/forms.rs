@@ -84,7 +84,7 @@ pub fn show(value: &Any) -> Str {
 #[doc(hidden)]
 pub fn debug_record(record: &dyn Fields, out: &mut fmt::Formatter<'_>) -> fmt::Result {
     let mut writer = Writer { out: String::new(), quoted: true };
-    writer.entries(View::Record(record, 0));
+    writer.entries(View::Record(record, None));
     out.write_str(&writer.out)
 }
 

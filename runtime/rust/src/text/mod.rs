@@ -18,7 +18,6 @@ use self::buffer::Buffer;
 pub use self::operations::CodePoints;
 pub use self::pieces::Pieces;
 use crate::any::Any;
-use crate::data::schema::Schema;
 use crate::fault::Site;
 use crate::value::Value;
 use crate::{hash, index};
@@ -433,10 +432,6 @@ unsafe impl Value for Str {
             Any::Str(text) => Some(text.clone()),
             _ => None,
         }
-    }
-
-    fn schema() -> Schema {
-        Schema::Text
     }
 
     fn type_name() -> String {

@@ -81,10 +81,6 @@ public final class Floats {
     return Double.isFinite(value) && text.indexOf('.') < 0 ? text + ".0" : text;
   }
 
-  public static String json(double value) {
-    return format(value, -6, 21, 1);
-  }
-
   /** The shortest digits that read back, with an exponent unless it is from low up to high. */
   private static String format(double value, int low, int high, int exponentWidth) {
     if (!Double.isFinite(value)) {

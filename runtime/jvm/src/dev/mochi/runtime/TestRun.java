@@ -1,8 +1,7 @@
 package dev.mochi.runtime;
 
-import dev.mochi.runtime.data.JsonWriter;
-import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
+import java.util.HexFormat;
 import java.util.List;
 
 /** Runs the {@code test} blocks of a library, each by itself, after its top level. */
@@ -56,7 +55,7 @@ public final class TestRun {
 
   private void runAll() {
     if (results != null) {
-      TextFiles.writeText(results, "");
+      TextFiles.write(Str.of(results), Str.EMPTY);
     }
     int passed = 0;
     int failed = 1;
@@ -97,15 +96,25 @@ public final class TestRun {
       Console.writeError(message.indent(2).stripTrailing());
     }
     if (results != null) {
-      MochiMap<Str, Object> record = new MochiMap<>(Any.OBJECT);
-      record.put(Str.of("name"), Str.of(test.title));
-      record.put(Str.of("file"), Str.of(test.file));
-      record.put(Str.of("line"), test.line);
-      record.put(Str.of("status"), Str.of(passed ? "passed" : "failed"));
-      record.put(Str.of("message"), Str.of(message));
-      record.put(Str.of("seconds"), seconds);
-      TextFiles.writeText(
-          results, JsonWriter.encode(record, false) + "\n", StandardOpenOption.APPEND);
+      String line =
+          "{\"name\":" + quoted(test.title)
+              + ",\"file\":" + quoted(test.file)
+              + ",\"message\":" + quoted(message)
+              + ",\"status\":" + quoted(passed ? "passed" : "failed")
+              + ",\"line\":" + test.line
+              + ",\"seconds\":" + seconds
+              + "}\n";
+      TextFiles.append(Str.of(results), Str.of(line));
     }
+  }
+
+  /** As a string of JSON. */
+  private static String quoted(Object value) {
+    StringBuilder text = new StringBuilder("\"");
+    for (char unit : value.toString().toCharArray()) {
+      boolean isPlain = unit >= ' ' && unit != '"' && unit != '\\';
+      text.append(isPlain ? String.valueOf(unit) : "\\u" + HexFormat.of().toHexDigits(unit));
+    }
+    return text.append('"').toString();
   }
 }

@@ -3,22 +3,30 @@ package dev.mochi.runtime;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
+import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.NoSuchFileException;
-import java.nio.file.OpenOption;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 
-/** Files of UTF-8 text. */
+/** Files of text. */
 public final class TextFiles {
   private TextFiles() {}
 
   public static Str read(Str path) {
-    return Str.of(readText(path.toString()));
+    RefList<Str> read = readAs(path, StandardCharsets.UTF_8, false);
+    String problem = read.at(1).toString();
+    if (problem.equals("undecodable")) {
+      String advice = ": this is not UTF-8 text; save it as UTF-8";
+      throw new Panic(Panic.GENERAL, path + ", line " + read.at(2) + advice);
+    } else if (!problem.isEmpty()) {
+      throw new Panic(Panic.GENERAL, read.at(2).toString());
+    }
+    return read.at(0);
   }
 
   public static RefList<Str> lines(Str path) {
@@ -32,54 +40,83 @@ public final class TextFiles {
     return lines.get(-1).length == 0 ? lines.slice(0, -1) : lines;
   }
 
+  /** A failure leaves what the file held before. */
   public static void write(Str path, Str text) {
-    writeText(path.toString(), text.toString());
+    replace(path, text.toString().getBytes(StandardCharsets.UTF_8));
   }
 
   public static void append(Str path, Str text) {
-    writeText(
-        path.toString(), text.toString(), StandardOpenOption.CREATE, StandardOpenOption.APPEND);
-  }
-
-  public static String readText(String path) {
     try {
-      return decode(Files.readAllBytes(Path.of(path)), path);
+      byte[] bytes = text.toString().getBytes(StandardCharsets.UTF_8);
+      Files.write(Path.of(path.toString()), bytes, StandardOpenOption.CREATE, StandardOpenOption.APPEND);
     } catch (IOException | InvalidPathException e) {
-      throw failure("read", path, e);
+      throw new Panic(Panic.GENERAL, failure("write", path, e));
     }
   }
 
-  public static String readStandardInput() {
-    return decode(Input.rest(), "standard input");
+  /** {@code file.read_text} in ir/intrinsics.py. */
+  public static RefList<Str> readText(Str path, Str encoding) {
+    return readAs(path, charset(encoding), path.is('-'));
   }
 
-  public static void writeText(String path, String text, OpenOption... options) {
-    try {
-      Files.write(Path.of(path), text.getBytes(StandardCharsets.UTF_8), options);
-    } catch (IOException | InvalidPathException e) {
-      throw failure("write", path, e);
+  public static void writeText(Str path, Str text, Str encoding) {
+    Charset charset = charset(encoding);
+    if (!charset.newEncoder().canEncode(text.toString())) {
+      String problem = ": " + encoding + " lacks one of its characters";
+      throw new Panic(Panic.GENERAL, "cannot write " + path + problem);
+    }
+    byte[] bytes = text.toString().getBytes(charset);
+    if (path.is('-')) {
+      Console.write(bytes, 0, bytes.length);
+    } else {
+      replace(path, bytes);
     }
   }
 
-  private static String decode(byte[] bytes, String name) {
-    ByteBuffer input = ByteBuffer.wrap(bytes);
+  /** Excel's UTF-16 is little-endian, with a byte-order mark. Each is named for native-image. */
+  private static Charset charset(Str encoding) {
+    return switch (encoding.toString()) {
+      case "utf-16" -> Charset.forName("x-UTF-16LE-BOM");
+      case "windows-1252" -> Charset.forName("windows-1252");
+      default -> StandardCharsets.UTF_8;
+    };
+  }
+
+  private static void replace(Str path, byte[] bytes) {
     try {
-      return withoutByteOrderMark(StandardCharsets.UTF_8.newDecoder().decode(input).toString());
+      Replacement.write(Path.of(path.toString()), bytes);
+    } catch (IOException | InvalidPathException e) {
+      throw new Panic(Panic.GENERAL, failure("write", path, e));
+    }
+  }
+
+  private static RefList<Str> readAs(Str path, Charset charset, boolean isStandardInput) {
+    ByteBuffer input;
+    try {
+      input = ByteBuffer.wrap(isStandardInput ? Input.rest() : Files.readAllBytes(Path.of(path.toString())));
+    } catch (IOException | InvalidPathException e) {
+      return outcome("", "unreadable", failure("read", path, e));
+    }
+    try {
+      return outcome(withoutByteOrderMark(charset.newDecoder().decode(input).toString()), "", "");
     } catch (CharacterCodingException e) {
       int line = 1;
       for (int i = 0; i < input.position(); i++) {
-        line += bytes[i] == '\n' ? 1 : 0;
+        line += input.get(i) == '\n' ? 1 : 0;
       }
-      throw new Panic(
-          Panic.GENERAL, name + ", line " + line + ": this is not UTF-8 text; save it as UTF-8");
+      return outcome("", "undecodable", Integer.toString(line));
     }
+  }
+
+  private static RefList<Str> outcome(String text, String problem, String detail) {
+    return RefList.of(Type.STRING, new Object[] {Str.of(text), Str.of(problem), Str.of(detail)});
   }
 
   static String withoutByteOrderMark(String text) {
     return text.startsWith("\ufeff") ? text.substring(1) : text;
   }
 
-  private static Panic failure(String action, String path, Exception cause) {
+  private static String failure(String action, Str path, Exception cause) {
     String reason = cause.getMessage();
     if (cause instanceof NoSuchFileException) {
       reason = "no such file or directory";
@@ -90,6 +127,6 @@ public final class TextFiles {
     } else if (cause instanceof InvalidPathException) {
       reason = "it is not a valid path in this locale; try LC_ALL=C.UTF-8";
     }
-    return new Panic(Panic.GENERAL, "cannot " + action + " " + path + ": " + reason);
+    return "cannot " + action + " " + path + ": " + reason;
   }
 }

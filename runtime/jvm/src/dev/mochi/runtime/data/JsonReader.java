@@ -1,107 +1,80 @@
 package dev.mochi.runtime.data;
 
-import dev.mochi.runtime.Any;
-import dev.mochi.runtime.MochiMap;
 import dev.mochi.runtime.Panic;
 import dev.mochi.runtime.RefList;
 import dev.mochi.runtime.Str;
 import dev.mochi.runtime.Text;
-import dev.mochi.runtime.Type;
 
-/** Reads JSON, as RFC 8259 defines it, straight into Mochi's values. */
+/** Reads JSON, as RFC 8259 defines it. Only an error has its line. */
 public final class JsonReader {
-  static final int MAX_DEPTH = 512;
+  /** Deeper than the standard library accepts, and not so deep as to overflow the stack. */
+  static final int MAX_DEPTH = 520;
 
   private static final int END = -1;
 
   private final Str text;
-  private final int firstLine;
-
-  /** Whether numbers and bools stay as {@link Scalar}s. */
-  private final boolean keepsText;
-
+  private final Events events = new Events();
   private int at;
 
-  private JsonReader(Str text, int firstLine, boolean keepsText) {
-    this.keepsText = keepsText;
+  private JsonReader(Str text) {
     this.text = text;
-    this.firstLine = firstLine;
   }
 
-  public static Object parse(Str text) {
-    return new JsonReader(text, 1, false).whole();
-  }
-
-  /** For {@link Rows} to give a type. */
-  static Object document(Str text, int firstLine) {
-    return new JsonReader(text, firstLine, true).whole();
-  }
-
-  private Object whole() {
-    accept(0xfeff);
-    Object value = value(0);
-    if (skipSpace() != END) {
-      throw expected("the end of the text");
+  public static RefList<Object> events(Str text) {
+    JsonReader reader = new JsonReader(text);
+    try {
+      reader.value(0);
+      if (reader.skipSpace() != END) {
+        throw reader.expected("the end of the text");
+      }
+    } catch (Panic invalid) {
+      reader.report(invalid.getMessage());
     }
-    return value;
+    return reader.events.lists();
   }
 
-  /** One object, with each value as text. */
-  public static MochiMap<Str, Str> fields(Str text) {
-    if (!(parse(text) instanceof MochiMap<?, ?> object)) {
-      throw new Panic(Panic.JSON, "json_decode needs a JSON object");
-    }
-    MochiMap<Str, Str> fields = new MochiMap<>(Type.map(Type.STRING, Type.STRING));
-    for (int i = 0; i < object.size(); i++) {
-      Object value = object.boxedValue(i);
-      Str field = value instanceof Str string ? string : JsonWriter.encode(value, false);
-      fields.put((Str) object.boxedKey(i), value == null ? Str.EMPTY : field);
-    }
-    return fields;
-  }
-
-  private Object value(int depth) {
+  private void value(int depth) {
     if (depth > MAX_DEPTH) {
-      throw failure("the JSON is nested more than " + MAX_DEPTH + " deep");
+      throw expected("less nesting");
     }
-    return switch (skipSpace()) {
+    switch (skipSpace()) {
       case '{' -> object(depth);
       case '[' -> array(depth);
-      case '"' -> string();
-      case 't' -> word("true", true);
-      case 'f' -> word("false", false);
-      case 'n' -> word("null", null);
-      default -> number();
-    };
+      case '"' -> events.add('"', string(), 1);
+      case 't' -> events.add('=', word("true"), 1);
+      case 'f' -> events.add('=', word("false"), 1);
+      case 'n' -> events.add('~', word("null"), 1);
+      default -> events.add('=', number(), 1);
+    }
   }
 
-  private Object object(int depth) {
-    MochiMap<Str, Object> object = new MochiMap<>(Any.OBJECT);
+  private void object(int depth) {
+    events.add('{', Str.EMPTY, 1);
     at++;
     if (!acceptAfterSpace('}')) {
       do {
         if (skipSpace() != '"') {
           throw expected("a key in double quotes");
         }
-        Str key = string();
+        events.add('"', string(), 1);
         require(':', "a colon");
-        object.put(key, value(depth + 1));
+        value(depth + 1);
       } while (acceptAfterSpace(','));
       require('}', "a comma or }");
     }
-    return object;
+    events.add(']', Str.EMPTY, 1);
   }
 
-  private Object array(int depth) {
-    RefList<Object> array = RefList.of(Type.ANY);
+  private void array(int depth) {
+    events.add('[', Str.EMPTY, 1);
     at++;
     if (!acceptAfterSpace(']')) {
       do {
-        array = array.append(value(depth + 1));
+        value(depth + 1);
       } while (acceptAfterSpace(','));
       require(']', "a comma or ]");
     }
-    return Any.of(array);
+    events.add(']', Str.EMPTY, 1);
   }
 
   private Str string() {
@@ -120,7 +93,7 @@ public final class JsonReader {
       }
       string.appendCodePoint(accept('\\') ? escape() : text.at(at++));
     }
-    return Str.of(withoutLoneSurrogates(string));
+    return Str.of(string.toString());
   }
 
   private int escape() {
@@ -152,15 +125,15 @@ public final class JsonReader {
     return text.toString();
   }
 
-  private Object word(String word, Object value) {
+  private Str word(String word) {
     if (!text.slice(at, at + word.length()).equals(Str.of(word))) {
       throw expected("a value");
     }
     at += word.length();
-    return keepsText && value != null ? new Scalar(word, false) : value;
+    return Str.of(word);
   }
 
-  private Object number() {
+  private Str number() {
     int start = at;
     boolean signed = accept('-');
     if (!accept('0')) {
@@ -173,8 +146,7 @@ public final class JsonReader {
       at += peek() == '+' || peek() == '-' ? 1 : 0;
       digits("a digit");
     }
-    String number = text.slice(start, at).toString();
-    return keepsText ? new Scalar(number, false) : Scalar.number(number);
+    return text.slice(start, at);
   }
 
   private void digits(String description) {
@@ -217,16 +189,16 @@ public final class JsonReader {
 
   private Panic expected(String description) {
     Object found = peek() == END ? "the end" : Text.show(text.get(at));
-    return failure("invalid JSON: expected " + description + " but found " + found);
+    return new Panic(Panic.JSON, "invalid JSON: expected " + description + " but found " + found);
   }
 
-  private Panic failure(String problem) {
-    int line = firstLine;
+  private void report(String problem) {
+    int line = 1;
     int column = 1;
     for (int i = 0; i < at; i++) {
       line += text.at(i) == '\n' ? 1 : 0;
       column = text.at(i) == '\n' ? 1 : column + 1;
     }
-    return new Panic(Panic.JSON, "line " + line + ", column " + column + ": " + problem);
+    events.add('!', Str.of("column " + column + ": " + problem), line);
   }
 }

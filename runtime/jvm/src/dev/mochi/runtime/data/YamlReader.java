@@ -2,6 +2,7 @@ package dev.mochi.runtime.data;
 
 import dev.mochi.runtime.Any;
 import dev.mochi.runtime.MochiMap;
+import dev.mochi.runtime.Panic;
 import dev.mochi.runtime.RefList;
 import dev.mochi.runtime.Str;
 import dev.mochi.runtime.Type;
@@ -14,7 +15,7 @@ import java.util.Map;
  * Reads YAML 1.2 into lists, maps with string keys, strings and {@link Scalar}s. It refuses keys
  * that are not scalars, and tags other than the standard ones.
  */
-final class YamlReader {
+public final class YamlReader {
   /** How many values aliases may stand for in all, since a few lines could stand for billions. */
   private static final long MAX_REPEATED = 10_000_000;
 
@@ -31,12 +32,39 @@ final class YamlReader {
     in = new YamlScanner(text);
   }
 
-  /** Each document is a list of rows, or one row. */
-  static void read(String text, Rows rows) {
-    new YamlReader(text).documents(rows);
+  public static RefList<Object> events(Str text) {
+    Events events = new Events();
+    try {
+      new YamlReader(text.toString()).documents(events);
+    } catch (Panic invalid) {
+      String[] words = invalid.getMessage().split("[:,]? ", 3);
+      events.add('!', Str.of(words[2]), Integer.parseInt(words[1]));
+    }
+    return events.lists();
   }
 
-  private void documents(Rows rows) {
+  private void emit(Object value, Events events, int line, boolean isDocument) {
+    if (value instanceof RefList<?> items) {
+      events.add('[', Str.EMPTY, line);
+      for (int i = 0; i < items.size(); i++) {
+        emit(items.at(i), events, isDocument && !itemLines.isEmpty() ? itemLines.get(i) : line, false);
+      }
+      events.add(']', Str.EMPTY, line);
+    } else if (value instanceof MochiMap<?, ?> map) {
+      events.add('{', Str.EMPTY, line);
+      for (int i = 0; i < map.size(); i++) {
+        emit(map.boxedKey(i), events, line, false);
+        emit(map.boxedValue(i), events, line, false);
+      }
+      events.add(']', Str.EMPTY, line);
+    } else if (value instanceof Scalar scalar) {
+      events.add('=', Str.of(scalar.text()), line);
+    } else {
+      events.add(value == null ? '~' : '"', value == null ? Str.EMPTY : (Str) value, line);
+    }
+  }
+
+  private void documents(Events events) {
     for (in.skipWhiteSpace(); in.peek() != YamlScanner.END; in.skipWhiteSpace()) {
       if (in.atEndOfDocument()) {
         in.word();
@@ -50,13 +78,7 @@ final class YamlReader {
         if (!in.atEndOfDocument()) {
           throw misplaced();
         }
-        if (document instanceof RefList<?> items) {
-          for (int i = 0; i < items.size(); i++) {
-            rows.add(items.at(i), "line", itemLines.isEmpty() ? line : itemLines.get(i));
-          }
-        } else if (document != null) {
-          rows.add(document, "line", line);
-        }
+        emit(document, events, line, true);
       }
     }
   }
@@ -129,7 +151,7 @@ final class YamlReader {
     if (!inFlow && (in.peek() == '|' || in.peek() == '>')) {
       return Str.of(in.block(outer));
     }
-    return in.atQuote() ? Str.of(in.quoted()) : new Scalar(in.plain(outer, inFlow), true);
+    return in.atQuote() ? Str.of(in.quoted()) : new Scalar(in.plain(outer, inFlow));
   }
 
   private Object alias(String name) {

@@ -8,6 +8,7 @@ import java.security.GeneralSecurityException;
 import java.security.KeyStore;
 import java.security.cert.Certificate;
 import java.security.cert.CertificateFactory;
+import java.util.Objects;
 import java.util.concurrent.atomic.AtomicReference;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.TrustManagerFactory;
@@ -21,7 +22,7 @@ final class Client {
   static HttpClient shared() throws IOException {
     if (SHARED.get() == null) {
       HttpClient.Builder client = HttpClient.newBuilder();
-      String authorities = Llm.environment("SSL_CERT_FILE", "");
+      String authorities = Objects.requireNonNullElse(System.getenv("SSL_CERT_FILE"), "").strip();
       if (!authorities.isEmpty() && System.getProperty("javax.net.ssl.trustStore") == null) {
         client.sslContext(trusting(authorities));
       }

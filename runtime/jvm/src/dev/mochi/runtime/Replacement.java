@@ -1,0 +1,63 @@
+package dev.mochi.runtime;
+
+import java.io.IOException;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+
+/** Writes a file so that a failure leaves what it held before. */
+final class Replacement {
+  private Replacement() {}
+
+  static void write(Path path, byte[] bytes) throws IOException {
+    boolean isNew = Files.notExists(path, LinkOption.NOFOLLOW_LINKS);
+    // A device, a pipe or a stream such as /dev/stdout must be written to where it is.
+    boolean isOrdinary = Files.isRegularFile(path) && Files.isWritable(path) && !isStream(path);
+    Path target = isOrdinary ? path.toRealPath() : path;
+    Path draft = isNew || isOrdinary ? draftBeside(target) : null;
+    if (draft == null) {
+      Files.write(path, bytes);
+      return;
+    }
+    try {
+      if (isOrdinary && target.getFileSystem().supportedFileAttributeViews().contains("posix")) {
+        Files.setPosixFilePermissions(draft, Files.getPosixFilePermissions(target));
+      }
+      Files.write(draft, bytes);
+    } catch (IOException e) {
+      Files.delete(draft);
+      throw e;
+    }
+    move(draft, target, bytes);
+  }
+
+  private static boolean isStream(Path path) {
+    Path whole = path.toAbsolutePath().normalize();
+    return whole.startsWith("/dev") && !whole.startsWith("/dev/shm") || whole.startsWith("/proc");
+  }
+
+  /** Null in a directory that takes no new file, where only the file itself may be written. */
+  private static Path draftBeside(Path target) throws IOException {
+    for (int number = 0; ; number++) {
+      try {
+        return Files.createFile(target.resolveSibling(".mochi-draft-" + number));
+      } catch (FileAlreadyExistsException anothersDraft) {
+        continue;
+      } catch (AccessDeniedException closed) {
+        return null;
+      }
+    }
+  }
+
+  private static void move(Path draft, Path target, byte[] bytes) throws IOException {
+    try {
+      Files.move(draft, target, StandardCopyOption.ATOMIC_MOVE);
+    } catch (IOException mountedByItself) {
+      Files.delete(draft);
+      Files.write(target, bytes);
+    }
+  }
+}

@@ -1,0 +1,70 @@
+"""Compiles `runtime/std`, which becomes a part of each back end's runtime."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable
+
+from transpiler.driver.cache import Cache, digest
+from transpiler.driver.files import (
+    COMPILED_STANDARD,
+    STANDARD_SOURCES,
+    list_tree,
+    read_bytes,
+    read_source,
+    read_tree,
+    write_tree,
+)
+from transpiler.driver.frontend import compile_project
+from transpiler.driver.libraries import EXTENSION
+from transpiler.driver.project import Project
+from transpiler.driver.stack import on_deep_stack
+from transpiler.inputs import LibrarySource, Options
+from transpiler.ir.program import Library
+from transpiler.target import Target
+
+Generator = Callable[[list[Library]], dict[str, str]]
+
+
+def compile_standard(target: Target, generate: Generator) -> dict[str, str]:
+    """Each file is a library. None has a top level, since nothing would run it."""
+    from graphlib import TopologicalSorter
+
+    from transpiler.syntax.header import scan_header
+
+    sources = {}
+    for path in list_tree(STANDARD_SOURCES):
+        file = read_source(os.path.join(STANDARD_SOURCES, path))
+        file.path = path
+        imports = {(path, each.path): each.path[2:] for each in scan_header(file).imports}
+        name = path.removesuffix(EXTENSION)
+        sources[name] = LibrarySource(name, [file], imports)
+    order = TopologicalSorter({name: each.imports.values() for name, each in sources.items()})
+    project = Project(".", [sources[name] for name in order.static_order()], [], {})
+    libraries = compile_project(project, Options(target, is_standard=True))
+    assert not any(function.body for each in libraries for function in each.top_level)
+    return on_deep_stack(lambda: generate(libraries))
+
+
+def standard_files(target: Target, generate: Generator) -> dict[str, bytes]:
+    """What `generate` makes of it, once on each machine."""
+    if os.path.isdir(COMPILED_STANDARD):
+        return read_tree(COMPILED_STANDARD)
+    home = Cache().entry(
+        "standard-library",
+        digest(target.name, read_tree(STANDARD_SOURCES), _compiler_identity()),
+        lambda home: write_tree(f"{home}/files", compile_standard(target, generate)),
+        keep=50,
+    )
+    return read_tree(f"{home}/files")
+
+
+def _compiler_identity() -> int:
+    from zlib import crc32
+
+    home = os.path.dirname(os.path.dirname(__file__))
+    identity = 0
+    for path in list_tree(home):
+        if path.endswith(".py"):
+            identity = crc32(read_bytes(os.path.join(home, path)), identity)
+    return identity
