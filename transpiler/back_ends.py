@@ -1,6 +1,9 @@
-"""The one table that names the back ends."""
+"""The one table that names the back ends. The first is the default."""
 
-from transpiler.jvm.target import JVM
-from transpiler.rust.target import RUST, RUST_ON_WASI
+from transpiler.jvm.back_end import JvmBackEnd
+from transpiler.rust.back_end import RustBackEnd
 
-TARGETS = {each.name: each for each in (JVM, RUST, RUST_ON_WASI)}
+BACK_ENDS = {each.target.name: each for each in (JvmBackEnd(), RustBackEnd())}
+TARGETS = {target.name: target for each in BACK_ENDS.values() for target in each.targets}
+# By each `--target` of `mochic build`, the back end that makes it.
+FORMATS = {name: each for each in BACK_ENDS.values() for name in each.formats}

@@ -10,12 +10,12 @@ from tempfile import TemporaryDirectory
 from tests.batch.model import Outcome, Program, Settings, Stage
 from tests.batch.worker import Worker
 from transpiler.driver.files import write_tree
-from transpiler.driver.javac.job import JavacError
-from transpiler.driver.javac.session import Javac
-from transpiler.driver.jdk import find_jdk
-from transpiler.driver.jvm_program import JavaProgram
-from transpiler.driver.jvm_runtime import cached_runtime_jar
 from transpiler.driver.request import BuildRequest
+from transpiler.jvm.packaging.program import JavaProgram
+from transpiler.jvm.packaging.runtime import cached_runtime_jar
+from transpiler.jvm.toolchain.javac.job import JavacError
+from transpiler.jvm.toolchain.javac.session import Javac
+from transpiler.jvm.toolchain.jdk import find_jdk
 
 _JVM_OPTIONS = ("-Xmx2g", "-XX:+UseSerialGC", "-XX:-UsePerfData")
 

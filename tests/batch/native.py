@@ -10,12 +10,12 @@ from tempfile import TemporaryDirectory
 from tests.batch.jvm import JvmWorker
 from tests.batch.model import Outcome, Program, Settings
 from transpiler.driver.files import write_tree
-from transpiler.driver.images.native import NativeOptions, find_graalvm, write_executable
-from transpiler.driver.jar.inputs import JarInput
-from transpiler.driver.jar.merge import write_jar
-from transpiler.driver.javac.job import Job
-from transpiler.driver.jvm_program import JavaProgram
 from transpiler.driver.request import BuildRequest
+from transpiler.jvm.jar.inputs import JarInput
+from transpiler.jvm.jar.merge import write_jar
+from transpiler.jvm.packaging.images.native import NativeOptions, find_graalvm, write_executable
+from transpiler.jvm.packaging.program import JavaProgram
+from transpiler.jvm.toolchain.javac.job import Job
 
 _CHOOSER = """public class Chooser {
   public static void main(String[] arguments) {

@@ -9,16 +9,16 @@ from tempfile import TemporaryDirectory
 
 from tests.batch.model import Outcome, Program, Stage
 from tests.batch.worker import Worker
-from transpiler.driver.cargo.compile import rustc_command
-from transpiler.driver.cargo.runtime_crate import RuntimeCrate
-from transpiler.driver.cargo.toolchain import Rust, run_tool
 from transpiler.driver.files import write_tree
-from transpiler.driver.frontend import compile_project
+from transpiler.driver.project.frontend import compile_project
 from transpiler.driver.request import BuildRequest
-from transpiler.driver.rust_targets import cached_runtime
 from transpiler.driver.stack import on_deep_stack
 from transpiler.inputs import Options
-from transpiler.rust import RustOptions, RustOutput, generate, generate_batch
+from transpiler.rust.cargo.compile import rustc_command
+from transpiler.rust.cargo.runtime_crate import RuntimeCrate
+from transpiler.rust.cargo.toolchain import Rust, run_tool
+from transpiler.rust.emit import RustOptions, RustOutput, generate, generate_batch
+from transpiler.rust.formats import cached_runtime
 from transpiler.rust.target import RUST
 
 # Past this, optimising the program costs less than waiting for it.

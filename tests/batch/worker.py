@@ -18,7 +18,7 @@ from transpiler.diagnostics import CompileError
 from transpiler.driver.cache import Cache, digest
 from transpiler.driver.errors import BuildError
 from transpiler.driver.files import read_tree
-from transpiler.driver.project import load_project
+from transpiler.driver.project.loading import load_project
 from transpiler.driver.request import BuildRequest
 
 Code = TypeVar("Code")

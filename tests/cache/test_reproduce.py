@@ -12,7 +12,7 @@ from tests.cache.machines import CRATE, NATIVE_IMAGE, PROGRAM, Machine
 from tests.maven_repository import Repository
 from tests.plugin.harness import CHECKOUT
 
-JAR_STEP = "transpiler/driver/steps/jar.py"
+JAR_STEP = "transpiler/jvm/steps/jar.py"
 
 
 @pytest.fixture(scope="module")

@@ -95,7 +95,7 @@ if not os.path.exists({str(released)!r}):
     while not os.path.exists({str(released)!r}):
         time.sleep(0.05)
 """
-    step = f"transpiler/driver/steps/{name}.py"
+    step = f"transpiler/jvm/steps/{name}.py"
     machine.edit_checkout(step, "\ndef run(", f"{pause}\ndef run(")
     with ThreadPoolExecutor() as pool:
         run = pool.submit(machine.try_pants, "package", "app")

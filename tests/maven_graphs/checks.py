@@ -9,9 +9,9 @@ from pathlib import Path
 from zipfile import ZipFile
 
 from tests.maven_graphs.project import CheckError, jar_files, jar_names, run
-from transpiler.driver.maven.ranges import Range
-from transpiler.driver.maven.versions import version_order
 from transpiler.java_api.names import is_java_name
+from transpiler.maven.ranges import Range
+from transpiler.maven.versions import version_order
 
 _QUICK_JVM = ("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC")
 _ANY_RELEASE = Range.parse("(,)")

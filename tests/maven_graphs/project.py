@@ -6,8 +6,8 @@ import subprocess
 import sys
 from pathlib import Path
 
-from transpiler.driver.maven.lockfile import parse_lock
-from transpiler.driver.maven.store import Store
+from transpiler.maven.lockfile import parse_lock
+from transpiler.maven.store import Store
 
 CHECKOUT = Path(__file__).parents[2]
 # Where `mochic` looks for jars, and where downloads outlive a run.

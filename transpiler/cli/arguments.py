@@ -7,7 +7,7 @@ from argparse import REMAINDER, ArgumentParser, ArgumentTypeError, HelpFormatter
 from importlib import import_module
 
 from transpiler import VERSION
-from transpiler.driver.targets import BACK_ENDS, TARGETS
+from transpiler.back_ends import BACK_ENDS, FORMATS
 
 
 def run_command(arguments: list[str]) -> int:
@@ -57,7 +57,7 @@ def _parser() -> ArgumentParser:
 
     build = command("build", "write a program as sources, a jar, an image or an executable")
     build.add_argument(
-        "--target", metavar="T", choices=TARGETS, required=True, help=", ".join(TARGETS)
+        "--target", metavar="T", choices=FORMATS, required=True, help=", ".join(FORMATS)
     )
     build.add_argument(
         "-o", "--output", metavar="OUT", required=True, help="the file or directory to write"
@@ -79,7 +79,8 @@ def _parser() -> ArgumentParser:
 
 def _add_compiling_options(command: ArgumentParser, back_end: bool = True) -> None:
     if back_end:
-        command.add_argument("--target", choices=BACK_ENDS, default="jvm", help="default: jvm")
+        usual = next(iter(BACK_ENDS))
+        command.add_argument("--target", choices=BACK_ENDS, default=usual, help=f"default: {usual}")
         command.set_defaults(base_package=None, crate_name=None, library=False, tool_arg=())
     command.add_argument(
         "--class-path",

@@ -5,9 +5,9 @@ from __future__ import annotations
 import os
 from argparse import Namespace
 
+from transpiler.back_ends import FORMATS
 from transpiler.cli.loading import load
 from transpiler.driver.errors import BuildError
-from transpiler.driver.targets import build
 
 # What the one file of a target may be called. None of them is text.
 _OUTPUT_ENDINGS = ("", ".jar", ".wasm", ".deb", ".rpm", ".pkg", ".dmg", ".exe", ".bin", ".out")
@@ -24,7 +24,7 @@ def run(options: Namespace) -> int:
             raise BuildError(
                 f"{output} is text, so no build wrote it. Move it away, or give `-o` another name."
             )
-    build(options.target, request, output)
+    FORMATS[options.target].build(options.target, request, output)
     return 0
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from argparse import Namespace
 
-from transpiler.driver.project import load_project
+from transpiler.driver.project.loading import load_project
 from transpiler.driver.request import BuildRequest, Packaging
 
 

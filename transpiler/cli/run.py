@@ -6,13 +6,13 @@ import os
 import signal
 from argparse import Namespace
 
+from transpiler.back_ends import BACK_ENDS
 from transpiler.cli.loading import load
-from transpiler.driver.targets import command
 
 
 def run(options: Namespace) -> int:
     """The program takes this process's place, so its streams, signals and status are its own."""
-    program = command(options.target, load(options.file, options))
+    program = BACK_ENDS[options.target].command(load(options.file, options))
     assert program is not None
     # Python ignores these, and the program would inherit that.
     for number in (signal.SIGPIPE, signal.SIGXFSZ):

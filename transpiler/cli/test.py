@@ -7,11 +7,11 @@ import sys
 from argparse import Namespace
 from tempfile import TemporaryDirectory
 
+from transpiler.back_ends import BACK_ENDS
 from transpiler.cli.loading import load
 from transpiler.diagnostics import CompileError
-from transpiler.driver.libraries import TEST_ENDING
-from transpiler.driver.suites import blocks_of, filter_arguments, run_suite
-from transpiler.driver.targets import command
+from transpiler.driver.project.libraries import TEST_ENDING
+from transpiler.driver.testing.suites import blocks_of, filter_arguments, run_suite
 
 
 def run(options: Namespace) -> int:
@@ -35,7 +35,7 @@ def _passes(path: str, options: Namespace, all_titles: list[str]) -> bool:
         _say(f"== {path}")
     try:
         request = load(path, options)
-        tests = command(options.target, request, tests=True)
+        tests = BACK_ENDS[options.target].command(request, tests=True)
     except CompileError as error:
         _say(str(error))
         return False

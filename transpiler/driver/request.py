@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Sequence
 
-from transpiler.driver.project import Project
+from transpiler.driver.project.loading import Project
 
 
 class Packaging:

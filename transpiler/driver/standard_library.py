@@ -15,9 +15,9 @@ from transpiler.driver.files import (
     read_tree,
     write_tree,
 )
-from transpiler.driver.frontend import compile_project
-from transpiler.driver.libraries import EXTENSION
-from transpiler.driver.project import Project
+from transpiler.driver.project.frontend import compile_project
+from transpiler.driver.project.libraries import EXTENSION
+from transpiler.driver.project.loading import Project
 from transpiler.driver.stack import on_deep_stack
 from transpiler.inputs import LibrarySource, Options
 from transpiler.ir.program import Library

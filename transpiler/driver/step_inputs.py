@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-from transpiler.back_ends import TARGETS
 from transpiler.compiler import Interface
+from transpiler.driver.back_end import BackEnd
 from transpiler.driver.files import read_bytes, read_source
-from transpiler.driver.java_classes import JavaClasses
 from transpiler.inputs import LibrarySource, Options
 
 TYPE_CHECKING = False
@@ -26,10 +25,10 @@ def interfaces(request: dict[str, Any]) -> dict[str, Interface]:
     }
 
 
-def options(request: dict[str, Any]) -> Options:
+def options(request: dict[str, Any], back_end: BackEnd) -> Options:
     return Options(
-        TARGETS[request["target"]],
+        back_end.target,
         request["library"]["strict_int"],
         request["tests"],
-        java_classes=JavaClasses(request["classpath"]),
+        java_classes=back_end.host_classes(request["classpath"]),
     )

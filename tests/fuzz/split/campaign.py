@@ -14,12 +14,12 @@ from tests.fuzz.campaigns import Fault, first_difference, smaller_packs
 from tests.fuzz.split.dealing import SplitProgram
 from tests.fuzz.split.steps import Files, StepBuild
 from transpiler.driver.cache import Cache
-from transpiler.driver.cargo.compile import rustc_command
-from transpiler.driver.cargo.runtime_crate import RuntimeCrate
-from transpiler.driver.cargo.toolchain import Rust, run_tool
 from transpiler.driver.files import write_tree
-from transpiler.driver.jdk import find_jdk
-from transpiler.driver.rust_targets import cached_runtime
+from transpiler.jvm.toolchain.jdk import find_jdk
+from transpiler.rust.cargo.compile import rustc_command
+from transpiler.rust.cargo.runtime_crate import RuntimeCrate
+from transpiler.rust.cargo.toolchain import Rust, run_tool
+from transpiler.rust.formats import cached_runtime
 
 # One program imports this many, so that they share the start of rustc and the JVM.
 _PACK = 20

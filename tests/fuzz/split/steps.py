@@ -8,12 +8,12 @@ from __future__ import annotations
 import json
 from contextlib import chdir, redirect_stdout
 from functools import cache
-from importlib import import_module
 from io import BytesIO, StringIO
 from tempfile import TemporaryDirectory
 from typing import Any
 from zipfile import ZipFile
 
+from transpiler.cli.step import find_step
 from transpiler.driver.cache import Cache, digest
 from transpiler.driver.files import read_tree, write_tree
 
@@ -35,7 +35,7 @@ class StepBuild:
         """The files that the step wrote, and what it printed."""
         key = digest(name, json.dumps(request), sorted(inputs.items()))
         if key not in self._results:
-            step = import_module(f"transpiler.driver.steps.{name}")
+            step = find_step(name)
             with TemporaryDirectory() as sandbox, chdir(sandbox):
                 write_tree(".", inputs)
                 with redirect_stdout(StringIO()) as said:

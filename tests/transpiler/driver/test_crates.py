@@ -11,20 +11,20 @@ import pytest
 
 from tests.c_wrappers import ccache_on_path, musl_gcc, script
 from transpiler.driver.cache import Cache
-from transpiler.driver.cargo import third_party
-from transpiler.driver.cargo.compile import link_program, rustc_command
-from transpiler.driver.cargo.crate import (
+from transpiler.driver.errors import BuildError
+from transpiler.driver.files import write_tree
+from transpiler.rust.cargo import third_party
+from transpiler.rust.cargo.compile import link_program, rustc_command
+from transpiler.rust.cargo.crate import (
     Metadata,
     Sources,
     check_metadata,
     crate_files,
     crate_name_for,
 )
-from transpiler.driver.cargo.runtime_crate import RuntimeCrate
-from transpiler.driver.cargo.toolchain import Rust
-from transpiler.driver.errors import BuildError
-from transpiler.driver.files import write_tree
-from transpiler.driver.rust_targets import cached_runtime
+from transpiler.rust.cargo.runtime_crate import RuntimeCrate
+from transpiler.rust.cargo.toolchain import Rust
+from transpiler.rust.formats import cached_runtime
 
 FEATURES = RuntimeCrate(()).optional_features
 WITH_C = {

@@ -8,11 +8,11 @@ import pytest
 
 from transpiler.driver.cache import Cache
 from transpiler.driver.files import read_tree, write_tree
-from transpiler.driver.javac.job import JavacError, Job
-from transpiler.driver.javac.session import TOOL_SOURCES, Javac
-from transpiler.driver.javac.warm import WarmJavac
-from transpiler.driver.jdk import Jdk, find_jdk
-from transpiler.jvm.names import package_of
+from transpiler.jvm.emit.names import package_of
+from transpiler.jvm.toolchain.javac.job import JavacError, Job
+from transpiler.jvm.toolchain.javac.session import TOOL_SOURCES, Javac
+from transpiler.jvm.toolchain.javac.warm import WarmJavac
+from transpiler.jvm.toolchain.jdk import Jdk, find_jdk
 
 THROWER = """package a;
 public class A {

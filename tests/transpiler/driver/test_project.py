@@ -5,7 +5,7 @@ import pytest
 from tests.conftest import write_files
 from transpiler.diagnostics import CompileError
 from transpiler.driver.errors import BuildError
-from transpiler.driver.project import load_project
+from transpiler.driver.project.loading import load_project
 
 
 @pytest.fixture

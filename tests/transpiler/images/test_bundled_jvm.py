@@ -10,10 +10,10 @@ import pytest
 from tests.conftest import Mochic
 from transpiler.driver.errors import BuildError
 from transpiler.driver.files import read_tree
-from transpiler.driver.images import jpackage
-from transpiler.driver.images.modules import needed_modules
-from transpiler.driver.images.runtime_image import Application
-from transpiler.driver.jdk import find_jdk
+from transpiler.jvm.packaging.images import jpackage
+from transpiler.jvm.packaging.images.modules import needed_modules
+from transpiler.jvm.packaging.images.runtime_image import Application
+from transpiler.jvm.toolchain.jdk import find_jdk
 
 BUILD = ("build", "--target=jvm-jlink", "--jvm-option=-Dgreeting=it's $HOME", "greet.mochi", "-o")
 

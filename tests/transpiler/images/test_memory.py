@@ -5,7 +5,7 @@ import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 
-from transpiler.driver.images.memory import reserved
+from transpiler.jvm.packaging.images.memory import reserved
 
 
 def test_builds_that_fit_run_together_and_the_next_waits(tmp_path):

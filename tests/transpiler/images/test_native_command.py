@@ -12,9 +12,9 @@ from tests.mock_graalvm import make_home, seen_by
 from transpiler.driver.cache import Cache
 from transpiler.driver.errors import BuildError
 from transpiler.driver.files import write_tree
-from transpiler.driver.images.native import NativeOptions, write_executable
-from transpiler.driver.images.start_class import START_CLASS, start_class_file
-from transpiler.driver.jar.merge import write_jar
+from transpiler.jvm.jar.merge import write_jar
+from transpiler.jvm.packaging.images.native import NativeOptions, write_executable
+from transpiler.jvm.packaging.images.start_class import START_CLASS, start_class_file
 
 UNLOCK, LOCK = "-H:+UnlockExperimentalVMOptions", "-H:-UnlockExperimentalVMOptions"
 

@@ -13,17 +13,17 @@ from xml.etree import ElementTree
 
 import pytest
 
-from transpiler.driver.jar import zip_writer
-from transpiler.driver.jar.entries import JarError
-from transpiler.driver.jar.inputs import JarInput
-from transpiler.driver.jar.manifest import (
+from transpiler.jvm.jar import zip_writer
+from transpiler.jvm.jar.entries import JarError
+from transpiler.jvm.jar.inputs import JarInput
+from transpiler.jvm.jar.manifest import (
     MANIFEST,
     main_attributes,
     program_attributes,
     render_manifest,
 )
-from transpiler.driver.jar.merge import write_jar
-from transpiler.driver.steps import jar as jar_step
+from transpiler.jvm.jar.merge import write_jar
+from transpiler.jvm.steps import jar as jar_step
 
 LONG_CLASS = "Gr" + "ö" * 99
 LOG4J_INDEX = "META-INF/org/apache/logging/log4j/core/config/plugins/Log4j2Plugins.dat"

@@ -13,19 +13,19 @@ from collections import Counter
 from transpiler.compiler import LibrarySource, Options, check_library, compile_library
 from transpiler.diagnostics import CompileError
 from transpiler.driver.cache import Cache
-from transpiler.driver.java_classes import JavaClasses
-from transpiler.driver.javac.job import JavacError, Job
-from transpiler.driver.javac.session import Javac
-from transpiler.driver.jdk import find_jdk
-from transpiler.driver.jvm_runtime import cached_runtime_jar
 from transpiler.driver.stack import on_deep_stack
 from transpiler.ir.foreign import PRIMITIVES
 from transpiler.java_api import signatures as sig
 from transpiler.java_api.class_file import ABSTRACT, CONSTRUCTOR, FINAL
 from transpiler.java_api.errors import ClassFileError
 from transpiler.java_api.members import Members
-from transpiler.jvm import JavaOptions, generate
+from transpiler.jvm.emit import JavaOptions, generate
+from transpiler.jvm.packaging.runtime import cached_runtime_jar
 from transpiler.jvm.target import JVM
+from transpiler.jvm.toolchain.java_classes import JavaClasses
+from transpiler.jvm.toolchain.javac.job import JavacError, Job
+from transpiler.jvm.toolchain.javac.session import Javac
+from transpiler.jvm.toolchain.jdk import find_jdk
 from transpiler.source import SourceFile
 
 

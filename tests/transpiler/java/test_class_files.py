@@ -12,16 +12,16 @@ from tests.transpiler.java.test_own_classes import PROGRAM
 from transpiler.compiler import LibrarySource, Options, compile_library
 from transpiler.diagnostics import CompileError
 from transpiler.driver.cache import Cache
-from transpiler.driver.class_files import open_class_path
-from transpiler.driver.java_classes import JavaClasses
-from transpiler.driver.javac.session import Javac
-from transpiler.driver.jdk import find_jdk
-from transpiler.driver.jdk_classes import jdk_classes
 from transpiler.java_api.class_file import read_class
 from transpiler.java_api.class_path import ClassPath
 from transpiler.java_api.errors import ClassFileError
-from transpiler.jvm import JavaOptions, generate
+from transpiler.jvm.emit import JavaOptions, generate
 from transpiler.jvm.target import JVM
+from transpiler.jvm.toolchain.class_files import open_class_path
+from transpiler.jvm.toolchain.java_classes import JavaClasses
+from transpiler.jvm.toolchain.javac.session import Javac
+from transpiler.jvm.toolchain.jdk import find_jdk
+from transpiler.jvm.toolchain.jdk_classes import jdk_classes
 from transpiler.source import SourceFile
 
 ROUNDS = int(os.environ.get("MOCHI_FUZZ_ROUNDS", "300"))

@@ -7,9 +7,9 @@ import pytest
 
 from transpiler.cli.main import run as mochic
 from transpiler.driver.cache import Cache
-from transpiler.driver.javac.session import Javac
-from transpiler.driver.jdk import find_jdk
-from transpiler.driver.jvm_runtime import cached_runtime_jar
+from transpiler.jvm.packaging.runtime import cached_runtime_jar
+from transpiler.jvm.toolchain.javac.session import Javac
+from transpiler.jvm.toolchain.jdk import find_jdk
 
 JAVA_SOURCES = Path(__file__).with_name("java")
 

@@ -6,10 +6,10 @@ from random import Random
 import pytest
 
 from tests.conftest import write_files
-from transpiler.driver.jdk import find_jdk
-from transpiler.driver.libraries import FoundLibrary
-from transpiler.driver.library_names import distinct_names
-from transpiler.jvm.names import package_of
+from transpiler.driver.project.libraries import FoundLibrary
+from transpiler.driver.project.library_names import distinct_names
+from transpiler.jvm.emit.names import package_of
+from transpiler.jvm.toolchain.jdk import find_jdk
 
 LONG = "СостояниеОбработкиЗаказа" * 3
 AWKWARD = {

@@ -2,10 +2,10 @@ import pytest
 
 from tests.coursier import install_coursier
 from tests.maven_repository import Repository
-from transpiler.driver.maven.coursier import Coursier
-from transpiler.driver.maven.download import download_with_coursier
-from transpiler.driver.maven.resolve import resolve
-from transpiler.driver.maven.store import Store
+from transpiler.maven.coursier import Coursier
+from transpiler.maven.download import download_with_coursier
+from transpiler.maven.resolve import resolve
+from transpiler.maven.store import Store
 
 
 @pytest.fixture(scope="session")

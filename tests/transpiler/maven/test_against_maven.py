@@ -11,8 +11,8 @@ from tests.maven_graphs.campaign import PROGRAMS, Campaign
 from tests.maven_graphs.oracle import Question, class_paths
 from tests.maven_repository import dependency, parent
 from tests.transpiler.maven.wishes import versions, wanting
-from transpiler.driver.maven.download import download_with_maven
-from transpiler.driver.maven.store import Store
+from transpiler.maven.download import download_with_maven
+from transpiler.maven.store import Store
 
 MAVEN_CACHE = store.root() / "downloads/maven"
 GRAPHS = 18

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from tests.maven_repository import dependency
 from tests.transpiler.maven.wishes import COMMAND, wanting
-from transpiler.driver.maven.lockfile import parse_lock, render_lock
+from transpiler.maven.lockfile import parse_lock, render_lock
 
 LOCKFILE = Path(__file__).with_name("format_1.lock")
 MIME = "org.apache.httpcomponents:httpmime:4.5.13"

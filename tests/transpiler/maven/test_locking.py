@@ -10,12 +10,12 @@ import pytest
 from tests.maven_repository import Repository, dependency, jar_bytes
 from tests.transpiler.maven.wishes import COMMAND, failure, source, versions, wanting
 from transpiler.diagnostics import CompileError
-from transpiler.driver.maven.coursier import Coursier
-from transpiler.driver.maven.lockfile import parse_lock, render_lock
-from transpiler.driver.maven.project import locked_jars
-from transpiler.driver.maven.requirement import Requirement
-from transpiler.driver.maven.resolve import resolve
-from transpiler.driver.maven.store import Store
+from transpiler.jvm.packaging.locked_jars import locked_jars
+from transpiler.maven.coursier import Coursier
+from transpiler.maven.lockfile import parse_lock, render_lock
+from transpiler.maven.requirement import Requirement
+from transpiler.maven.resolve import resolve
+from transpiler.maven.store import Store
 
 
 def test_every_jar_is_pinned_and_each_requirement_gets_only_its_own(repo, lock):

@@ -14,7 +14,7 @@ import pytest
 
 from tests.transpiler.maven.wishes import failure, versions, wanting
 from tests.transpiler.test_fetch import make_certificate
-from transpiler.driver.maven.proxy import proxy_settings
+from transpiler.maven.proxy import proxy_settings
 
 
 def pass_on(one, other):

@@ -5,12 +5,12 @@ import pytest
 from tests.coursier import install_coursier
 from tests.maven_repository import dependency
 from tests.transpiler.maven.wishes import COMMAND, failure, versions, wanting
-from transpiler.driver.maven.coursier import Coursier
-from transpiler.driver.maven.download import download_with_coursier
-from transpiler.driver.maven.lockfile import parse_lock, render_lock
-from transpiler.driver.maven.ranges import Range
-from transpiler.driver.maven.resolve import resolve
-from transpiler.driver.maven.store import Store
+from transpiler.maven.coursier import Coursier
+from transpiler.maven.download import download_with_coursier
+from transpiler.maven.lockfile import parse_lock, render_lock
+from transpiler.maven.ranges import Range
+from transpiler.maven.resolve import resolve
+from transpiler.maven.store import Store
 
 
 def test_raising_a_version_takes_no_jar_from_those_that_ask_for_the_older(repo, lock):

@@ -2,7 +2,7 @@
 
 import pytest
 
-from transpiler.driver.maven.requirement import MavenError, Requirement
+from transpiler.maven.requirement import MavenError, Requirement
 from transpiler.source import SourceFile
 from transpiler.syntax.parser import parse
 

@@ -39,6 +39,6 @@ def test_a_split_program_prints_what_its_single_file_does():
 
 
 def test_a_type_that_two_libraries_both_define_is_noticed(monkeypatch):
-    monkeypatch.setattr("transpiler.jvm.library.is_shared", lambda _: False)
+    monkeypatch.setattr("transpiler.jvm.emit.library.is_shared", lambda _: False)
     [report] = reports(compare_split([0]))
     assert "two classes would share the file" in report

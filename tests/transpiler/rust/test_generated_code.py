@@ -5,8 +5,8 @@ import re
 import pytest
 
 from transpiler.analysis.cycles import components
-from transpiler.rust.names import RESERVED_VALUES, Namespace
-from transpiler.rust.printer import quote
+from transpiler.rust.emit.names import RESERVED_VALUES, Namespace
+from transpiler.rust.emit.printer import quote
 
 
 @pytest.fixture

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from transpiler.driver.cargo.toolchain import Rust
+from transpiler.rust.cargo.toolchain import Rust
 
 HERE = Path(__file__).parent
 CHECKOUT = HERE.parents[2]

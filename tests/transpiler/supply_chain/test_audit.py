@@ -9,11 +9,11 @@ import pytest
 
 from launcher import conda
 from tests.osv_server import advisory, osv_server
-from transpiler.driver.supply_chain import osv_api
-from transpiler.driver.supply_chain.advisories import AuditError, affects
-from transpiler.driver.supply_chain.audit import audit
-from transpiler.driver.supply_chain.packages import CRATES, MAVEN, Package
-from transpiler.driver.supply_chain.versions import version_key
+from transpiler.supply_chain import osv_api
+from transpiler.supply_chain.advisories import AuditError, affects
+from transpiler.supply_chain.audit import audit
+from transpiler.supply_chain.packages import CRATES, MAVEN, Package
+from transpiler.supply_chain.versions import version_key
 
 USERS = {
     Package(MAVEN, "t:log", "2.14"): ["t:app:1 in x.lock"],

@@ -4,10 +4,10 @@ from cyclonedx.schema import SchemaVersion
 from cyclonedx.validation.json import JsonStrictValidator
 
 from mochi.supply_chain.document import render_sbom
-from transpiler.driver.maven.lockfile import LockedJar
-from transpiler.driver.maven.requirement import Coordinate
-from transpiler.driver.supply_chain.inventory import render_inventory
-from transpiler.driver.supply_chain.packages import of_cargo_lock, of_jars
+from transpiler.maven.lockfile import LockedJar
+from transpiler.maven.requirement import Coordinate
+from transpiler.supply_chain.inventory import render_inventory
+from transpiler.supply_chain.packages import of_cargo_lock, of_jars
 
 JARS = [
     LockedJar(Coordinate("t", "top", "1+b"), "1" * 64, 1, ["t:leaf:linux", "t:excluded"]),

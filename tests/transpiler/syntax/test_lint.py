@@ -3,9 +3,9 @@ from zipfile import ZipFile
 import pytest
 
 from transpiler.diagnostics import CompileError
-from transpiler.driver.steps import lint as lint_step
 from transpiler.lint import lint_package
 from transpiler.source import SourceFile
+from transpiler.steps import lint as lint_step
 from transpiler.syntax.parser import parse
 
 

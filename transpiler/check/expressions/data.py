@@ -72,7 +72,7 @@ def load(cx: Body, node: tree.Load, want: Type | None) -> ir.Expr:
             first = at.op("multiply", INT, ir.Read(index), build.integer(width))
             return value(at.op("add", INT, first, build.integer(number)), row.fields[number].type)
 
-        count = at.op("divide", INT, at.length(values), build.integer(width))
+        count: ir.Expr = at.op("divide", INT, at.length(values), build.integer(width))
         made: ir.Expr = ir.New(row, [field(number) for number in range(width)])
     else:
         count, made = at.length(values), value(ir.Read(index), row)

@@ -1,0 +1,61 @@
+"""What the command line and the steps ask of a back end. `back_ends.py` lists them."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+from importlib import import_module
+
+from transpiler.inputs import Options
+from transpiler.target import Target
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    from transpiler.driver.request import BuildRequest
+    from transpiler.ir.program import Library
+    from transpiler.java_api.class_path import ClassPath
+
+
+class BackEnd:
+    """Every run of the compiler loads every back end's subclass, so its methods import lazily."""
+
+    # The first is its own, and any others are those of platforms that can do less.
+    targets: Sequence[Target]
+    # For each `--target` of `mochic build`, a `module:function` under `package`. It takes the
+    # request and a path that does not exist yet. Whatever it leaves beside that is thrown away.
+    formats: Mapping[str, str]
+    package: str
+
+    @property
+    def target(self) -> Target:
+        return self.targets[0]
+
+    def build(self, format: str, request: BuildRequest, output: str) -> None:
+        from transpiler.driver.files import Staged
+
+        module, _, function = self.formats[format].partition(":")
+        with Staged(output) as fresh:
+            getattr(import_module(f"{self.package}.{module}"), function)(request, fresh)
+
+    def checking_options(self, request: BuildRequest) -> Options:
+        return Options(self.target, request.strict_int, tests=True)
+
+    def host_classes(self, class_path: Sequence[str]) -> Callable[[], ClassPath] | None:
+        """What a step's library may import, if the back end runs inside Java."""
+        return None
+
+    def command(self, request: BuildRequest, tests: bool = False) -> list[str] | None:
+        """Builds the program, or its tests, and gives what runs it. None if there are no tests."""
+        raise NotImplementedError
+
+    def suite_command(self, suite: dict[str, Any]) -> list[str]:
+        """What runs the tests that the rules have built, from what they say of them."""
+        raise NotImplementedError
+
+    def after_suite(self, suite: dict[str, Any]) -> None:
+        """Writes what the rules asked to have measured."""
+
+    def standard_library(self, libraries: list[Library]) -> dict[str, str]:
+        """The sources that its runtime is compiled with."""
+        raise NotImplementedError

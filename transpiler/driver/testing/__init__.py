@@ -1,0 +1,1 @@
+"""Runs built tests, and reports on them."""

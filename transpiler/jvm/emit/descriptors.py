@@ -1,0 +1,27 @@
+"""The class inside a record or a function type that tells the runtime about it."""
+
+from __future__ import annotations
+
+from transpiler.jvm.emit import tree
+
+DESCRIPTOR = "Descriptor$"
+
+
+def descriptor_class(
+    base: str, arguments: list[tree.Expr], methods: list[tree.Method]
+) -> list[tree.Member]:
+    """The methods' bodies stay outside it, where nothing that it inherits hides a user's type."""
+    descriptor = tree.Class("static final class", DESCRIPTOR)
+    descriptor.extends = base
+    construct = tree.Do(tree.Call(None, "super", arguments))
+    descriptor.members.append(tree.Method("private", "", DESCRIPTOR, [], [construct]))
+    outside: list[tree.Member] = []
+    for each in methods:
+        name = f"mochi${each.name}"
+        passed: list[tree.Expr] = [tree.Atom(p.rpartition(" ")[2]) for p in each.parameters]
+        forward = tree.returning(tree.Call(None, name, passed))
+        descriptor.members.append(
+            tree.Method("public", each.result, each.name, each.parameters, forward)
+        )
+        outside.append(tree.Method("private static", each.result, name, each.parameters, each.body))
+    return [*outside, descriptor]

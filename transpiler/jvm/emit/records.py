@@ -1,0 +1,172 @@
+"""Declares the classes of records and unions."""
+
+from __future__ import annotations
+
+from transpiler.ir import types as ty
+from transpiler.jvm.emit import comparisons, tree
+from transpiler.jvm.emit.descriptors import DESCRIPTOR, descriptor_class
+from transpiler.jvm.emit.literals import java_string
+from transpiler.jvm.emit.types import Types
+
+_PUBLIC_CONSTANT = "public static final"
+
+
+class Slot:
+    """A field of a record or a variant, with its name in Java."""
+
+    __slots__ = ("field", "name", "type")
+
+    def __init__(self, field: ty.Field, name: str) -> None:
+        self.field = field
+        self.name = name
+        self.type = field.type
+
+    def of(self, owner: str) -> tree.Expr:
+        return tree.Atom(f"{owner}.{self.name}")
+
+
+class RecordWriter:
+    """`dynamic` types can be seen through `any`, and `comparable` ones compared and hashed."""
+
+    __slots__ = ("comparable", "dynamic", "types", "unit")
+
+    def __init__(self, types: Types, dynamic: bool, comparable: bool) -> None:
+        self.types = types
+        self.unit = types.unit
+        self.dynamic = dynamic
+        self.comparable = comparable
+
+    def record(self, record: ty.RecordType) -> list[Slot]:
+        """Fills in the unit's class."""
+        types, declaration = self.types, self.unit.declaration
+        slots = [Slot(field, types.classes.names.field(field.name)) for field in record.fields]
+        self.unit.reserve("TYPE", "other", "that", "order", "position", "value", "values")
+        self.unit.reserve(*(slot.name for slot in slots))
+        parameters = [f"{types.java(slot.type)} {slot.name}" for slot in slots]
+
+        descriptor = tree.New(DESCRIPTOR, []) if self.dynamic else types.class_descriptor(record)
+        declaration.members.append(self._type_field(descriptor))
+        if record.mutable:
+            declaration.members += [tree.Field("public", types.java(s.type), s.name) for s in slots]
+            body = [tree.assign(slot.of("this"), tree.Atom(slot.name)) for slot in slots]
+            declaration.members.append(
+                tree.Method("public", "", declaration.name, parameters, body)
+            )
+        else:
+            declaration.kind, declaration.components = "public record", parameters
+        if self.comparable:
+            self._comparisons(declaration, slots)
+        if self.dynamic:
+            self._struct(
+                declaration, slots, tree.Cast(self.unit.runtime("Shape"), tree.Atom("TYPE"))
+            )
+            if record.mutable and slots:
+                declaration.members.append(self._setter(slots))
+            declaration.members += self._record_descriptor(record, slots)
+        return slots
+
+    def union(self, union: ty.UnionType) -> list[tuple[tree.Class, list[Slot]]]:
+        types, declaration = self.types, self.unit.declaration
+        classes = types.classes
+        slots = [[Slot(f, classes.component(v, f)) for f in v.fields] for v in union.variants]
+        for variant in union.variants:
+            # A nested class hides an import of its name, just as a variable does.
+            fields = (classes.names.field(field.name) for field in variant.fields)
+            self.unit.reserve(classes.variant(variant), *fields)
+        self.unit.reserve("TYPE", "INSTANCE", "other", "that", "order")
+
+        declaration.kind = "public sealed interface"
+        declaration.members.append(self._type_field(types.class_descriptor(union), ""))
+        variants = [self._variant(v, rank, slots[rank]) for rank, v in enumerate(union.variants)]
+        declaration.members += variants
+        return list(zip(variants, slots, strict=True))
+
+    def _variant(self, variant: ty.Variant, rank: int, slots: list[Slot]) -> tree.Class:
+        declaration = tree.Class("record", self.types.classes.variant(variant))
+        declaration.components = [f"{self.types.java(slot.type)} {slot.name}" for slot in slots]
+        declaration.implements.append(self.unit.declaration.name)
+        if not slots:
+            instance = tree.New(declaration.name, [])
+            declaration.members.append(
+                tree.Field(_PUBLIC_CONSTANT, declaration.name, "INSTANCE", instance)
+            )
+        # Variants of different classes are ordered through their shapes.
+        has_shape = self.dynamic or self.comparable
+        if has_shape:
+            shape = self.unit.runtime("Shape")
+            names = [java_string(slot.field.name) for slot in slots]
+            made = tree.New(shape, [java_string(variant.name), tree.Atom(str(rank)), *names])
+            declaration.members.append(tree.Field("private static final", shape, "SHAPE$", made))
+        if self.comparable:
+            self._comparisons(declaration, slots)
+        if has_shape:
+            self._struct(declaration, slots, tree.Atom("SHAPE$"))
+        return declaration
+
+    def _type_field(self, value: tree.Expr, modifiers: str = _PUBLIC_CONSTANT) -> tree.Member:
+        return tree.Field(modifiers, self.unit.runtime("Type"), "TYPE", value)
+
+    def _comparisons(self, declaration: tree.Class, slots: list[Slot]) -> None:
+        """Java's own methods for records treat NaN differently, and are slow to start."""
+        types, name = self.types, declaration.name
+        other = [f"{types.java(ty.ANY)} other"]
+        equal: tree.Expr = tree.Binary(tree.Atom("other"), "instanceof", tree.Atom(f"{name} that"))
+        hashed: tree.Expr = tree.Atom(str(len(name)))
+        order: list[tree.Stmt] = [
+            tree.Local(name, "that", tree.Cast(name, tree.Atom("other"))),
+            tree.Local("int", "order", tree.Atom("0")),
+        ]
+        undecided = tree.Binary(tree.Atom("order"), "==", tree.Atom("0"))
+        for slot in slots:
+            mine, theirs = slot.of("this"), slot.of("that")
+            equal = tree.Binary(equal, "&&", comparisons.equal(types, slot.type, mine, theirs))
+            hashed = self.unit.call(
+                "Values.mix", [hashed, comparisons.hash_of(types, slot.type, mine)]
+            )
+            step = tree.assign(
+                tree.Atom("order"), comparisons.compare(types, slot.type, mine, theirs)
+            )
+            order.append(step if slot is slots[0] else tree.If(undecided, [step], []))
+        order += tree.returning(tree.Atom("order"))
+        declaration.implements.append(f"{self.unit.runtime('Values')}.Ordered")
+        declaration.members += [
+            tree.Method("public", "boolean", "equals", other, tree.returning(equal)),
+            tree.Method("public", "int", "hashCode", [], tree.returning(hashed)),
+            tree.Method("public", "int", "mochiCompare", other, order),
+        ]
+
+    def _struct(self, declaration: tree.Class, slots: list[Slot], shape: tree.Expr) -> None:
+        unit, object_type = self.unit, self.types.java(ty.ANY)
+        fields = tree.NewArray(object_type, [slot.of("this") for slot in slots])
+        text = tree.Call(unit.call("Text.show", [tree.THIS]), "toString", [])
+        string = unit.name_of("java.lang.String")
+        declaration.implements.append(unit.runtime("Struct"))
+        declaration.members += [
+            tree.Method("public", string, "toString", [], tree.returning(text)),
+            tree.Method("public", unit.runtime("Shape"), "mochiShape", [], tree.returning(shape)),
+            tree.Method("public", f"{object_type}[]", "mochiFields", [], tree.returning(fields)),
+        ]
+
+    def _setter(self, slots: list[Slot]) -> tree.Member:
+        body: list[tree.Stmt] = []
+        for position, slot in reversed(list(enumerate(slots))):
+            store = tree.assign(
+                slot.of("this"), self.types.from_object(tree.Atom("value"), slot.type)
+            )
+            chosen = tree.Binary(tree.Atom("position"), "==", tree.Atom(str(position)))
+            body = [tree.If(chosen, [store], body)] if body else [store]
+        parameters = ["int position", f"{self.types.java(ty.ANY)} value"]
+        return tree.Method("public", "void", "mochiSet", parameters, body)
+
+    def _record_descriptor(self, record: ty.RecordType, slots: list[Slot]) -> list[tree.Member]:
+        types, type_class = self.types, self.unit.runtime("Type")
+        object_type = types.java(ty.ANY)
+        names = [java_string(name) for name in (record.name, *(slot.field.name for slot in slots))]
+        field_types = tree.NewArray(type_class, [types.new_descriptor(slot.type) for slot in slots])
+        values = [types.from_object(tree.Atom(f"values[{i}]"), s.type) for i, s in enumerate(slots)]
+        made = tree.New(self.unit.declaration.name, values)
+        methods = [
+            tree.Method("", f"{type_class}[]", "fieldTypes", [], tree.returning(field_types)),
+            tree.Method("", object_type, "make", [f"{object_type}[] values"], tree.returning(made)),
+        ]
+        return descriptor_class(f"{self.unit.runtime('Shape')}.OfRecord", names, methods)

@@ -1,0 +1,1 @@
+"""From a whole program to a jar, an image or an installer."""

@@ -1,0 +1,1 @@
+"""The JVM's steps, which the rules run as `mochic step`."""

@@ -1,0 +1,30 @@
+"""The step that compiles a library, or the types that libraries share, against stubs."""
+
+from __future__ import annotations
+
+from transpiler.driver.cache import Cache
+from transpiler.jvm.jar.entries import BytesEntry
+from transpiler.jvm.jar.zip_writer import write_zip
+from transpiler.jvm.toolchain.java_output import read_bundles
+from transpiler.jvm.toolchain.javac.job import Job
+from transpiler.jvm.toolchain.javac.session import Javac
+from transpiler.jvm.toolchain.javac.warm import WarmJavac
+from transpiler.jvm.toolchain.jdk import find_jdk
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+
+def open_javac(request: dict[str, Any]) -> Javac:
+    return (WarmJavac if request["warm"] else Javac)(find_jdk(), Cache(request["cache"]))
+
+
+def run(request: dict[str, Any]) -> None:
+    sources, line_maps = read_bundles(request["java"])
+    stubs, _ = read_bundles(request["stubs"])
+    job = Job(sources, line_maps=line_maps, stubs=stubs, class_path=request["classpath"])
+    with open_javac(request) as javac:
+        classes = javac.compile(job)
+    with open(request["output"], "wb") as jar:
+        write_zip(jar, ((name, BytesEntry("", classes[name])) for name in sorted(classes)))

@@ -1,0 +1,1 @@
+"""The JDK, its compiler, and the classes that it has."""

@@ -1,0 +1,23 @@
+"""Gives the checker Java's classes, at no cost to a program that uses none."""
+
+from __future__ import annotations
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from transpiler.java_api.class_path import ClassPath
+
+
+class JavaClasses:
+    """Those of the JDK, then of each jar or directory."""
+
+    __slots__ = ("_opened", "_paths")
+
+    def __init__(self, paths: list[str]) -> None:
+        self._paths = paths
+        self._opened: ClassPath | None = None
+
+    def __call__(self) -> ClassPath:
+        from transpiler.jvm.toolchain.class_files import open_class_path
+
+        self._opened = self._opened or open_class_path(self._paths)
+        return self._opened

@@ -1,0 +1,276 @@
+"""Lowers the IR's intrinsics. Most are one call into the runtime, and a row of `_CALLS`."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from transpiler.ir import nodes as ir
+from transpiler.ir import types
+from transpiler.ir.intrinsics import INTRINSICS
+from transpiler.rust.emit import operators
+from transpiler.rust.emit import tree as rust
+from transpiler.rust.emit.construction import constructor
+from transpiler.rust.emit.names import STANDARD, entry_name
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from transpiler.rust.emit.expressions import Expressions
+
+# A callee that starts with `.` is a method of the first operand, and one that starts with `::`
+# belongs to the result's type. Then comes a letter for each operand: `o` owned, `b` borrowed,
+# `s` as `&str`, `r` as a receiver, `p` as a receiver that may stay in its place. `@` is the site.
+_CALLS = {
+    "successor": "rt::successor o",
+    "checked.divide": "rt::strict_divide oo@",
+    "float.sqrt": ".sqrt r",
+    "float.floor": ".floor r",
+    "float.ceil": ".ceil r",
+    "float.round": ".round r",
+    "float.pow": ".powf ro",
+    "bigrat.numerator": ".numerator r",
+    "bigrat.denominator": ".denominator r",
+    "string.length": ".length p",
+    "string.get": ".get po@",
+    "string.slice": ".slice roo",
+    "string.character": ".character ro",
+    "string.find": ".index_of rb",
+    "string.split": ".split_by rb",
+    "string.join": ".join rb",
+    "string.upper": ".upper r",
+    "string.lower": ".lower r",
+    "string.trim": ".trimmed r",
+    "string.repeat": ".repeated ro",
+    "string.reverse": ".reverse r",
+    "string.parse_int": ".parse_int ro@",
+    "string.utf8": ".utf8 r",
+    "sha256": "rt::sha256 b",
+    "list.length": ".length p",
+    "list.get": ".get po@",
+    "list.set": ".set poo@",
+    "list.append": ".append oo",
+    "list.fill": ".fill ooo",
+    "list.reserve": ".reserve oo",
+    "list.concat": ".concat ob",
+    "list.find": ".find rb",
+    "list.reverse": ".reverse o",
+    "list.sort": ".sort o",
+    "set.length": ".length r",
+    "set.contains": ".contains rb",
+    "set.add": ".with oo",
+    "set.items": ".items r",
+    "map.length": ".length r",
+    "map.contains": ".contains rb",
+    "map.set": ".set rbo",
+    "map.keys": ".keys r",
+    "map.values": ".values r",
+    "is_none": ".is_none r",
+    "any.get": ".get rb@",
+    "any.set": ".set rbb@",
+    "any.slice": ".slice roo@",
+    "any.length": ".length r@",
+    "any.items": ".items r@",
+    "any.values": ".values r@",
+    "any.append": ".append ob@",
+    "any.contains": ".contains rb@",
+    "any.holds": ".holds r",
+    "any.call": ".call rb@",
+    "str": ".to_str r",
+    "show": "rt::show b",
+    "any.kind": "rt::platform::kind b",
+    "any.name": "rt::platform::name b",
+    "any.fields": "rt::platform::fields b",
+    "string.parsed": "rt::platform::parsed bs",
+    "string.from_utf8": "rt::platform::from_utf8 b",
+    "file.read_text": "rt::platform::read_text ss",
+    "file.write_text": "rt::platform::write_text sss@",
+    "json.events": "rt::platform::json_events s",
+    "yaml.events": "rt::platform::yaml_events s",
+    "http.exchange": "rt::platform::exchange ssbbo",
+    "test.fail": "rt::fail s@",
+    "exit": "rt::exit o@",
+    "input": "rt::input",
+    "now": "rt::now",
+    "args": "rt::args",
+    "env": "rt::env s",
+    "file.read": "rt::read_file s@",
+    "file.lines": "rt::read_lines s@",
+    "file.write": "rt::write_file ss@",
+    "file.append": "rt::append_file ss@",
+    "time.from_nanos": "rt::Time o",
+    "duration.from_nanos": "rt::Duration o",
+    "sleep": "rt::sleep o@",
+    "chan.new": "::new o@",
+    "chan.send": ".send ro@",
+    "chan.receive": ".receive r@",
+    "stream.new": "::new oo@",
+    "stream.emit": ".emit ro",
+    "stream.subscribe": ".subscribe ro",
+    "stream.receive": ".receive r@",
+    "future.start": "::start o",
+    "future.await": ".join r@",
+    "scope.run": "rt::scope o@",
+    "mailbox.new": "rt::Mailbox::new o",
+    "mailbox.send": ".send ro@",
+    "mailbox.call": ".call ro@",
+    "mailbox.on_close": ".on_close ro",
+    "supervisor.new": "rt::Supervisor::new so@",
+    "supervisor.watch": ".watch roo",
+}
+_BOXES: dict[types.Type, str] = {
+    types.INT: "Any::Int",
+    types.FLOAT: "Any::Float",
+    types.BOOL: "Any::Bool",
+    types.STRING: "Any::Str",
+}
+
+
+def lower_intrinsic(
+    lowering: Expressions, node: ir.Intrinsic, inferred: bool, op: str = ""
+) -> rust.Expr:
+    op = op or node.op
+    operation = INTRINSICS[node.op]
+    if operation.standard:
+        lowering.module.crate.features.update(operation.needs)
+        return _call(
+            lowering, node, f"rt::{STANDARD}::{entry_name(op)}", "o" * len(node.operands) + "@"
+        )
+    if op not in _CALLS:
+        return _SPECIAL[op](lowering, node)
+    callee, _, letters = _CALLS[op].partition(" ")
+    if callee.startswith("::"):
+        callee = constructor(lowering.module, node.type, callee[2:], inferred)
+    return _call(lowering, node, callee, letters)
+
+
+def _call(lowering: Expressions, node: ir.Intrinsic, callee: str, letters: str) -> rust.Expr:
+    is_method = callee.startswith(".")
+    arguments: list[rust.Expr] = []
+    for letter, operand in zip(letters.rstrip("@"), node.operands, strict=True):
+        if letter == "o":
+            arguments.append(lowering.owned(operand, inferred=not is_method or bool(arguments)))
+        elif letter == "b":
+            arguments.append(lowering.borrowed(operand))
+        elif letter == "s":
+            arguments.append(lowering.text(operand))
+        else:
+            arguments.append((lowering.in_place if letter == "p" else lowering.receiver)(operand))
+    if letters.endswith("@"):
+        arguments.append(lowering.scope.site(node.line))
+    if is_method:
+        return rust.MethodCall(arguments[0], callee[1:], *arguments[1:])
+    return rust.Call(callee, *arguments)
+
+
+def _concatenate(lowering: Expressions, node: ir.Intrinsic) -> rust.Expr:
+    text = lowering.owned(node.operands[0])
+    for operand in node.operands[1:]:
+        text = rust.MethodCall(text, "concat", lowering.borrowed(operand))
+    return text
+
+
+def _slice_list(lowering: Expressions, node: ir.Intrinsic) -> rust.Expr:
+    is_owned = isinstance(node.operands[0], (ir.Move, ir.Call))
+    return _call(lowering, node, *((".into_slice", "ooo") if is_owned else (".slice", "roo")))
+
+
+def _order(lowering: Expressions, node: ir.Intrinsic) -> rust.Expr:
+    return _call(
+        lowering, node, f".order::<{lowering.module.spell(node.operands[1].type.parts[0])}>", "ooo"
+    )
+
+
+def _look_up(lowering: Expressions, node: ir.Intrinsic, method: str) -> rust.Expr:
+    entries, key = node.operands[:2]
+    return rust.MethodCall(lowering.receiver(entries), method, lowering.borrowed(key))
+
+
+def _look_up_or(lowering: Expressions, node: ir.Intrinsic, method: str) -> rust.Expr:
+    found = _look_up(lowering, node, method)
+    default = node.operands[2]
+    is_empty_list = isinstance(default.type, types.ListType) and type(default) is ir.New
+    if type(default) is ir.Constant or (is_empty_list and not default.operands):
+        return rust.MethodCall(found, "unwrap_or", lowering.owned(default))
+    return rust.MethodCall(found, "unwrap_or_else", rust.Closure("", lowering.owned(default)))
+
+
+def _find_in_map(lowering: Expressions, node: ir.Intrinsic) -> rust.Expr:
+    found = _look_up(lowering, node, "get")
+    # A value that can itself be none is not made optional twice.
+    is_flat = node.type is node.operands[0].type.parts[1]
+    return rust.MethodCall(found, "unwrap_or_default") if is_flat else found
+
+
+def _wrap(lowering: Expressions, node: ir.Intrinsic) -> rust.Expr:
+    return rust.Call("Some", lowering.owned(node.operands[0], inferred=False))
+
+
+def _box(lowering: Expressions, value: ir.Expr) -> rust.Expr:
+    if value.type in _BOXES:
+        return rust.Call(_BOXES[value.type], lowering.owned(value))
+    return rust.MethodCall(lowering.owned(value, inferred=False), "into_any")
+
+
+def _cast(lowering: Expressions, node: ir.Intrinsic) -> rust.Expr:
+    source = node.operands[0]
+    boxed = lowering.receiver(source) if source.type is types.ANY else _box(lowering, source)
+    method = f"cast::<{lowering.module.spell(node.type)}>"
+    return rust.MethodCall(boxed, method, lowering.scope.site(node.line))
+
+
+def _convert(lowering: Expressions, node: ir.Intrinsic) -> rust.Expr:
+    source = node.operands[0]
+    route = source.type, node.type
+    if route == (types.INT, types.FLOAT):
+        return rust.Binary(lowering.owned(source, inferred=False), "as", rust.Atom("f64"))
+    if route == (types.FLOAT, types.INT):
+        return _call(lowering, node, "rt::truncate", "o@")
+    if route == (types.INT, types.BIGINT):
+        return rust.Call("rt::BigInt::from", lowering.owned(source, inferred=False))
+    if route == (types.STRING, types.INT):
+        site = lowering.scope.site(node.line)
+        return rust.MethodCall(lowering.receiver(source), "parse_int", rust.Atom("10"), site)
+    return _cast(lowering, node)
+
+
+def _print(lowering: Expressions, node: ir.Intrinsic) -> rust.Expr:
+    values = [lowering.borrowed(operand, inferred=False) for operand in node.operands]
+    return rust.Call(f"rt::{node.op}", rust.Unary("&", rust.Array(values)))
+
+
+def lower_panic(lowering: Expressions, node: ir.Intrinsic, is_statement: bool = False) -> rust.Expr:
+    typed = f"rt::panic_as::<{lowering.module.spell(node.type)}>"
+    return _call(lowering, node, "rt::panic" if is_statement else typed, "os@")
+
+
+def _requires(lowering: Expressions, node: ir.Intrinsic) -> rust.Expr:
+    [part] = node.operands
+    assert type(part) is ir.Constant
+    lowering.module.crate.features.add(str(part.value))
+    return rust.Atom("()")
+
+
+def _nanoseconds(lowering: Expressions, node: ir.Intrinsic) -> rust.Expr:
+    return rust.Field(lowering.receiver(node.operands[0]), "0")
+
+
+_SPECIAL: dict[str, Callable[[Expressions, ir.Intrinsic], rust.Expr]] = {
+    **operators.LOWERINGS,
+    "convert": _convert,
+    "string.concat": _concatenate,
+    "list.slice": _slice_list,
+    "list.order": _order,
+    "map.get_or": lambda lowering, node: _look_up_or(lowering, node, "get"),
+    "map.take_or": lambda lowering, node: _look_up_or(lowering, node, "take"),
+    "map.find": _find_in_map,
+    "optional.wrap": _wrap,
+    "any.box": lambda lowering, node: _box(lowering, node.operands[0]),
+    "any.cast": _cast,
+    "print": _print,
+    "eprint": _print,
+    "panic": lower_panic,
+    "requires": _requires,
+    "time.nanos": _nanoseconds,
+    "time.parse": _cast,
+    "duration.nanos": _nanoseconds,
+    "duration.parse": _cast,
+}

@@ -1,0 +1,1 @@
+"""Rust's steps, which the rules run as `mochic step`."""

@@ -1,0 +1,16 @@
+"""The step that downloads the crates behind some of the Rust runtime's features."""
+
+from __future__ import annotations
+
+import json
+from typing import Any
+
+from transpiler.driver.files import read_bytes
+from transpiler.rust.cargo import third_party
+from transpiler.rust.cargo.runtime_crate import RuntimeCrate
+from transpiler.rust.cargo.toolchain import Rust
+
+
+def run(request: dict[str, Any]) -> None:
+    environment = json.loads(read_bytes(request["access"]))
+    third_party.fetch(Rust(), RuntimeCrate(request["features"]), request["output"], environment)

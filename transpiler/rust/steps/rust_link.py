@@ -1,0 +1,16 @@
+"""The step that compiles a crate's own Rust and C into an executable."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from transpiler.driver.files import list_tree
+from transpiler.rust.cargo.compile import link_program
+from transpiler.rust.cargo.crate import c_files
+from transpiler.rust.cargo.toolchain import Rust
+
+
+def run(request: dict[str, Any]) -> None:
+    rust = Rust(request["platform"])
+    rust.require(request["features"], has_c=bool(c_files(list_tree(request["crate"]))))
+    link_program(rust, request["crate"], request["runtime"], request["externs"], request["output"])

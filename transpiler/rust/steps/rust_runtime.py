@@ -1,0 +1,15 @@
+"""The step that compiles the Rust runtime, offline."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from transpiler.rust.cargo.compile import compile_runtime
+from transpiler.rust.cargo.runtime_crate import RuntimeCrate
+from transpiler.rust.cargo.toolchain import Rust
+
+
+def run(request: dict[str, Any]) -> None:
+    rust = Rust(request["platform"])
+    rust.require(request["features"], has_c=False, links=False)
+    compile_runtime(rust, RuntimeCrate(request["features"]), request["crates"], request["output"])
