@@ -34,8 +34,10 @@ public final class Reflection {
       return record.mochiShape().rank < 0 ? RECORD : VARIANT;
     } else if (value == null) {
       return NONE;
+    } else if (value instanceof BigInteger) {
+      return Str.of("bigint");
     }
-    return Str.of(value instanceof BigInteger ? "bigint" : value instanceof Typed ? "opaque" : "text");
+    return Str.of(value instanceof Typed ? "opaque" : "text");
   }
 
   public static Str name(Object value) {

@@ -48,7 +48,8 @@ public final class TextFiles {
   public static void append(Str path, Str text) {
     try {
       byte[] bytes = text.toString().getBytes(StandardCharsets.UTF_8);
-      Files.write(Path.of(path.toString()), bytes, StandardOpenOption.CREATE, StandardOpenOption.APPEND);
+      Path file = Path.of(path.toString());
+      Files.write(file, bytes, StandardOpenOption.CREATE, StandardOpenOption.APPEND);
     } catch (IOException | InvalidPathException e) {
       throw new Panic(Panic.GENERAL, failure("write", path, e));
     }
@@ -93,7 +94,8 @@ public final class TextFiles {
   private static RefList<Str> readAs(Str path, Charset charset, boolean isStandardInput) {
     ByteBuffer input;
     try {
-      input = ByteBuffer.wrap(isStandardInput ? Input.rest() : Files.readAllBytes(Path.of(path.toString())));
+      byte[] bytes = isStandardInput ? Input.rest() : Files.readAllBytes(Path.of(path.toString()));
+      input = ByteBuffer.wrap(bytes);
     } catch (IOException | InvalidPathException e) {
       return outcome("", "unreadable", failure("read", path, e));
     }

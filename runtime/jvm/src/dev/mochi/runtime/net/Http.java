@@ -38,7 +38,8 @@ public final class Http {
   private static final int MAX_BODY_BYTES = 1 << 30;
   private static final Pattern CHARSET = Pattern.compile("(?i);\\s*charset=\"?(\\w[\\w.:-]*)");
 
-  private record Request(String method, URI uri, MochiMap<Str, Str> headers, Str body, long millis) {}
+  private record Request(
+      String method, URI uri, MochiMap<Str, Str> headers, Str body, long millis) {}
 
   private record Response(int status, Map<String, List<String>> headers, byte[] body) {}
 
@@ -51,7 +52,8 @@ public final class Http {
     MochiMap<Str, Object> reply = new MochiMap<>(Any.OBJECT);
     try {
       long millis = (long) Math.ceil(Math.min(seconds * 1e3, Integer.MAX_VALUE));
-      Request request = new Request(method.toString(), new URI(url.toString()), headers, body, millis);
+      URI uri = new URI(url.toString());
+      Request request = new Request(method.toString(), uri, headers, body, millis);
       fill(reply, request.uri.getHost() == null ? sendToOddHost(request) : send(request));
     } catch (IOException | URISyntaxException e) {
       reply.put(Str.of("problem"), Str.of(describe(e)));
@@ -78,7 +80,8 @@ public final class Http {
       throw new IOException("the body is over 1 GiB");
     }
     Matcher named = CHARSET.matcher(headers.get(Str.of("content-type"), Str.EMPTY).toString());
-    Charset charset = Charset.forName(named.find() ? named.group(1) : "UTF-8", StandardCharsets.UTF_8);
+    String label = named.find() ? named.group(1) : "UTF-8";
+    Charset charset = Charset.forName(label, StandardCharsets.UTF_8);
     reply.put(Str.of("status"), Any.of((long) response.status));
     reply.put(Str.of("headers"), headers);
     reply.put(Str.of("body"), Str.of(new String(bytes, charset)));
@@ -144,7 +147,8 @@ public final class Http {
       connection.getOutputStream().write(request.body.toString().getBytes(StandardCharsets.UTF_8));
     }
     int status = connection.getResponseCode();
-    try (InputStream body = status < 400 ? connection.getInputStream() : connection.getErrorStream()) {
+    try (InputStream body =
+        status < 400 ? connection.getInputStream() : connection.getErrorStream()) {
       byte[] bytes = body == null ? new byte[0] : body.readAllBytes();
       return new Response(status, connection.getHeaderFields(), bytes);
     }

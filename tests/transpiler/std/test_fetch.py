@@ -1,5 +1,6 @@
 """`fetch` on both back ends, against servers on the loopback interface."""
 
+import gzip
 import json
 import ssl
 import subprocess
@@ -35,7 +36,14 @@ attempt("untrusted", stranger, {})
 attempt("option", plain, {"verb": "GET"})
 attempt("no scheme", "nowhere", {})
 writeFile("a b.txt", "local")
-attempt("file", "file:a%20b.txt", {})
+attempt("file from data", "file:a%20b.txt", {})
+let written = "file:" + "a%20b.txt"
+print(httpGet(written), httpGet("file:" + "a b.txt"))
+attempt("query only", plain + "/a/pages", {})
+attempt("dots", plain + "/302?" + "/a/b/../c/./d%3Fx=1%23top", {})
+attempt("latin", plain + "/latin", {})
+attempt("zipped", plain + "/zipped", {})
+attempt("login", "http://an%40:pw@" + plain[len("http://"):], {})
 let decoded: map<string, any> = fetch secure + "/json"
 print(decoded["path"])
 print(httpGet(plain + "/404?key=secret"))
@@ -53,7 +61,13 @@ slow 98
 untrusted 98
 option 98
 no scheme 98
-file local
+file from data 98
+local local
+query only {"method": "GET", "path": "/a/pages?p=2"}
+dots {"method": "GET", "path": "/a/c/d?x=1"}
+latin café
+zipped unzipped
+login {"method": "GET", "path": "/", "Authorization": "Basic YW5AOnB3"}
 /json
 """
 
@@ -69,10 +83,19 @@ class Echo(BaseHTTPRequestHandler):
             return
         if self.path == "/circle":
             name, location = "302", "circle"
+        if self.path == "/a/pages":
+            name, location = "302", "?p=2"
         seen = {"method": self.command, "path": self.path}
-        seen |= {key: self.headers[key] for key in ("X-Key", "Content-Type")} | {"body": body}
+        seen |= {key: self.headers[key] for key in ("X-Key", "Content-Type", "Authorization")}
+        seen["body"] = body
         reply = json.dumps({k: v for k, v in seen.items() if v}, ensure_ascii=False).encode()
         self.send_response(int(name) if name.isdigit() else 200)
+        if self.path == "/latin":
+            reply = "café".encode("latin-1")
+            self.send_header("Content-Type", 'text/plain; charset="ISO-8859-1"')
+        if self.path == "/zipped":
+            reply = gzip.compress(b"unzipped")
+            self.send_header("Content-Encoding", "gzip")
         self.send_header("Location", unquote(location))
         self.send_header("Content-Length", str(len(reply)))
         self.end_headers()
@@ -119,4 +142,15 @@ def test_fetch(snippets, back_end, tmp_path):
         arguments = plain, secure, stranger
         outcome = snippets.outcome(PROGRAM, back_end, arguments=arguments, environment=variables)
     assert outcome.stdout == EXPECTED, str(outcome)
-    assert f"main.mochi:30: panic: fetch {plain}/404: HTTP status 404 (code 98)" in outcome.stderr
+    assert f"main.mochi:37: panic: fetch {plain}/404: HTTP status 404 (code 98)" in outcome.stderr
+
+
+def test_a_host_may_have_an_underscore(snippets, tmp_path):
+    """Only the JVM can be told of a host's name without changing the machine's settings."""
+    (tmp_path / "hosts").write_text("127.0.0.1 order_service\n")
+    variables = (("JAVA_TOOL_OPTIONS", f"-Djdk.net.hosts.file={tmp_path}/hosts"),)
+    program = 'print(httpGet(args()[0] + "/a", {"body": "b"}))'
+    with serving() as plain:
+        url = plain.replace("127.0.0.1", "order_service")
+        printed = snippets.output(program, ["jvm"], arguments=(url,), environment=variables)
+    assert json.loads(printed)["body"] == "b"
