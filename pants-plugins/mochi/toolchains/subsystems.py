@@ -72,7 +72,7 @@ class GraalVmSubsystem(ToolchainSubsystem):
     title = "GraalVM"
     path_help = """
         GraalVM's directory. Defaults to `GRAALVM_HOME`. Without either, Pants downloads the
-        official GraalVM Community archive of `version` (25.0.2 or 21.0.2).
+        official GraalVM Community archive of `version` (the JDK's: 25.0.5.1, 25.0.2 or 21.0.2).
         """
     archive_help = "that holds `bin/native-image`"
 
