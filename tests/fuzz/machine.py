@@ -305,6 +305,10 @@ class Machine:
                 return thaw(
                     list(table.slots) if node.operands[0].type.ordered else sorted(table.slots)
                 )
+            case "map.first_keys" | "map.first_values" | "set.first_items", table, count:
+                op = node.op.replace("first_", "")
+                whole = self._intrinsic(ir.Intrinsic(op, node.operands, node.type, 0), [table])
+                return Object("list", whole.slots[:count])
             case "map.values", table:
                 return Object("list", [Slot(share(slot.get())) for slot in table.slots.values()])
             case _:

@@ -18,6 +18,15 @@ CALLS = 16
 # The result is borrowed from the first operand.
 VIEW = 32
 
+# What `any.kind` and `type.kind` give is a position here. Numbers run from narrow to wide. A
+# union's value is a variant, and one of the host's own is foreign. No value has the last three.
+KINDS = (
+    *("none", "bool", "int", "bigint", "bigrat", "float", "string", "time", "duration"),
+    *("list", "set", "map", "omap", "record", "variant", "function", "handle", "foreign"),
+    *("any", "optional", "union"),
+)
+
+_LOOKS = PANICS | READS
 _IO = PANICS | READS | EFFECT
 _BLOCKS = _IO | WRITES | CALLS
 
@@ -41,21 +50,27 @@ class Operation:
         self.needs: tuple[str, ...] = ()
 
 
-def _standard(
-    function: str, signature: str, flags: int, operands: int, needs: str = ""
-) -> Operation:
-    """A back end only has to call it. It keeps every operand, since its Mochi code may."""
-    operation = Operation(signature, flags, tuple(range(operands)))
+def _in(function: str, operation: Operation, needs: str = "") -> Operation:
+    """The standard library provides it, so a back end only has to call it."""
     library, _, name = function.partition(".")
     operation.standard = library, name
     operation.needs = tuple(needs.split())
     return operation
 
 
+def _standard(
+    function: str, signature: str, flags: int, operands: int, needs: str = ""
+) -> Operation:
+    """One that keeps every operand, since its Mochi code may."""
+    return _in(function, Operation(signature, flags, tuple(range(operands))), needs)
+
+
+def _rule(function: str, signature: str) -> Operation:
+    return _in(function, Operation(signature, _LOOKS))
+
+
 INTRINSICS = {
-    # Integers wrap. On `any`, these act as the typed operators do on the values inside, with
-    # numbers widened (int, bigint, bigrat, float), and panic with code 3 where there is none;
-    # `add` also joins strings, a string and another value's `str`, and lists.
+    # Integers wrap. On `any`, a back end calls the operation whose name has `any.` in front.
     # Every operation with an `any` operand may panic and read, whatever its flags.
     "add": Operation("(N, N): N"),
     "subtract": Operation("(N, N): N"),
@@ -85,9 +100,8 @@ INTRINSICS = {
     "less_equal": Operation("(T, T): bool", READS),
     "greater": Operation("(T, T): bool", READS),
     "greater_equal": Operation("(T, T): bool", READS),
-    # Between any two of int, float, bigint and bigrat, truncating toward zero; or from a string,
-    # which may have a sign and white space around it, to one of them or to bool. A value that
-    # does not fit, or does not parse, panics with code 3. An int always fits a float.
+    # From an int to a float or a bigint, and to an int from a float, toward zero, or from a
+    # string. If that fails, it is for `rule.refuse` to say so. Other conversions are `any.cast`.
     "convert": Operation("(T): V", PANICS),
     "float.sqrt": Operation("(float): float"),
     "float.floor": Operation("(float): float"),
@@ -142,7 +156,7 @@ INTRINSICS = {
     "set.contains": Operation("(set<T>, T): bool", READS),
     "set.add": Operation("(set<T>, T): set<T>", READS, keeps=(1,), reuses=0),
     "set.items": Operation("(set<T>): list<T>"),
-    # Maps, ordered or not. A map shares a key when it adds it.
+    # Maps, ordered or not. Keys and members go in, and come out, through `rule.snapshot`.
     "map.length": Operation("(map<K, V>): int", READS),
     "map.contains": Operation("(map<K, V>, K): bool", READS),
     # The third operand is evaluated only if the key is absent.
@@ -152,6 +166,11 @@ INTRINSICS = {
     "map.set": Operation("(map<K, V>, K, V): unit", WRITES, keeps=(2,)),
     "map.keys": Operation("(map<K, V>): list<K>", READS),
     "map.values": Operation("(map<K, V>): list<V>", READS),
+    # At least that many from the start of `set.items`, `map.keys` or `map.values`, or else all,
+    # in a time that depends little on the rest.
+    "set.first_items": Operation("(set<T>, int): list<T>"),
+    "map.first_keys": Operation("(map<K, V>, int): list<K>", READS),
+    "map.first_values": Operation("(map<K, V>, int): list<V>", READS),
     "optional.wrap": Operation("(T): T?", keeps=(0,)),
     "optional.unwrap": Operation("(T?): T", PANICS | VIEW),
     # Of an optional or an `any`.
@@ -159,32 +178,40 @@ INTRINSICS = {
     # The same value, not a copy: a change through the `any` is seen by all. An optional is
     # boxed as its content or as none.
     "any.box": Operation("(T): any", keeps=(0,)),
-    # The value itself if it was made with the result's type. Otherwise a number or a string is
-    # converted as by `convert`, a function is wrapped, and a list, set, map or record is copied
-    # with each part cast: maps and records turn into one another, an absent key being none.
-    "any.cast": Operation("(any): T", PANICS | READS),
-    # An index, a key or a field name. An absent key or field gives none.
-    "any.get": Operation("(any, any): any", PANICS | READS),
-    # The value is cast to the container's own element type.
-    "any.set": Operation("(any, any, any): unit", PANICS | WRITES, keeps=(1, 2)),
-    "any.slice": Operation("(any, int, int): any", PANICS | READS),
-    # None has length 0, no items, and is appended to as the empty list.
-    "any.length": Operation("(any): int", PANICS | READS),
-    # What `for` walks: elements, keys or code points.
-    "any.items": Operation("(any): list<any>", PANICS | READS),
-    "any.values": Operation("(any): list<any>", PANICS | READS),
-    # The result keeps the list's element type if the value has it, and is otherwise `list<any>`.
-    "any.append": Operation("(any, any): any", PANICS | READS, keeps=(1,), reuses=0),
-    # Whether the second is `in` the first.
-    "any.contains": Operation("(any, any): bool", PANICS | READS),
+    # The value itself if it was made with the result's type, and otherwise `rule.convert`.
+    "any.cast": Operation("(any): T", _LOOKS),
     # None and false are false, and all else is true.
     "any.holds": Operation("(any): bool"),
-    # (function, arguments). A function without a result gives none.
-    "any.call": Operation("(any, list<any>): any", _BLOCKS),
+    "any.get": _rule("dynamic.part", "(any, any): any"),
+    "any.set": _in("dynamic.assign", Operation("(any, any, any): unit", PANICS | WRITES, (1, 2))),
+    "any.slice": _rule("dynamic.sliced", "(any, int, int): any"),
+    "any.length": _rule("dynamic.length", "(any): int"),
+    "any.items": _rule("dynamic.items", "(any): list<any>"),
+    "any.values": _rule("dynamic.contents", "(any): list<any>"),
+    "any.append": _in("dynamic.appended", Operation("(any, any): any", _LOOKS, (1,), reuses=0)),
+    "any.contains": _rule("dynamic.holds", "(any, any): bool"),
+    "any.call": _in("dynamic.call", Operation("(any, list<any>): any", _BLOCKS)),
+    "any.add": _rule("arithmetic.sum_of", "(any, any): any"),
+    "any.subtract": _rule("arithmetic.difference", "(any, any): any"),
+    "any.multiply": _rule("arithmetic.product", "(any, any): any"),
+    "any.divide": _rule("arithmetic.quotient", "(any, any): any"),
+    "any.remainder": _rule("arithmetic.remainder", "(any, any): any"),
+    "any.negate": _rule("arithmetic.negated", "(any): any"),
+    "any.abs": _rule("arithmetic.magnitude", "(any): any"),
+    # No IR has these. They are for a runtime to call, past the cases that it can tell at a glance.
+    "rule.convert": _rule("casts.convert", "(any, type): any"),
+    "rule.refuse": _rule("casts.refuse", "(any, type): unit"),
+    "rule.equal": _rule("comparing.equal", "(any, any): bool"),
+    "rule.compare": _rule("comparing.compare", "(any, any): int"),
+    "rule.hash": _rule("comparing.hash", "(any): int"),
+    "rule.snapshot": _rule("walks.snapshot", "(any): any"),
+    "rule.str": _rule("text_forms.plain", "(any): string"),
+    "rule.printed": _rule("text_forms.printed", "(any): string"),
+    "rule.float_str": _rule("float_text.alone", "(float): string"),
     # Text forms, as the language reference gives them.
     "str": Operation("(S): string", READS),
     # The form that the value has inside a printed container: a string is quoted.
-    "show": Operation("(any): string", READS),
+    "show": _in("text_forms.shown", Operation("(any): string", READS)),
     "print": Operation("(S...): unit", READS | EFFECT),
     "eprint": Operation("(S...): unit", READS | EFFECT),
     # (value, indented)
@@ -232,14 +259,53 @@ INTRINSICS = {
     # do without: json, yaml, bigint, encodings or fetch.
     "requires": Operation("(string): unit", EFFECT),
     # Only the standard library uses the operations from here to `http.exchange`.
-    # One of: none, bool, int, float, bigint, string, list (a set too), map, record, variant, opaque
-    # (a function or a handle), and text, for any other value.
-    "any.kind": Operation("(any): string"),
-    # Of a record or a variant. The fields are in the order of their declaration.
-    "any.name": Operation("(any): string"),
-    "any.fields": Operation("(any): list<string>"),
-    # What `as` gives for the type of that name, or none where it would panic.
-    "string.parsed": Operation("(string, string): any"),
+    "any.kind": Operation("(any): int"),
+    # The rest are for containers, records, variants and functions. A variant has a type of its own.
+    "any.type": Operation("(any): type"),
+    # Parts are counted as they are stored. A set has only keys, and a record's are its labels.
+    "any.size": Operation("(any): int", READS),
+    "any.key_at": Operation("(any, int): any", READS),
+    # In a list, the position is an index.
+    "any.value_at": Operation("(any, int): any", _LOOKS),
+    # From here, keys, values and arguments have the types that are due. An absent key gives -1.
+    "any.position": Operation("(any, any): int", READS),
+    # At a list's index, a map's key or a field's position.
+    "any.store": Operation("(any, any, any): unit", PANICS | WRITES, keeps=(2,)),
+    "any.sublist": Operation("(any, int, int): any", READS),
+    "any.extended": Operation("(any, any): any", READS, keeps=(0, 1)),
+    "any.invoke": Operation("(any, list<any>): any", PANICS | READS | WRITES | CALLS),
+    # What the platform makes of a function, a handle or a foreign value. It also hashes strings
+    # and floats, and writes a bigint.
+    "host.equal": Operation("(any, any): bool"),
+    "host.order": Operation("(any, any): int"),
+    "host.hash": Operation("(any): int"),
+    "host.text": Operation("(any): string"),
+    "type.kind": Operation("(type): int"),
+    # Without its parts: `list`, `fun`, `Point`. An anonymous record's is empty.
+    "type.name": Operation("(type): string"),
+    # The parts are type arguments, fields, a union's variants, or parameters and then the result.
+    "type.size": Operation("(type): int"),
+    "type.part": Operation("(type, int): type"),
+    "type.label": Operation("(type, int): string"),
+    # The position of a variant in its union, and otherwise -1.
+    "type.rank": Operation("(type): int"),
+    # Whether a value of the type, or anything inside one, can be assigned to.
+    "type.changes": Operation("(type): bool"),
+    "type.has": Operation("(any, type): bool"),
+    # From elements, keys and values in turn, or fields. A function is made from one of another
+    # type, which it calls through `any.call`, casting the result.
+    "type.make": Operation("(type, list<any>): any", READS),
+    # (text, base). There may be a sign.
+    "int.read": Operation("(string, int): int?"),
+    # These two are given valid digits. Only a runtime without big numbers gives none.
+    "float.read": Operation("(string): float"),
+    "bigint.read": Operation("(string): bigint?"),
+    # The shortest that read back, of a positive float. They may have a point, and `e` and a power.
+    "float.digits": Operation("(float): string"),
+    "bigint.to_int": Operation("(bigint): int?"),
+    "bigrat.to_float": Operation("(bigrat): float"),
+    "bigrat.from_float": Operation("(float): bigrat"),
+    "bigrat.from_bigint": Operation("(bigint): bigrat"),
     # What is not UTF-8 becomes U+FFFD.
     "string.from_utf8": Operation("(list<int>): string", READS),
     # (path, encoding). The path "-" is the standard stream, and the encoding is utf-8, utf-16 or
@@ -259,14 +325,11 @@ INTRINSICS = {
     "http.exchange": Operation(
         "(string, string, map<string, string>, string?, float): map<string, any>", _IO
     ),
-    # Both count nanoseconds, a time from 1970. A time is written as RFC 3339 in UTC, without
-    # trailing zeros in its fraction, and a duration as `1h30m0.5s`, `250ms` or `0s`.
+    # Both count nanoseconds, a time from 1970.
     "time.from_nanos": Operation("(int): time"),
     "time.nanos": Operation("(time): int"),
-    "time.parse": Operation("(string): time", PANICS),
     "duration.from_nanos": Operation("(int): duration"),
     "duration.nanos": Operation("(duration): int"),
-    "duration.parse": Operation("(string): duration", PANICS),
     # Nanoseconds.
     "sleep": Operation("(int): unit", _BLOCKS),
     # The capacity.

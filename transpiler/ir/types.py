@@ -46,6 +46,8 @@ ANY = Scalar("any")
 UNIT = Scalar("unit")
 MAILBOX = Scalar("mailbox")
 SUPERVISOR = Scalar("supervisor")
+# A type at run time. Only the standard library has these, and keeps none in a container.
+TYPE = Scalar("type")
 
 # Copied freely, and never boxed in typed code.
 PRIMITIVES = frozenset((INT, FLOAT, BOOL))

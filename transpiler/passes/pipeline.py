@@ -8,6 +8,7 @@ from transpiler.inputs import Options
 from transpiler.ir.program import Function, Library
 from transpiler.passes.control_flow import tidy_control_flow
 from transpiler.passes.counting import count_loops
+from transpiler.passes.early_exits import list_as_needed
 from transpiler.passes.flatten import flatten
 from transpiler.passes.fusion import fuse_loops
 from transpiler.passes.hoist import hoist_rows
@@ -38,6 +39,7 @@ def run_passes(library: Library, options: Options) -> None:
         functions, effects = _lower(library, options)
     if effects:
         for function in functions:
+            list_as_needed(function, effects)
             make_room(function)
             hoist_rows(function, effects, Lowering.HOISTED_VARIABLES in target.lowerings)
         mark_immutable_records(library, effects)

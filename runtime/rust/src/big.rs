@@ -1,21 +1,17 @@
 //! `bigint` and `bigrat`.
 
 use alloc::rc::Rc;
-use alloc::string::String;
 use core::cmp::Ordering;
 use core::fmt::{self, Debug, Display};
 
 use num_rational::BigRational;
-use num_traits::{FromPrimitive, Pow, Signed, ToPrimitive, Zero};
+use num_traits::{Signed, ToPrimitive, Zero};
 
-use crate::any::{mismatch, Any, Object, View};
-use crate::fault::{Fault, Site};
+use crate::any::{Description, Kind};
+use crate::fault::Site;
 use crate::hash::mix;
 use crate::int::division_by_zero;
 use crate::value::Value;
-
-/// `1e1000001` would take long to read, and is more likely a mistake than a number.
-const MAX_EXPONENT: u32 = 1_000_000;
 
 /// A Mochi `bigint`.
 #[derive(Clone, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -70,10 +66,6 @@ macro_rules! number {
                 }
                 &self.0
             }
-
-            pub(crate) fn to_float(&self) -> f64 {
-                self.0.to_f64().unwrap_or(f64::NAN)
-            }
         }
 
         impl From<$inner> for $type {
@@ -94,32 +86,16 @@ macro_rules! number {
             }
         }
 
-        impl Object for $type {
-            fn view(&self) -> View<'_> {
-                View::$type(self)
-            }
-        }
-
         // SAFETY: cloning only counts a reference.
         unsafe impl Value for $type {
+            const TYPE: Description = Description::new::<Self>(Kind::$type, $name);
+
             fn compare(&self, other: &Self) -> Ordering {
                 self.cmp(other)
             }
 
             fn hash_code(&self) -> u64 {
                 self.hash_digits()
-            }
-
-            fn into_any(self) -> Any {
-                Any::boxing(self)
-            }
-
-            fn convert(value: &Any) -> Result<Self, Fault> {
-                Self::from_any(value).ok_or_else(|| mismatch(value, $name))
-            }
-
-            fn type_name() -> String {
-                $name.into()
             }
         }
     };
@@ -143,8 +119,8 @@ impl BigInt {
         (&*self.0 % other.as_divisor(site)).into()
     }
 
-    pub(crate) fn bits(&self) -> u64 {
-        self.0.bits()
+    pub(crate) fn read(digits: &str) -> Option<Self> {
+        digits.parse::<num_bigint::BigInt>().ok().map(Self::from)
     }
 
     pub(crate) fn to_int(&self) -> Option<i64> {
@@ -153,16 +129,6 @@ impl BigInt {
 
     fn hash_digits(&self) -> u64 {
         hash(&self.0)
-    }
-
-    fn from_any(value: &Any) -> Option<Self> {
-        match (value, value.view()) {
-            (Any::Int(int), _) => Some((*int).into()),
-            (Any::Float(float), _) => num_bigint::BigInt::from_f64(*float).map(Self::from),
-            (Any::Str(text), _) => integer(text.trim()).map(Self::from),
-            (_, View::BigRat(ratio)) => Some(ratio.truncated()),
-            _ => None,
-        }
     }
 }
 
@@ -189,23 +155,20 @@ impl BigRat {
         self.0.denom().clone().into()
     }
 
-    pub(crate) fn truncated(&self) -> BigInt {
-        self.0.to_integer().into()
+    pub(crate) fn to_float(&self) -> f64 {
+        self.0.to_f64().unwrap_or(f64::NAN)
+    }
+
+    pub(crate) fn from_float(finite: f64) -> Self {
+        BigRational::from_float(finite).unwrap_or_default().into()
+    }
+
+    pub(crate) fn from_whole(whole: &BigInt) -> Self {
+        BigRational::from_integer((*whole.0).clone()).into()
     }
 
     fn hash_digits(&self) -> u64 {
         mix(hash(self.0.numer()), hash(self.0.denom()))
-    }
-
-    fn from_any(value: &Any) -> Option<Self> {
-        let ratio = match (value, value.view()) {
-            (Any::Int(int), _) => BigRational::from_i64(*int),
-            (Any::Float(float), _) => BigRational::from_float(*float),
-            (Any::Str(text), _) => fraction(text.trim()).or_else(|| decimal(text.trim())),
-            (_, View::BigInt(whole)) => Some(BigRational::from_integer((*whole.0).clone())),
-            _ => None,
-        };
-        ratio.map(Self::from)
     }
 }
 
@@ -217,27 +180,4 @@ impl Display for BigRat {
 
 fn hash(number: &num_bigint::BigInt) -> u64 {
     number.iter_u64_digits().fold(number.is_negative().into(), mix)
-}
-
-/// Unlike the crate's own parser, this refuses underscores.
-fn integer(text: &str) -> Option<num_bigint::BigInt> {
-    let digits = text.strip_prefix(['+', '-']).unwrap_or(text);
-    digits.bytes().all(|digit| digit.is_ascii_digit()).then(|| text.parse().ok())?
-}
-
-fn fraction(text: &str) -> Option<BigRational> {
-    let (top, bottom) = text.split_once('/')?;
-    Some(BigRational::new(integer(top)?, integer(bottom).filter(|it| !it.is_zero())?))
-}
-
-fn decimal(text: &str) -> Option<BigRational> {
-    let (digits, exponent) = text.split_once(['e', 'E']).unwrap_or((text, "0"));
-    let (whole, fraction) = digits.split_once('.').unwrap_or((digits, ""));
-    let exponent = exponent.parse::<i32>().ok()?.checked_sub(fraction.len().try_into().ok()?)?;
-    if exponent.unsigned_abs() > MAX_EXPONENT || fraction.starts_with(['+', '-']) {
-        return None;
-    }
-    let digits = integer(&[whole, fraction].concat())?;
-    let scale = num_bigint::BigInt::from(10).pow(exponent.unsigned_abs());
-    Some(if exponent < 0 { BigRational::new(digits, scale) } else { (digits * scale).into() })
 }

@@ -1,7 +1,6 @@
 //! What goes wrong in a Mochi program, and where.
 
 use alloc::boxed::Box;
-use alloc::format;
 use alloc::string::String;
 use core::fmt::{self, Display};
 
@@ -52,15 +51,17 @@ impl Site {
         Self { file, line }
     }
 
-    /// Says that this line is calling the standard library.
-    #[cfg(feature = "std")]
-    #[doc(hidden)]
-    pub fn calls(self) {
-        CALLER.set(self);
+    /// Says that this line is calling the standard library, unless that is calling itself.
+    #[inline]
+    pub(crate) fn calls(self) {
+        #[cfg(feature = "std")]
+        if self.line != Self::CALLER.line {
+            CALLER.set(self);
+        }
     }
 
     pub(crate) fn is_known(self) -> bool {
-        self.line != 0
+        self.line != 0 && self.line != Self::CALLER.line
     }
 }
 
@@ -79,13 +80,6 @@ impl Fault {
     #[cold]
     pub fn new(code: i64, message: impl Into<String>) -> Self {
         Self(Box::new((code, message.into())))
-    }
-
-    /// Says which part of a larger value failed.
-    #[cold]
-    pub(crate) fn within(self, part: &dyn Display) -> Self {
-        let (code, message) = *self.0;
-        Self::new(code, format!("{part}: {message}"))
     }
 
     /// What went wrong.

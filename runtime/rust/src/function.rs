@@ -1,14 +1,13 @@
 //! Function values.
 
-use alloc::rc::{Rc, Weak};
-use alloc::string::String;
 use alloc::vec::Vec;
-use alloc::{format, vec};
 use core::cmp::Ordering;
 
-use crate::any::{self, Any, Callable, Object, View};
-use crate::fault::{fault, Fault, Site};
-use crate::release::Nested;
+use crate::any::{exact, Any, Callable, Description, Kind, Type, View};
+use crate::cycles::Tracer;
+use crate::fault::Site;
+use crate::list::List;
+use crate::shared::{Captured, Ref, Referent};
 use crate::value::Value;
 
 /// A Mochi `fun(A...): R`, whose arguments are the tuple `A`. It is equal only to its clones.
@@ -19,39 +18,93 @@ use crate::value::Value;
 /// let add = Fun::new(|(a, b): (i64, i64)| a + b);
 /// assert_eq!(add.call((1, 2)), 3);
 /// ```
-pub struct Fun<A: 'static, R: 'static = ()>(Nested<dyn Fn(A) -> R>);
+pub struct Fun<A: 'static, R: 'static = ()>(Ref<dyn Body<A, R>>);
+
+trait Body<A: 'static, R: 'static>: Referent {
+    fn call(&self, this: &Fun<A, R>, arguments: A) -> R;
+
+    fn as_referent(&self) -> &dyn Referent;
+}
+
+struct Closure<H, F> {
+    held: H,
+    body: F,
+}
+
+impl<A: 'static, R: 'static, H: Holdings, F> Body<A, R> for Closure<H, F>
+where
+    F: Fn(&Fun<A, R>, &H, A) -> R + 'static,
+{
+    #[inline]
+    fn call(&self, this: &Fun<A, R>, arguments: A) -> R {
+        (self.body)(this, &self.held, arguments)
+    }
+
+    fn as_referent(&self) -> &dyn Referent {
+        self
+    }
+}
+
+// SAFETY: what `body` has captured is not traced, and so counts as owned from elsewhere.
+unsafe impl<H: Holdings, F: 'static> Referent for Closure<H, F> {
+    fn is_recursive(&self) -> bool {
+        true
+    }
+
+    fn is_tracked(&self) -> bool {
+        H::CYCLIC
+    }
+
+    fn trace_inside<'a>(&'a self, tracer: &mut Tracer<'a>) {
+        self.held.trace_each(tracer);
+    }
+}
+
+/// Values and shared variables, as pairs of one and the rest. No other crate can name this.
+pub trait Holdings: 'static {
+    const CYCLIC: bool = false;
+
+    fn trace_each<'a>(&'a self, _: &mut Tracer<'a>) {}
+}
+
+impl Holdings for () {}
+
+impl<T: Value, H: Holdings> Holdings for (T, H) {
+    const CYCLIC: bool = T::CYCLIC || H::CYCLIC;
+
+    fn trace_each<'a>(&'a self, tracer: &mut Tracer<'a>) {
+        self.0.trace(tracer);
+        self.1.trace_each(tracer);
+    }
+}
+
+impl<T: Value, H: Holdings> Holdings for (Captured<T>, H) {
+    const CYCLIC: bool = T::CYCLIC || H::CYCLIC;
+
+    fn trace_each<'a>(&'a self, tracer: &mut Tracer<'a>) {
+        self.0.visit(&*self.0, tracer);
+        self.1.trace_each(tracer);
+    }
+}
 
 impl<A, R> Fun<A, R> {
     /// A function value that runs `body`.
     #[inline]
     pub fn new(body: impl Fn(A) -> R + 'static) -> Self {
-        Self(Nested::new(Rc::new(body)))
+        Self::holding((), move |_, (), arguments| body(arguments))
     }
 
-    /// A function value whose `body` is given that value. To capture it would make a cycle of
-    /// counted references, which is never freed.
-    pub fn recursive(body: impl Fn(Self, A) -> R + 'static) -> Self {
-        fn erased<A: 'static, R: 'static>(
-            this: &Weak<impl Fn(A) -> R + 'static>,
-        ) -> Weak<dyn Fn(A) -> R> {
-            this.clone()
-        }
-        fn tied<A: 'static, R: 'static>(
-            this: Weak<dyn Fn(A) -> R>,
-            body: impl Fn(Fun<A, R>, A) -> R,
-        ) -> impl Fn(A) -> R {
-            move |arguments| {
-                let this = this.upgrade().expect("a function's caller owns it");
-                body(Fun(Nested::new(this)), arguments)
-            }
-        }
-        Self(Nested::new(Rc::new_cyclic(|this| tied(erased(this), body))))
+    /// A function value whose `body` is given that value, and `held`. Unlike what a closure
+    /// captures, these may lead back to the function and still be freed.
+    #[inline]
+    pub fn holding<H: Holdings>(held: H, body: impl Fn(&Self, &H, A) -> R + 'static) -> Self {
+        Self(Ref::new(Closure { held, body }).erased::<dyn Body<A, R>>(|it| it))
     }
 
     /// Calls the function.
     #[inline]
     pub fn call(&self, arguments: A) -> R {
-        (*self.0)(arguments)
+        self.0.call(self, arguments)
     }
 }
 
@@ -74,8 +127,16 @@ impl<A, R> PartialEq for Fun<A, R> {
     }
 }
 
-// SAFETY: cloning only counts a reference.
+// SAFETY: cloning only counts a reference, and that is what is traced.
 unsafe impl<A: Arguments, R: Value> Value for Fun<A, R> {
+    const TYPE: Description = Description {
+        size: A::COUNT + 1,
+        part: |position| if position < A::COUNT { A::type_at(position) } else { Type::of::<R>() },
+        make: |function| adapted::<A, R>(function.item(0)).into_any(),
+        ..Description::new::<Self>(Kind::Function, "fun")
+    };
+    const CYCLIC: bool = true;
+
     fn compare(&self, _: &Self) -> Ordering {
         Ordering::Equal
     }
@@ -84,61 +145,33 @@ unsafe impl<A: Arguments, R: Value> Value for Fun<A, R> {
         self.0.address() as u64
     }
 
-    fn into_any(self) -> Any {
-        Any::boxing(self)
-    }
-
-    fn convert(value: &Any) -> Result<Self, Fault> {
-        if !matches!(value.view(), View::Function(function) if function.arity() == A::COUNT) {
-            return Err(any::mismatch(value, &Self::type_name()));
-        }
-        let function = value.clone();
-        Ok(Self::new(move |arguments: A| {
-            let mut boxed = Vec::new();
-            arguments.box_into(&mut boxed);
-            function.apply(&boxed, Site::UNKNOWN).cast(Site::UNKNOWN)
-        }))
-    }
-
-    fn type_name() -> String {
-        signature(&A::type_names(), &R::type_name())
-    }
-}
-
-impl<A: Arguments, R: Value> Object for Fun<A, R> {
     fn view(&self) -> View<'_> {
         View::Function(self)
     }
+
+    fn trace<'a>(&'a self, tracer: &mut Tracer<'a>) {
+        if self.0.is_tracked() {
+            self.0.visit(self.0.as_referent(), tracer);
+        }
+    }
+}
+
+fn adapted<A: Arguments, R: Value>(function: Any) -> Fun<A, R> {
+    Fun::holding((function, ()), |_, (function, ()), arguments: A| {
+        let mut boxed = Vec::new();
+        arguments.box_into(&mut boxed);
+        function.call(&boxed.into(), Site::UNKNOWN).cast(Site::UNKNOWN)
+    })
 }
 
 impl<A: Arguments, R: Value> Callable for Fun<A, R> {
-    fn arity(&self) -> usize {
-        A::COUNT
-    }
-
     fn address(&self) -> usize {
         self.0.address()
     }
 
-    fn apply(&self, arguments: &[Any], site: Site) -> Any {
-        if arguments.len() != A::COUNT {
-            wrong_count(&Self::type_name(), A::COUNT, arguments.len(), site);
-        }
-        self.call(A::cast_from(arguments, site)).into_any()
+    fn invoke(&self, arguments: &List<Any>) -> Any {
+        self.call(A::taken_from(arguments, 0)).into_any()
     }
-}
-
-fn signature(parameters: &[String], result: &str) -> String {
-    let call = format!("fun({})", parameters.join(", "));
-    if result == <()>::type_name() {
-        call
-    } else {
-        format!("{call}: {result}")
-    }
-}
-
-fn wrong_count(function: &str, expected: usize, given: usize, site: Site) -> ! {
-    fault!(CAST, "{function} takes {expected} arguments, not {given}").raise(site)
 }
 
 /// A tuple of up to eight [`Value`]s, or [`More`] than that.
@@ -147,13 +180,13 @@ pub trait Arguments: 'static {
     const COUNT: usize;
 
     #[doc(hidden)]
-    fn cast_from(values: &[Any], site: Site) -> Self;
+    fn taken_from(values: &List<Any>, start: usize) -> Self;
 
     #[doc(hidden)]
     fn box_into(self, values: &mut Vec<Any>);
 
     #[doc(hidden)]
-    fn type_names() -> Vec<String>;
+    fn type_at(position: usize) -> Type;
 }
 
 /// The arguments `A`, and then the arguments `B`.
@@ -162,8 +195,8 @@ pub struct More<A, B>(pub A, pub B);
 impl<A: Arguments, B: Arguments> Arguments for More<A, B> {
     const COUNT: usize = A::COUNT + B::COUNT;
 
-    fn cast_from(values: &[Any], site: Site) -> Self {
-        Self(A::cast_from(values, site), B::cast_from(&values[A::COUNT..], site))
+    fn taken_from(values: &List<Any>, start: usize) -> Self {
+        Self(A::taken_from(values, start), B::taken_from(values, start + A::COUNT))
     }
 
     fn box_into(self, values: &mut Vec<Any>) {
@@ -171,20 +204,20 @@ impl<A: Arguments, B: Arguments> Arguments for More<A, B> {
         self.1.box_into(values);
     }
 
-    fn type_names() -> Vec<String> {
-        [A::type_names(), B::type_names()].concat()
+    fn type_at(position: usize) -> Type {
+        position.checked_sub(A::COUNT).map_or_else(|| A::type_at(position), B::type_at)
     }
 }
 
 impl Arguments for () {
     const COUNT: usize = 0;
 
-    fn cast_from(_: &[Any], _: Site) {}
+    fn taken_from(_: &List<Any>, _: usize) {}
 
     fn box_into(self, _: &mut Vec<Any>) {}
 
-    fn type_names() -> Vec<String> {
-        Vec::new()
+    fn type_at(_: usize) -> Type {
+        Type::of::<()>()
     }
 }
 
@@ -193,16 +226,16 @@ macro_rules! tuple {
         impl<$($type: Value),+> Arguments for ($($type,)+) {
             const COUNT: usize = $count;
 
-            fn cast_from(values: &[Any], site: Site) -> Self {
-                ($(values[$position].cast::<$type>(site),)+)
+            fn taken_from(values: &List<Any>, start: usize) -> Self {
+                ($(exact::<$type>(&values.item(start + $position)),)+)
             }
 
             fn box_into(self, values: &mut Vec<Any>) {
                 $(values.push(self.$position.into_any());)+
             }
 
-            fn type_names() -> Vec<String> {
-                vec![$($type::type_name()),+]
+            fn type_at(position: usize) -> Type {
+                [$(Type::of::<$type>()),+][position]
             }
         }
     };

@@ -1,6 +1,6 @@
 //! The operations on `int` that can panic.
 
-use crate::any::{self, Any};
+use crate::any::Any;
 use crate::fault::{fault, Site};
 
 #[cold]
@@ -53,19 +53,12 @@ pub fn strict_divide(left: i64, right: i64, site: Site) -> i64 {
     strict(left.checked_div(right), site)
 }
 
-#[inline]
-pub(crate) fn truncated(float: f64) -> Option<i64> {
-    const LIMIT: f64 = -(i64::MIN as f64);
-    (-LIMIT..LIMIT).contains(&float).then_some(float as i64)
-}
-
 /// `float as int`: toward zero, and a panic if it does not fit.
 #[inline]
 pub fn truncate(float: f64, site: Site) -> i64 {
-    #[cold]
-    #[inline(never)]
-    fn unfit(float: f64, site: Site) -> ! {
-        any::mismatch(&Any::Float(float), "int").raise(site)
+    const LIMIT: f64 = -(i64::MIN as f64);
+    if !(-LIMIT..LIMIT).contains(&float) {
+        Any::Float(float).refuse::<i64>(site);
     }
-    truncated(float).unwrap_or_else(|| unfit(float, site))
+    float as i64
 }

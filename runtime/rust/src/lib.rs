@@ -5,10 +5,13 @@
 compile_error!("enable the feature `std`, or `embedded` for a target that has only `alloc`");
 
 extern crate alloc;
+// Generated code names the runtime as any other crate would.
+extern crate self as mochi_runtime;
 
 mod any;
-#[cfg(feature = "bigint")]
+#[cfg_attr(not(feature = "bigint"), path = "big_absent.rs")]
 mod big;
+mod cycles;
 mod fault;
 mod function;
 mod hash;
@@ -18,19 +21,24 @@ mod list;
 mod map;
 mod place;
 mod plain;
+mod ranking;
 mod record;
 mod release;
 mod set;
 mod sha256;
 mod shared;
 mod stack;
+/// The compiler writes this module, from `runtime/std`.
+#[doc(hidden)]
+#[rustfmt::skip]
+pub mod standard;
 mod table;
 mod text;
 mod time;
+mod union;
 mod value;
 
-pub use self::any::{Any, Boxed};
-#[cfg(feature = "bigint")]
+pub use self::any::{Any, Boxed, Type};
 pub use self::big::{BigInt, BigRat};
 pub use self::fault::{assigned, code, fail, panic, panic_as, unwrap, Fault, Site};
 pub use self::function::{Arguments, Fun, More};
@@ -44,7 +52,7 @@ pub use self::set::Set;
 pub use self::sha256::sha256;
 pub use self::shared::{Captured, Ref, Referent};
 pub use self::stack::check_stack;
-pub use self::text::forms::{show, Text};
+pub use self::text::forms::Text;
 pub use self::text::{CodePoints, Pieces, Str};
 pub use self::time::{Duration, Time};
 pub use self::value::Value;
@@ -59,9 +67,6 @@ mod fiber;
 mod files;
 #[cfg(feature = "fetch")]
 mod http;
-#[cfg(feature = "std")]
-#[doc(hidden)]
-pub mod platform;
 #[cfg(feature = "std")]
 mod pool;
 #[cfg(feature = "std")]
@@ -85,6 +90,29 @@ pub use self::{
     unwind::{catch, is_unobserved, Flow},
 };
 
+/// Whether a place may be left empty for a moment. Without `std`, nothing could find it so.
+#[cfg(not(feature = "std"))]
+pub fn is_unobserved() -> bool {
+    true
+}
+
+/// What only the standard library calls. The compiler's `ir/intrinsics.py` says what each gives.
+#[cfg(feature = "std")]
+mod platform {
+    pub use crate::data::{json_events, yaml_events};
+    pub use crate::files::{read_text, write_text};
+    #[cfg(feature = "fetch")]
+    pub use crate::http::exchange;
+    #[cfg(not(feature = "fetch"))]
+    use crate::{Any, Map, Str};
+
+    #[cfg(not(feature = "fetch"))]
+    pub fn exchange(_: &str, _: &str, _: &Map<Str, Str>, _: &Option<Str>, _: f64) -> Map<Str, Any> {
+        let problem = Any::Str("the runtime was built without the feature `fetch`".into());
+        Map::from([(Str::from("problem"), problem)])
+    }
+}
+
 /// What generated code names without a prefix.
 pub mod prelude {
     pub use crate::{text, Any, Captured, Fun, List, Map, OrderedMap, Ref, Set, Site, Slot, Str};
@@ -94,18 +122,13 @@ pub mod prelude {
 /// For this crate's macros.
 #[doc(hidden)]
 pub mod support {
-    pub use alloc::string::String;
-
-    pub use crate::any::cast::{expect_entries, field};
-    pub use crate::any::{variant, AnyField, Fields, Object, Shape, View};
+    pub use crate::any::{AnyField, Description, Fields, Kind, View};
     #[cfg(feature = "std")]
     pub use crate::console::before_foreign_call;
+    pub use crate::cycles::Tracer;
     pub use crate::hash::mix;
-    pub use crate::record::Field;
-    pub use crate::text::forms::debug_record;
+    pub use crate::record::{describe, field_type, next_field, Field, RecordValue};
     pub use crate::value::share;
-
-    pub type Cast<T> = Result<T, crate::Fault>;
 }
 
 /// Marks its caller's branch as unlikely, and leaves that branch in sight of the optimiser.

@@ -1,17 +1,17 @@
 //! Maps: shared by reference, and changed in place.
 
-use alloc::rc::Rc;
-use alloc::string::String;
 use alloc::vec::Vec;
 use core::cell::RefCell;
 use core::cmp::Ordering;
 use core::fmt::{self, Debug};
 use core::mem;
 
-use crate::any::{self, Any, Mapping, Object, View};
-use crate::fault::{Fault, Site};
+use crate::any::{exact, Any, Description, Entries, Kind, Type, View};
+use crate::cycles::Tracer;
 use crate::hash::mix;
 use crate::list::{sort, List};
+use crate::ranking::Ranking;
+use crate::shared::{Ref, Referent};
 use crate::table::Table;
 use crate::value::Value;
 
@@ -24,7 +24,22 @@ use crate::value::Value;
 /// squares.clone().set(&1, 1);
 /// assert_eq!(squares.values().to_vec(), [1, 4, 9]);
 /// ```
-pub struct Map<K, V, const INSERTION_ORDER: bool = false>(Rc<RefCell<Table<K, V>>>);
+pub struct Map<K: Value, V: Value, const INSERTION_ORDER: bool = false>(Ref<Shared<K, V>>);
+
+struct Shared<K, V> {
+    table: RefCell<Table<K, V>>,
+    ranking: Ranking,
+}
+
+// SAFETY: the table is traced wholly or, while it is being written, not at all.
+unsafe impl<K: Value, V: Value> Referent for Shared<K, V> {
+    fn trace_inside<'a>(&'a self, tracer: &mut Tracer<'a>) {
+        // SAFETY: nothing starts to write while a tracer runs.
+        if let Ok(table) = unsafe { self.table.try_borrow_unguarded() } {
+            table.trace_inside(tracer);
+        }
+    }
+}
 
 /// A Mochi `omap<K, V>`, walked in the order in which its keys were added.
 pub type OrderedMap<K, V> = Map<K, V, true>;
@@ -32,7 +47,7 @@ pub type OrderedMap<K, V> = Map<K, V, true>;
 impl<K: Value, V: Value, const INSERTION_ORDER: bool> Map<K, V, INSERTION_ORDER> {
     /// An empty map.
     pub fn new() -> Self {
-        Self(Rc::new(RefCell::new(Table::new())))
+        Self(Ref::new(Shared { table: RefCell::new(Table::new()), ranking: Ranking::default() }))
     }
 
     /// A map of constants, which for strings are `&str`.
@@ -43,19 +58,19 @@ impl<K: Value, V: Value, const INSERTION_ORDER: bool> Map<K, V, INSERTION_ORDER>
     /// Mochi's `len`.
     #[inline]
     pub fn length(&self) -> i64 {
-        self.0.borrow().keys.len() as i64
+        self.0.table.borrow().keys.len() as i64
     }
 
     /// `key in map`.
     #[inline]
     pub fn contains(&self, key: &K) -> bool {
-        self.0.borrow().look_up(key).is_some()
+        self.0.table.borrow().look_up(key).is_some()
     }
 
     /// The value under `key`.
     #[inline]
     pub fn get(&self, key: &K) -> Option<V> {
-        let table = self.0.borrow();
+        let table = self.0.table.borrow();
         Some(table.values[table.look_up(key)?].clone())
     }
 
@@ -64,29 +79,32 @@ impl<K: Value, V: Value, const INSERTION_ORDER: bool> Map<K, V, INSERTION_ORDER>
     where
         V: Default,
     {
-        let position = self.0.borrow().look_up(key)?;
-        Some(mem::take(&mut self.0.borrow_mut().values[position]))
+        let position = self.0.table.borrow().look_up(key)?;
+        Some(mem::take(&mut self.0.table.borrow_mut().values[position]))
     }
 
     /// `map[key] = value`.
     #[inline]
     pub fn set(&self, key: &K, value: V) {
         // The key may hold this very map, so the search takes only a shared borrow.
-        let found = self.0.borrow().search_again(key);
+        let found = self.0.table.borrow().search_again(key);
         match found {
-            Ok(position) => self.0.borrow_mut().values[position] = value,
-            Err(vacancy) => self.0.borrow_mut().add(vacancy, key.clone(), value),
+            Ok(position) => self.0.table.borrow_mut().values[position] = value,
+            Err(vacancy) => {
+                let kept = key.snapshot();
+                self.0.table.borrow_mut().add(vacancy, kept, value);
+            }
         }
     }
 
     /// The keys, in order.
     pub fn keys(&self) -> List<K> {
-        pick(&self.0.borrow().keys, &self.positions(INSERTION_ORDER))
+        pick(&self.0.table.borrow().keys, &self.positions(), K::snapshot)
     }
 
     /// The values, in the order of their keys.
     pub fn values(&self) -> List<V> {
-        pick(&self.0.borrow().values, &self.positions(INSERTION_ORDER))
+        pick(&self.0.table.borrow().values, &self.positions(), V::clone)
     }
 
     /// The keys with their values, in order.
@@ -94,25 +112,43 @@ impl<K: Value, V: Value, const INSERTION_ORDER: bool> Map<K, V, INSERTION_ORDER>
         self.keys().into_iter().zip(self.values())
     }
 
-    fn positions(&self, as_added: bool) -> Vec<usize> {
-        let table = self.0.borrow();
+    /// At least the first `count` of its [`keys`](Self::keys).
+    pub fn first_keys(&self, count: i64) -> List<K> {
+        pick(&self.0.table.borrow().keys, &self.first(count as usize), K::snapshot)
+    }
+
+    /// The values of its [`first_keys`](Self::first_keys).
+    pub fn first_values(&self, count: i64) -> List<V> {
+        pick(&self.0.table.borrow().values, &self.first(count as usize), V::clone)
+    }
+
+    fn first(&self, count: usize) -> Vec<usize> {
+        let keys = &self.0.table.borrow().keys;
+        if INSERTION_ORDER {
+            return sort::identity(count.min(keys.len()));
+        }
+        self.0.ranking.least(keys, count).unwrap_or_else(|| self.positions())
+    }
+
+    fn positions(&self) -> Vec<usize> {
+        let table = self.0.table.borrow();
         let mut positions = sort::identity(table.keys.len());
-        if !as_added {
+        if !INSERTION_ORDER {
             K::order(&mut positions, &table.keys, false);
         }
         positions
     }
 }
 
-fn pick<T: Value>(items: &[T], positions: &[usize]) -> List<T> {
+fn pick<T: Value>(items: &[T], positions: &[usize], copy: impl Fn(&T) -> T) -> List<T> {
     let mut list = List::with_capacity(positions.len());
     for &position in positions {
-        list = list.append(items[position].clone());
+        list = list.append(copy(&items[position]));
     }
     list
 }
 
-impl<K, V, const O: bool> Clone for Map<K, V, O> {
+impl<K: Value, V: Value, const O: bool> Clone for Map<K, V, O> {
     #[inline]
     fn clone(&self) -> Self {
         Self(self.0.clone())
@@ -158,67 +194,67 @@ impl<K: Value + Debug, V: Value + Debug, const O: bool> Debug for Map<K, V, O> {
 
 impl<K: Value, V: Value, const O: bool> PartialEq for Map<K, V, O> {
     fn eq(&self, other: &Self) -> bool {
-        let table = self.0.borrow();
+        let table = self.0.table.borrow();
         let agrees = |at| other.get(&table.keys[at]).as_ref() == Some(&table.values[at]);
         self.length() == other.length() && (0..table.keys.len()).all(agrees)
     }
 }
 
-// SAFETY: cloning only counts a reference.
+// SAFETY: cloning only counts a reference, and that is what is traced.
 unsafe impl<K: Value, V: Value, const O: bool> Value for Map<K, V, O> {
+    const TYPE: Description = Description {
+        size: 2,
+        part: |position| [Type::of::<K>(), Type::of::<V>()][position],
+        make: |parts| {
+            let entry = |at| (exact(&parts.item(at)), exact(&parts.item(at + 1)));
+            Self::from_iter((0..parts.len()).step_by(2).map(entry)).into_any()
+        },
+        kind: if O { Kind::OrderedMap } else { Kind::Map },
+        ..Description::new::<Self>(Kind::Map, if O { "omap" } else { "map" })
+    };
+    const CYCLIC: bool = K::CYCLIC || V::CYCLIC;
+    const CHANGES: bool = true;
+
     fn compare(&self, other: &Self) -> Ordering {
         self.clone().into_any().compare(&other.clone().into_any())
     }
 
     fn hash_code(&self) -> u64 {
-        let table = self.0.borrow();
+        let table = self.0.table.borrow();
         let entry = |at: usize| mix(table.keys[at].hash_code(), table.values[at].hash_code());
         (0..table.keys.len()).map(entry).fold(0, u64::wrapping_add)
     }
 
-    fn into_any(self) -> Any {
-        Any::boxing(self)
-    }
-
-    fn convert(value: &Any) -> Result<Self, Fault> {
-        let map = Self::new();
-        any::cast::each_entry(value, Self::type_name, &mut |key, value| {
-            map.set(&key.try_cast()?, value.try_cast()?);
-            Ok(())
-        })?;
-        Ok(map)
-    }
-
-    fn type_name() -> String {
-        any::generic_name(if O { "omap" } else { "map" }, &[K::type_name(), V::type_name()])
-    }
-}
-
-impl<K: Value, V: Value, const O: bool> Object for Map<K, V, O> {
     fn view(&self) -> View<'_> {
-        View::Map(self)
+        View::Table(self)
+    }
+
+    #[inline]
+    fn trace<'a>(&'a self, tracer: &mut Tracer<'a>) {
+        if Self::CYCLIC {
+            self.0.visit(&*self.0, tracer);
+        }
     }
 }
 
-impl<K: Value, V: Value, const O: bool> Mapping for Map<K, V, O> {
-    fn count(&self) -> usize {
-        self.length() as usize
+impl<K: Value, V: Value, const O: bool> Entries for Map<K, V, O> {
+    fn size(&self) -> i64 {
+        self.length()
     }
 
-    fn entry(&self, position: usize) -> (Any, Any) {
-        let table = self.0.borrow();
-        (table.keys[position].clone().into_any(), table.values[position].clone().into_any())
+    fn key_at(&self, position: usize) -> Any {
+        self.0.table.borrow().keys[position].clone().into_any()
     }
 
-    fn keeps_order(&self) -> bool {
-        O
+    fn position(&self, key: &Any) -> Option<usize> {
+        self.0.table.borrow().look_up(&exact(key))
     }
 
-    fn find(&self, key: &Any) -> Option<Any> {
-        Some(self.get(&any::cast::equivalent(key)?)?.into_any())
+    fn value_at(&self, position: usize) -> Any {
+        self.0.table.borrow().values[position].clone().into_any()
     }
 
-    fn assign(&self, key: &Any, value: &Any, site: Site) {
-        self.set(&key.cast(site), value.cast(site));
+    fn store(&self, key: &Any, item: &Any) {
+        self.set(&exact(key), exact(item));
     }
 }

@@ -8,8 +8,10 @@ use core::cell::UnsafeCell;
 #[cfg(feature = "std")]
 use core::mem::ManuallyDrop;
 
+use crate::cycles::Tracer;
 use crate::fault::Site;
 use crate::list::List;
+use crate::shared::Referent;
 use crate::text::Str;
 use crate::value::Value;
 
@@ -151,6 +153,14 @@ unsafe impl<T: Value> Place for Slot<T> {
     #[inline]
     fn locate(&self) -> *mut T {
         self.0.get()
+    }
+}
+
+// SAFETY: it holds just the value.
+unsafe impl<T: Value> Referent for Slot<T> {
+    fn trace_inside<'a>(&'a self, tracer: &mut Tracer<'a>) {
+        // SAFETY: nothing is written while a tracer runs.
+        unsafe { &*self.0.get() }.trace(tracer);
     }
 }
 

@@ -4,6 +4,8 @@ use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
 use std::ptr;
 
+use crate::cycles::note_large_block;
+
 /// The alignment of a block, and the step from one size to the next.
 const GRAIN: usize = 8;
 const LARGEST: usize = 256;
@@ -73,8 +75,11 @@ unsafe impl GlobalAlloc for Pool {
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
         match class(layout) {
             Some(class) => BLOCKS.with(|blocks| blocks.take(class)),
-            // SAFETY: as for the caller.
-            None => unsafe { System.alloc(layout) },
+            None => {
+                note_large_block(layout.size());
+                // SAFETY: as for the caller.
+                unsafe { System.alloc(layout) }
+            }
         }
     }
 
@@ -113,6 +118,7 @@ unsafe impl GlobalAlloc for Pool {
         unsafe {
             let new = Layout::from_size_align_unchecked(size, old.align());
             if class(old).is_none() && class(new).is_none() {
+                note_large_block(size.saturating_sub(old.size()));
                 return System.realloc(block, old, size);
             }
             let moved = self.alloc(new);

@@ -1,10 +1,12 @@
-//! Makes Mochi values of a program's structs and enums.
+//! Makes Mochi values of a program's structs.
 
-use alloc::string::String;
 use core::cmp::Ordering;
+use core::fmt::{self, Debug};
 
-use crate::any::{self, Any, Fields, Object, Shape, View};
-use crate::fault::{Fault, Site};
+use crate::any::{exact, Any, Description, Fields, Kind, Type, View};
+use crate::cycles::Tracer;
+use crate::fault::{fault, Site};
+use crate::list::List;
 use crate::place::{Place, Slot};
 use crate::shared::{Ref, Referent};
 use crate::stack::check_stack;
@@ -12,8 +14,20 @@ use crate::value::Value;
 
 /// The struct of a record or of a variant. [`record!`](crate::record) implements it.
 pub trait Record: Fields + Referent + PartialEq + Sized {
-    /// Its names in Mochi.
-    const SHAPE: Shape;
+    /// Its name in Mochi, which for an anonymous record is empty.
+    const NAME: &'static str;
+
+    /// Those of its fields.
+    const LABELS: &'static [&'static str];
+
+    /// As for a [`Value`].
+    const CYCLIC: bool = false;
+
+    /// As for a [`Value`].
+    const CHANGES: bool = false;
+
+    /// An agent is equal only to itself.
+    const IS_AGENT: bool = false;
 
     /// Field by field.
     fn compare_fields(&self, other: &Self) -> Ordering;
@@ -21,8 +35,28 @@ pub trait Record: Fields + Referent + PartialEq + Sized {
     /// Of all the fields.
     fn hash_fields(&self) -> u64;
 
-    /// Casts each field from a map or from another record.
-    fn from_entries(source: &Any) -> Result<Self, Fault>;
+    #[doc(hidden)]
+    fn field_type(position: usize) -> Type;
+
+    #[doc(hidden)]
+    fn from_fields(fields: &List<Any>) -> Self;
+}
+
+/// The value of a record or of a variant: its struct, or a reference to that.
+#[doc(hidden)]
+pub trait RecordValue: Value {
+    fn from_fields(fields: &List<Any>) -> Self;
+}
+
+#[doc(hidden)]
+pub const fn describe<R: Record, V: RecordValue>() -> Description {
+    Description {
+        labels: R::LABELS,
+        size: R::LABELS.len(),
+        part: R::field_type,
+        make: |fields| V::from_fields(fields).into_any(),
+        ..Description::new::<V>(Kind::Record, R::NAME)
+    }
 }
 
 /// A field's type: a [`Value`], in a [`Slot`] if it is ever assigned.
@@ -35,6 +69,19 @@ pub trait Field: Sized {
     fn load(&self) -> Self::Value;
 
     fn store(&self, value: &Any, site: Site);
+
+    fn trace_field<'a>(&'a self, tracer: &mut Tracer<'a>);
+}
+
+#[doc(hidden)]
+pub fn field_type<R, F: Field>(_: impl Fn(&R) -> &F) -> Type {
+    Type::of::<F::Value>()
+}
+
+#[doc(hidden)]
+pub fn next_field<F: Field>(fields: &List<Any>, position: &mut usize) -> F {
+    *position += 1;
+    F::hold(exact(&fields.item(*position - 1)))
 }
 
 impl<T: Value> Field for T {
@@ -51,7 +98,12 @@ impl<T: Value> Field for T {
     }
 
     fn store(&self, _: &Any, site: Site) {
-        any::cast::read_only(site)
+        fault!(CAST, "cannot assign to a field that is fixed").raise(site)
+    }
+
+    #[inline]
+    fn trace_field<'a>(&'a self, tracer: &mut Tracer<'a>) {
+        self.trace(tracer);
     }
 }
 
@@ -68,64 +120,85 @@ impl<T: Value> Field for Slot<T> {
         self.read()
     }
 
-    fn store(&self, value: &Any, site: Site) {
-        self.write(value.cast(site));
+    fn store(&self, value: &Any, _: Site) {
+        self.write(exact(value));
+    }
+
+    #[inline]
+    fn trace_field<'a>(&'a self, tracer: &mut Tracer<'a>) {
+        self.trace_inside(tracer);
     }
 }
 
 /// A value that contains itself is walked until the stack ends.
 #[inline]
-fn descend<T: Record>() {
-    if T::RECURSIVE {
+fn descend<T: Record>(record: &T) -> &T {
+    if record.is_recursive() {
         check_stack(Site::UNKNOWN);
     }
+    record
 }
 
 impl<T: Record> PartialEq for Ref<T> {
     #[inline]
     fn eq(&self, other: &Self) -> bool {
-        descend::<T>();
-        **self == **other
+        if T::IS_AGENT {
+            return self.address() == other.address();
+        }
+        *descend::<T>(self) == **other
     }
 }
 
-// SAFETY: cloning only counts a reference.
+impl<T: Record> Debug for Ref<T> {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.clone().into_any().fmt(out)
+    }
+}
+
+impl<T: Record> RecordValue for Ref<T> {
+    fn from_fields(fields: &List<Any>) -> Self {
+        Self::new(T::from_fields(fields))
+    }
+}
+
+// SAFETY: cloning only counts a reference, and that is what is traced.
 unsafe impl<T: Record> Value for Ref<T> {
+    const TYPE: Description = describe::<T, Self>();
+    const CYCLIC: bool = T::CYCLIC;
+    const CHANGES: bool = T::CHANGES;
+
     #[inline]
     fn compare(&self, other: &Self) -> Ordering {
-        descend::<T>();
-        self.compare_fields(other)
+        if T::IS_AGENT {
+            return Ordering::Equal;
+        }
+        descend::<T>(self).compare_fields(other)
     }
 
     #[inline]
     fn hash_code(&self) -> u64 {
-        descend::<T>();
-        self.hash_fields()
+        if T::IS_AGENT {
+            return self.address() as u64;
+        }
+        descend::<T>(self).hash_fields()
     }
 
-    fn into_any(self) -> Any {
-        Any::boxing(self)
-    }
-
-    fn convert(value: &Any) -> Result<Self, Fault> {
-        descend::<T>();
-        Ok(Self::new(T::from_entries(value)?))
-    }
-
-    fn type_name() -> String {
-        T::SHAPE.type_name()
-    }
-}
-
-impl<T: Record> Object for Ref<T> {
     fn view(&self) -> View<'_> {
-        View::Record(&**self, None)
+        View::Record(&**self)
+    }
+
+    #[inline]
+    fn trace<'a>(&'a self, tracer: &mut Tracer<'a>) {
+        if T::CYCLIC {
+            self.visit(&**self, tracer);
+        }
     }
 }
 
 /// Makes a struct a [`Record`], given the name of each field in Mochi.
 ///
 /// A `plain` record is itself a [`Value`], which is copied; the others are used through a [`Ref`].
+/// After its name come those of the flags of [`Record`] that hold.
 ///
 /// ```
 /// use mochi_runtime::prelude::*;
@@ -141,8 +214,8 @@ impl<T: Record> Object for Ref<T> {
 /// ```
 #[macro_export]
 macro_rules! record {
-    (plain $type:ident $name:literal { $($field:ident $label:literal),* $(,)? }) => {
-        $crate::record!(@common false $type $name { $($field $label),* });
+    (plain $type:ident $name:literal $($flag:ident)* { $($field:ident $label:literal),* $(,)? }) => {
+        $crate::record!(@common false $type $name $($flag)* { $($field $label),* });
 
         impl ::core::clone::Clone for $type {
             #[inline]
@@ -151,8 +224,25 @@ macro_rules! record {
             }
         }
 
-        // SAFETY: cloning only clones fields that are `Value`s.
+        impl ::core::fmt::Debug for $type {
+            #[inline]
+            fn fmt(&self, __out: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
+                ::core::fmt::Debug::fmt(&$crate::Value::into_any(self.clone()), __out)
+            }
+        }
+
+        impl $crate::support::RecordValue for $type {
+            #[inline]
+            fn from_fields(__fields: &$crate::List<$crate::Any>) -> Self {
+                <Self as $crate::Record>::from_fields(__fields)
+            }
+        }
+
+        // SAFETY: cloning only clones fields that are `Value`s, and they are what is traced.
         unsafe impl $crate::Value for $type {
+            const TYPE: $crate::support::Description = $crate::support::describe::<Self, Self>();
+            $(const $flag: bool = true;)*
+
             #[inline]
             fn compare(&self, __other: &Self) -> ::core::cmp::Ordering {
                 $crate::Record::compare_fields(self, __other)
@@ -164,35 +254,39 @@ macro_rules! record {
             }
 
             #[inline]
-            fn into_any(self) -> $crate::Any {
-                $crate::Any::boxing(self)
-            }
-
-            #[inline]
-            fn convert(__value: &$crate::Any) -> $crate::support::Cast<Self> {
-                $crate::Record::from_entries(__value)
-            }
-
-            #[inline]
-            fn type_name() -> $crate::support::String {
-                <Self as $crate::Record>::SHAPE.type_name()
-            }
-        }
-
-        impl $crate::support::Object for $type {
-            #[inline]
             fn view(&self) -> $crate::support::View<'_> {
-                $crate::support::View::Record(self, None)
+                $crate::support::View::Record(self)
+            }
+
+            #[inline]
+            fn trace<'a>(&'a self, __tracer: &mut $crate::support::Tracer<'a>) {
+                $crate::Referent::trace_inside(self, __tracer);
             }
         }
     };
     (shared $($rest:tt)*) => { $crate::record!(@common false $($rest)*); };
     (recursive $($rest:tt)*) => { $crate::record!(@common true $($rest)*); };
-    (@common $recursive:literal $type:ident $name:literal {
+    (@common $recursive:literal $type:ident $name:literal $($flag:ident)* {
         $($field:ident $label:literal),* $(,)?
     }) => {
-        impl $crate::Referent for $type {
-            const RECURSIVE: bool = $recursive;
+        // SAFETY: each field is traced once.
+        unsafe impl $crate::Referent for $type {
+            #[inline]
+            fn is_recursive(&self) -> bool {
+                $recursive
+            }
+
+            #[inline]
+            fn is_tracked(&self) -> bool {
+                $recursive & <Self as $crate::Record>::CYCLIC
+            }
+
+            #[inline]
+            fn trace_inside<'a>(&'a self, __tracer: &mut $crate::support::Tracer<'a>) {
+                if <Self as $crate::Record>::CYCLIC {
+                    $($crate::support::Field::trace_field(&self.$field, __tracer);)*
+                }
+            }
         }
 
         impl ::core::cmp::PartialEq for $type {
@@ -207,16 +301,10 @@ macro_rules! record {
             }
         }
 
-        impl ::core::fmt::Debug for $type {
-            #[inline]
-            fn fmt(&self, __out: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
-                $crate::support::debug_record(self, __out)
-            }
-        }
-
         impl $crate::Record for $type {
-            const SHAPE: $crate::support::Shape =
-                $crate::support::Shape { name: $name, labels: &[$($label),*] };
+            const NAME: &'static str = $name;
+            const LABELS: &'static [&'static str] = &[$($label),*];
+            $(const $flag: bool = true;)*
 
             #[inline]
             fn compare_fields(&self, __other: &Self) -> ::core::cmp::Ordering {
@@ -241,124 +329,24 @@ macro_rules! record {
             }
 
             #[inline]
-            fn from_entries(__source: &$crate::Any) -> $crate::support::Cast<Self> {
-                $crate::support::expect_entries(__source, Self::SHAPE)?;
-                Ok(Self { $($field: $crate::support::field(__source, Self::SHAPE, $label)?),* })
+            fn field_type(__position: usize) -> $crate::Type {
+                let __all: &[$crate::Type] =
+                    &[$($crate::support::field_type(|__it: &Self| &__it.$field)),*];
+                __all[__position]
+            }
+
+            #[inline]
+            fn from_fields(__fields: &$crate::List<$crate::Any>) -> Self {
+                let __position = &mut 0;
+                Self { $($field: $crate::support::next_field(__fields, __position)),* }
             }
         }
 
         impl $crate::support::Fields for $type {
             #[inline]
-            fn shape(&self) -> $crate::support::Shape {
-                <Self as $crate::Record>::SHAPE
-            }
-
-            #[inline]
-            fn field(&self, __label: &str) -> ::core::option::Option<&dyn $crate::support::AnyField> {
-                match __label {
-                    $($label => Some(&self.$field),)*
-                    _ => None,
-                }
-            }
-        }
-    };
-}
-
-/// Makes an enum a [`Value`]. Each variant holds nothing, or a [`Record`], perhaps in a [`Ref`].
-///
-/// ```
-/// use mochi_runtime::prelude::*;
-///
-/// enum Shape {
-///     Dot,
-///     Square(Square),
-/// }
-/// mochi_runtime::union!(Shape "Shape" { 0 Dot "Dot" } { 1 Square });
-///
-/// struct Square {
-///     side: f64,
-/// }
-/// mochi_runtime::record!(plain Square "Square" { side "side" });
-///
-/// assert!(Shape::Dot.compare(&Shape::Square(Square { side: 1.0 })).is_lt());
-/// ```
-#[macro_export]
-macro_rules! union {
-    ($type:ident $name:literal
-        { $($empty_rank:literal $empty:ident $label:literal),* $(,)? }
-        { $($rank:literal $variant:ident),* $(,)? }
-    ) => {
-        impl ::core::clone::Clone for $type {
-            #[inline]
-            fn clone(&self) -> Self {
-                if !::core::mem::needs_drop::<Self>() {
-                    // SAFETY: it counts no reference, so its bits are all that there is to it.
-                    return unsafe { ::core::ptr::read(self) };
-                }
-                match self {
-                    $(Self::$empty => Self::$empty,)*
-                    $(Self::$variant(__it) => Self::$variant($crate::support::share(__it)),)*
-                }
-            }
-        }
-
-        impl ::core::cmp::PartialEq for $type {
-            #[inline]
-            fn eq(&self, __other: &Self) -> bool {
-                match self {
-                    $(Self::$empty => matches!(__other, Self::$empty),)*
-                    $(Self::$variant(__it) => matches!(__other, Self::$variant(__its) if __it == __its),)*
-                }
-            }
-        }
-
-        impl ::core::fmt::Debug for $type {
-            #[inline]
-            fn fmt(&self, __out: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
-                ::core::fmt::Debug::fmt(&$crate::Value::into_any(self.clone()), __out)
-            }
-        }
-
-        impl $crate::support::Object for $type {
-            #[inline]
-            fn view(&self) -> $crate::support::View<'_> {
-                match self {
-                    $(Self::$empty => $crate::support::View::Record(&$label, Some($empty_rank)),)*
-                    $(Self::$variant(__it) => $crate::support::variant(__it, $rank),)*
-                }
-            }
-        }
-
-        // SAFETY: cloning only clones a `Value`.
-        unsafe impl $crate::Value for $type {
-            #[inline]
-            fn compare(&self, __other: &Self) -> ::core::cmp::Ordering {
-                $(if let (Self::$variant(__it), Self::$variant(__its)) = (self, __other) {
-                    return $crate::Value::compare(__it, __its);
-                })*
-                let __rank = |__it: &Self| match __it {
-                    $(Self::$empty => $empty_rank,)*
-                    $(Self::$variant(_) => $rank,)*
-                };
-                u32::cmp(&__rank(self), &__rank(__other))
-            }
-
-            #[inline]
-            fn hash_code(&self) -> u64 {
-                match self {
-                    $(Self::$empty => $empty_rank,)*
-                    $(Self::$variant(__it) => $crate::support::mix($rank, $crate::Value::hash_code(__it)),)*
-                }
-            }
-
-            #[inline]
-            fn into_any(self) -> $crate::Any {
-                $crate::Any::boxing(self)
-            }
-
-            #[inline]
-            fn type_name() -> $crate::support::String {
-                $name.into()
+            fn field(&self, __position: usize) -> &dyn $crate::support::AnyField {
+                let __all: &[&dyn $crate::support::AnyField] = &[$(&self.$field),*];
+                __all[__position]
             }
         }
     };

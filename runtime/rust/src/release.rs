@@ -26,6 +26,10 @@ mod bounded {
         ascend();
     }
 
+    pub fn is_releasing() -> bool {
+        STATE.get() != 0
+    }
+
     #[inline]
     fn descend() -> bool {
         let state = STATE.get();
@@ -63,61 +67,7 @@ mod bounded {
 }
 
 #[cfg(feature = "std")]
-pub(crate) use bounded::release;
+pub(crate) use bounded::{is_releasing, release};
 // The bound needs thread-local state, which `core` lacks.
 #[cfg(not(feature = "std"))]
 pub(crate) use core::mem::drop as release;
-
-use alloc::rc::Rc;
-use core::mem::ManuallyDrop;
-use core::ops::Deref;
-
-/// An `Rc` whose last owner drops it through [`release`].
-pub(crate) struct Nested<T: ?Sized + 'static>(ManuallyDrop<Rc<T>>);
-
-impl<T: ?Sized> Nested<T> {
-    #[inline]
-    pub fn new(value: Rc<T>) -> Self {
-        Self(ManuallyDrop::new(value))
-    }
-
-    pub fn address(&self) -> usize {
-        Rc::as_ptr(&self.0).cast::<()>() as usize
-    }
-
-    pub fn get_mut(&mut self) -> Option<&mut T> {
-        Rc::get_mut(&mut self.0)
-    }
-}
-
-impl<T: ?Sized> Clone for Nested<T> {
-    #[inline]
-    fn clone(&self) -> Self {
-        Self(self.0.clone())
-    }
-}
-
-impl<T: ?Sized> Deref for Nested<T> {
-    type Target = T;
-
-    #[inline]
-    fn deref(&self) -> &T {
-        &self.0
-    }
-}
-
-impl<T: ?Sized> Drop for Nested<T> {
-    #[inline]
-    fn drop(&mut self) {
-        // SAFETY: the field is not used again.
-        let value = unsafe { ManuallyDrop::take(&mut self.0) };
-        if Rc::strong_count(&value) == 1 {
-            release_last(value);
-        }
-    }
-}
-
-#[inline(never)]
-fn release_last<T: ?Sized + 'static>(value: Rc<T>) {
-    release(value);
-}

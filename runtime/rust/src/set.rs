@@ -1,22 +1,20 @@
 //! Sets: never changed, yet added to in place when they have one owner.
 
-use alloc::rc::Rc;
-use alloc::string::String;
 use core::cmp::Ordering;
 use core::fmt::{self, Debug};
-use core::mem;
 
-use crate::any::{self, Any, Members, Object, View};
-use crate::fault::Fault;
+use crate::any::{exact, Any, Description, Entries, Kind, View};
+use crate::cycles::Tracer;
 use crate::hash::mix;
 use crate::list::List;
+use crate::shared::Ref;
 use crate::table::Table;
 use crate::value::Value;
 
 /// A Mochi `set<T>`, walked in the order in which its members were added.
-pub struct Set<T>(Option<Rc<Table<T, ()>>>);
+pub struct Set<T: Value>(Option<Ref<Table<T, ()>>>);
 
-impl<T> Set<T> {
+impl<T: Value> Set<T> {
     /// The empty set, which allocates nothing.
     #[inline]
     pub const fn new() -> Self {
@@ -36,9 +34,7 @@ impl<T> Set<T> {
     pub fn length(&self) -> i64 {
         self.members().len() as i64
     }
-}
 
-impl<T: Value> Set<T> {
     /// A set of constants, which for strings are `&str`.
     pub fn of<C: Copy + Into<T>>(constants: &[C]) -> Self {
         constants.iter().map(|&constant| constant.into()).collect()
@@ -53,27 +49,36 @@ impl<T: Value> Set<T> {
     /// A set that also has `value`: Mochi's `add`.
     #[must_use]
     pub fn with(self, value: T) -> Self {
-        let mut table = self.0.unwrap_or_else(|| Rc::new(Table::new()));
+        let mut table = self.0.unwrap_or_else(|| Ref::new(Table::new()));
         if let Err(vacancy) = table.search(&value) {
-            Rc::make_mut(&mut table).add(vacancy, value, ());
+            let kept = value.snapshot();
+            if table.get_mut().is_none() {
+                table = Ref::new((*table).clone());
+            }
+            table.get_mut().expect("it has one owner").add(vacancy, kept, ());
         }
         Self(Some(table))
     }
 
     /// The members, in order.
     pub fn items(&self) -> List<T> {
-        List::from(self.members())
+        self.first_items(i64::MAX)
+    }
+
+    /// The first `count` of them, or all.
+    pub fn first_items(&self, count: i64) -> List<T> {
+        self.members()[..count.min(self.length()) as usize].iter().map(T::snapshot).collect()
     }
 }
 
-impl<T> Clone for Set<T> {
+impl<T: Value> Clone for Set<T> {
     #[inline]
     fn clone(&self) -> Self {
         Self(self.0.clone())
     }
 }
 
-impl<T> Default for Set<T> {
+impl<T: Value> Default for Set<T> {
     fn default() -> Self {
         Self::new()
     }
@@ -97,7 +102,7 @@ impl<T: Value> From<&[T]> for Set<T> {
     }
 }
 
-impl<T: Debug> Debug for Set<T> {
+impl<T: Value + Debug> Debug for Set<T> {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         out.debug_set().entries(self.members()).finish()
     }
@@ -109,8 +114,14 @@ impl<T: Value> PartialEq for Set<T> {
     }
 }
 
-// SAFETY: cloning only counts a reference.
+// SAFETY: cloning only counts a reference, and that is what is traced.
 unsafe impl<T: Value> Value for Set<T> {
+    const TYPE: Description = Description {
+        make: |members| Self::from_iter(members.iter().map(|it| exact(&it))).into_any(),
+        ..Description::holding::<Self, T>(Kind::Set, "set")
+    };
+    const CYCLIC: bool = T::CYCLIC;
+
     fn compare(&self, other: &Self) -> Ordering {
         self.items().sort().compare(&other.items().sort())
     }
@@ -119,40 +130,29 @@ unsafe impl<T: Value> Value for Set<T> {
         self.members().iter().map(|it| mix(0, it.hash_code())).fold(0, u64::wrapping_add)
     }
 
-    fn into_any(self) -> Any {
-        Any::boxing(self)
-    }
-
-    fn convert(value: &Any) -> Result<Self, Fault> {
-        let mut set = Self::new();
-        any::cast::each_element(value, Self::type_name, &mut |member| {
-            set = mem::take(&mut set).with(member.try_cast()?);
-            Ok(())
-        })?;
-        Ok(set)
-    }
-
-    fn type_name() -> String {
-        any::generic_name("set", &[T::type_name()])
-    }
-}
-
-impl<T: Value> Object for Set<T> {
     fn view(&self) -> View<'_> {
-        View::Set(self)
+        View::Table(self)
+    }
+
+    #[inline]
+    fn trace<'a>(&'a self, tracer: &mut Tracer<'a>) {
+        match &self.0 {
+            Some(table) if T::CYCLIC => table.visit(&**table, tracer),
+            _ => {}
+        }
     }
 }
 
-impl<T: Value> Members for Set<T> {
-    fn count(&self) -> usize {
-        self.members().len()
+impl<T: Value> Entries for Set<T> {
+    fn size(&self) -> i64 {
+        self.length()
     }
 
-    fn any_at(&self, position: usize) -> Any {
+    fn key_at(&self, position: usize) -> Any {
         self.members()[position].clone().into_any()
     }
 
-    fn has(&self, value: &Any) -> bool {
-        any::cast::equivalent(value).is_some_and(|member| self.contains(&member))
+    fn position(&self, key: &Any) -> Option<usize> {
+        self.0.as_ref()?.search(&exact(key)).ok()
     }
 }

@@ -6,8 +6,10 @@ use alloc::vec::Vec;
 
 use core::cell::Cell;
 
+use crate::cycles::Tracer;
 use crate::fault::out_of_memory;
 use crate::hash::mix;
+use crate::shared::Referent;
 use crate::value::Value;
 
 /// A table this small is searched from the front, and has no index.
@@ -75,12 +77,20 @@ impl<K: Value, V> Table<K, V> {
         }
     }
 
-    /// Adds an entry where the last search ended.
+    /// Adds an entry where the last search ended. The key is a snapshot.
     pub fn add(&mut self, vacancy: Vacancy, key: K, value: V) {
-        self.keys.push(key.into_key());
+        self.keys.push(key);
         self.values.push(value);
         let keys = &self.keys;
         self.index.add(vacancy, keys.len(), &|position| keys[position].hash_code());
+    }
+}
+
+// SAFETY: it owns its keys and values.
+unsafe impl<K: Value, V: Value> Referent for Table<K, V> {
+    fn trace_inside<'a>(&'a self, tracer: &mut Tracer<'a>) {
+        self.keys.iter().for_each(|key| key.trace(tracer));
+        self.values.iter().for_each(|value| value.trace(tracer));
     }
 }
 

@@ -1,10 +1,10 @@
 //! What every Mochi value can do, and how the scalars do it.
 
-use alloc::string::String;
 use core::cmp::Ordering;
 
-use crate::any::{self, Any};
-use crate::fault::Fault;
+use crate::any::{exact, Any, Description, Kind, Type, View};
+use crate::cycles::Tracer;
+use crate::fault::Site;
 use crate::hash::mix;
 
 /// A type that a Mochi variable can have.
@@ -12,41 +12,73 @@ use crate::hash::mix;
 /// # Safety
 ///
 /// Lists and [`Slot`](crate::Slot)s clone their contents in place, with no lock, so `clone` must
-/// not write to any list or slot. [`record!`](crate::record) and [`union!`](crate::union)
-/// implement this trait safely.
+/// not write to any list or slot. And `trace` must keep the promise of a
+/// [`Referent`](crate::Referent). [`record!`](crate::record) and [`union!`](crate::union) implement
+/// this trait safely.
 pub unsafe trait Value: Clone + PartialEq + 'static {
+    #[doc(hidden)]
+    const TYPE: Description;
+
+    /// Whether a value can lie on a cycle of references.
+    const CYCLIC: bool = false;
+
+    /// Whether a value, or anything inside it, can be assigned to.
+    const CHANGES: bool = false;
+
     /// The total order that sorts lists and the keys of maps.
     fn compare(&self, other: &Self) -> Ordering;
 
     /// The same for equal values.
     fn hash_code(&self) -> u64;
 
-    /// What a map or a set stores for this key.
+    /// What a map or a set keeps of this key, and gives out: a copy that no change reaches.
     #[inline]
-    fn into_key(self) -> Self {
-        self
+    fn snapshot(&self) -> Self {
+        snapshot_by_rule(self)
     }
 
     /// The same value, not a copy, as an `any`.
-    fn into_any(self) -> Any;
+    fn into_any(self) -> Any {
+        Any::boxing(self)
+    }
 
     /// The value inside, if it was made with this type.
     fn downcast(value: &Any) -> Option<Self> {
         value.object::<Self>().cloned()
     }
 
-    /// Converts a value for which [`downcast`](Self::downcast) gave nothing.
-    fn convert(value: &Any) -> Result<Self, Fault> {
-        Err(any::mismatch(value, &Self::type_name()))
+    #[doc(hidden)]
+    fn type_of(&self) -> Type {
+        Type::of::<Self>()
     }
 
-    /// The type as Mochi writes it.
-    fn type_name() -> String;
+    #[doc(hidden)]
+    fn view(&self) -> View<'_> {
+        View::Whole
+    }
+
+    /// Appends to a list.
+    #[doc(hidden)]
+    fn push_any(&mut self, _item: &Any) {}
+
+    /// Shows the tracer each counted reference that the value is made of.
+    #[doc(hidden)]
+    #[inline]
+    fn trace<'a>(&'a self, _: &mut Tracer<'a>) {}
 
     /// Stably sorts `positions` by `keys[position]`.
     #[doc(hidden)]
     fn order(positions: &mut [usize], keys: &[Self], descending: bool) {
         crate::list::sort::by(positions, descending, &|a, b| keys[a].compare(&keys[b]));
+    }
+}
+
+#[inline]
+pub(crate) fn snapshot_by_rule<T: Value>(value: &T) -> T {
+    if T::CHANGES {
+        exact(&crate::standard::rule_snapshot(&value.clone().into_any(), Site::CALLER))
+    } else {
+        value.clone()
     }
 }
 
@@ -58,6 +90,8 @@ pub fn share<T: Value>(value: &T) -> T {
 
 // SAFETY: cloning copies bits.
 unsafe impl Value for i64 {
+    const TYPE: Description = Description::new::<Self>(Kind::Int, "int");
+
     #[inline]
     fn compare(&self, other: &Self) -> Ordering {
         self.cmp(other)
@@ -81,14 +115,6 @@ unsafe impl Value for i64 {
         }
     }
 
-    fn convert(value: &Any) -> Result<Self, Fault> {
-        any::number::to_int(value)
-    }
-
-    fn type_name() -> String {
-        "int".into()
-    }
-
     fn order(positions: &mut [usize], keys: &[Self], descending: bool) {
         crate::list::sort::by_rank(positions, descending, |position| keys[position]);
     }
@@ -110,6 +136,8 @@ pub(crate) fn float_rank(float: f64) -> i64 {
 
 // SAFETY: cloning copies bits.
 unsafe impl Value for f64 {
+    const TYPE: Description = Description::new::<Self>(Kind::Float, "float");
+
     #[inline]
     fn compare(&self, other: &Self) -> Ordering {
         float_rank(*self).cmp(&float_rank(*other))
@@ -122,7 +150,7 @@ unsafe impl Value for f64 {
 
     /// The two zeros are one key, and it has no sign.
     #[inline]
-    fn into_key(self) -> Self {
+    fn snapshot(&self) -> Self {
         self + 0.0
     }
 
@@ -139,14 +167,6 @@ unsafe impl Value for f64 {
         }
     }
 
-    fn convert(value: &Any) -> Result<Self, Fault> {
-        any::number::to_float(value)
-    }
-
-    fn type_name() -> String {
-        "float".into()
-    }
-
     fn order(positions: &mut [usize], keys: &[Self], descending: bool) {
         crate::list::sort::by_rank(positions, descending, |position| float_rank(keys[position]));
     }
@@ -154,6 +174,8 @@ unsafe impl Value for f64 {
 
 // SAFETY: cloning copies bits.
 unsafe impl Value for bool {
+    const TYPE: Description = Description::new::<Self>(Kind::Bool, "bool");
+
     #[inline]
     fn compare(&self, other: &Self) -> Ordering {
         self.cmp(other)
@@ -176,21 +198,12 @@ unsafe impl Value for bool {
             _ => None,
         }
     }
-
-    fn convert(value: &Any) -> Result<Self, Fault> {
-        match value {
-            Any::Str(text) => crate::text::parse::bool(text),
-            _ => Err(any::mismatch(value, "bool")),
-        }
-    }
-
-    fn type_name() -> String {
-        "bool".into()
-    }
 }
 
 // SAFETY: there is nothing to clone. This is the result of a function that has none.
 unsafe impl Value for () {
+    const TYPE: Description = Description::new::<Self>(Kind::None, "unit");
+
     fn compare(&self, _: &Self) -> Ordering {
         Ordering::Equal
     }
@@ -206,14 +219,14 @@ unsafe impl Value for () {
     fn downcast(_: &Any) -> Option<Self> {
         Some(())
     }
-
-    fn type_name() -> String {
-        "unit".into()
-    }
 }
 
 // SAFETY: cloning only clones a `Value`.
 unsafe impl<T: Value> Value for Option<T> {
+    const TYPE: Description = Description::holding::<Self, T>(Kind::Optional, "optional");
+    const CYCLIC: bool = T::CYCLIC;
+    const CHANGES: bool = T::CHANGES;
+
     fn compare(&self, other: &Self) -> Ordering {
         match (self, other) {
             (Some(left), Some(right)) => left.compare(right),
@@ -242,12 +255,11 @@ unsafe impl<T: Value> Value for Option<T> {
         }
     }
 
-    fn convert(value: &Any) -> Result<Self, Fault> {
-        Ok(Some(T::convert(value)?))
-    }
-
-    fn type_name() -> String {
-        T::type_name() + "?"
+    #[inline]
+    fn trace<'a>(&'a self, tracer: &mut Tracer<'a>) {
+        if let Some(value) = self {
+            value.trace(tracer);
+        }
     }
 }
 
@@ -275,14 +287,13 @@ macro_rules! handle {
             }
         }
 
-        impl$(<$element: $crate::Value>)? $crate::any::Object for $type$(<$element>)? {
-            fn view(&self) -> $crate::any::View<'_> {
-                $crate::any::View::Handle($name, std::rc::Rc::as_ptr(&self.0) as usize)
-            }
-        }
-
         // SAFETY: cloning only counts a reference.
         unsafe impl$(<$element: $crate::Value>)? $crate::Value for $type$(<$element>)? {
+            const TYPE: $crate::any::Description = $crate::any::Description {
+                $(size: 1, part: |_| $crate::any::Type::of::<$element>(),)?
+                ..$crate::any::Description::new::<Self>($crate::any::Kind::Handle, $name)
+            };
+
             fn compare(&self, _: &Self) -> core::cmp::Ordering {
                 core::cmp::Ordering::Equal
             }
@@ -291,12 +302,8 @@ macro_rules! handle {
                 std::rc::Rc::as_ptr(&self.0) as usize as u64
             }
 
-            fn into_any(self) -> $crate::Any {
-                $crate::Any::boxing(self)
-            }
-
-            fn type_name() -> String {
-                String::from($name) $(+ "<" + &$element::type_name() + ">")?
+            fn view(&self) -> $crate::any::View<'_> {
+                $crate::any::View::Handle(std::rc::Rc::as_ptr(&self.0) as usize)
             }
         }
     };

@@ -64,11 +64,53 @@ fn a_task_waits_in_the_middle_of_a_call() {
 fn a_function_that_calls_itself_is_freed() {
     let step = std::rc::Rc::new(2);
     let captured = step.clone();
-    let times = Fun::recursive(move |times, (n,): (i64,)| match n {
+    let times = Fun::holding((), move |times, (), (n,): (i64,)| match n {
         0 => 0,
         _ => *captured + times.call((n - 1,)),
     });
     assert_eq!(times.call((3,)), 6);
     drop(times);
     assert_eq!(std::rc::Rc::strong_count(&step), 1);
+}
+
+struct Node {
+    next: Slot<Option<Ref<Node>>>,
+    others: Slot<List<Any>>,
+    witness: Fun<()>,
+}
+record!(recursive Node "Node" CYCLIC CHANGES { next "next", others "others", witness "witness" });
+
+#[test]
+fn cycles_are_freed_unless_something_still_owns_them() {
+    let alive = std::rc::Rc::new(());
+    let node = || {
+        let witness = alive.clone();
+        let witness = Fun::new(move |()| assert!(std::rc::Rc::strong_count(&witness) > 1));
+        Ref::new(Node { next: Slot::new(None), others: Slot::default(), witness })
+    };
+    let cycle = |form: usize| {
+        let first = node();
+        let back = match form % 4 {
+            0 => {
+                let second = node();
+                second.next.write(Some(first.clone()));
+                second.into_any()
+            }
+            1 => Map::<i64, _>::from([(1, first.clone())]).into_any(),
+            2 => Fun::holding((Captured::holding(first.clone()), ()), |_, _, ()| {}).into_any(),
+            _ => {
+                first.next.write(Some(first.clone()));
+                Any::None
+            }
+        };
+        first.others.write(List::from([back]));
+        first
+    };
+    let kept: Vec<_> = (0..4).map(cycle).collect();
+    (0..1000).for_each(|form| drop(cycle(form)));
+    assert!(std::rc::Rc::strong_count(&alive) < 300);
+    for first in &kept {
+        first.witness.call(());
+        assert_eq!(first.others.read().length(), 1);
+    }
 }

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 
+from tests.runtimes import write_rust_runtime
 from transpiler.rust.cargo.toolchain import Rust
 
 HERE = Path(__file__).parent
@@ -50,7 +51,8 @@ def oldest():
 
 
 def test_the_crate_passes_its_tests_on_the_oldest_rust(oldest, tmp_path):
-    options = ("--locked", "--all-features", f"--manifest-path={MANIFEST}")
+    manifest = write_rust_runtime(tmp_path / "runtime")
+    options = ("--locked", "--all-features", f"--manifest-path={manifest}")
     done = run(
         "cargo",
         "test",
@@ -76,7 +78,7 @@ def test_the_embedded_subset_needs_no_std(tmp_path):
     runtime = (
         "--crate-name=mochi_runtime",
         '--cfg=feature="embedded"',
-        MANIFEST.parent / "src/lib.rs",
+        write_rust_runtime(tmp_path / "runtime").parent / "src/lib.rs",
     )
     run("rustc", *LIBRARY, "--emit=metadata", *runtime, cwd=tmp_path)
     extern = "--extern=mochi_runtime=libmochi_runtime.rmeta"

@@ -47,36 +47,48 @@ def rounded(use: Use) -> ir.Expr:
 
 @builtin("pow", 2)
 def power(use: Use) -> ir.Expr:
-    """Whole numbers give a whole number, unless a float is asked for."""
+    """A whole power of a whole number or a bigrat is exact, unless a float is asked for."""
     cx, at = use.cx, use.at
     base, exponent = use.operand(0), use.operand(1)
     negative = (
         type(exponent) is ir.Constant and isinstance(exponent.value, int) and exponent.value < 0
     )
-    whole = base.type in (INT, BIGINT) and exponent.type in (INT, BIGINT)
-    if not whole or negative or use.want is FLOAT:
+    if use.want is BIGRAT and base.type in (INT, BIGINT):
+        base = coerce(cx, base, BIGRAT, use.args[0], "the base")
+    is_exact = base.type is BIGRAT or (base.type in (INT, BIGINT) and not negative)
+    if not is_exact or exponent.type not in (INT, BIGINT) or use.want is FLOAT:
         pairs = zip((base, exponent), use.args, strict=True)
         return at.op("float.pow", FLOAT, *(coerce(cx, v, FLOAT, n, "a number") for v, n in pairs))
-    if use.want is BIGINT:
+    if use.want is BIGINT and base.type is INT:
         base = coerce(cx, base, BIGINT, use.args[0], "the base")
     factor = at.declare("factor", base)
     left = at.declare("exponent", coerce(cx, exponent, INT, use.args[1], "the exponent"))
-    product = at.declare("power", ir.Constant(1, base.type))
+
+    def one() -> ir.Expr:
+        return coerce(cx, build.integer(1), base.type, use.node, "a power")
+
+    product = at.declare("power", one())
 
     def against(op: str, value: ir.Expr, number: int) -> ir.Expr:
-        return at.op(op, BOOL if op in ("less", "greater") else INT, value, build.integer(number))
+        return at.op(op, BOOL if op in ("less", "not_equal") else INT, value, build.integer(number))
 
     def multiply(target: ir.Variable) -> ir.Stmt:
         return at.assign(target, calculate(cx, at, "multiply", ir.Read(target), ir.Read(factor)))
 
-    failure = at.panic(1, "a negative power of a whole number is not whole; use a float")
+    if base.type is BIGRAT:
+        if_negative = at.assign(factor, at.op("divide", BIGRAT, one(), ir.Read(factor)))
+    else:
+        advice = "a negative power of a whole number is not whole; use a float or a bigrat"
+        if_negative = at.discard(at.panic(1, advice))
     step = [
-        at.when(against("greater", against("remainder", ir.Read(left), 2), 0), multiply(product)),
+        at.when(against("not_equal", against("remainder", ir.Read(left), 2), 0), multiply(product)),
         at.assign(left, against("divide", ir.Read(left), 2)),
-        at.when(against("greater", ir.Read(left), 0), multiply(factor)),
+        at.when(against("not_equal", ir.Read(left), 0), multiply(factor)),
     ]
-    at.statements.append(at.when(against("less", ir.Read(left), 0), at.discard(failure)))
-    at.statements.append(ir.While(ir.Label(), against("greater", ir.Read(left), 0), step, at.line))
+    at.statements += [
+        at.when(against("less", ir.Read(left), 0), if_negative),
+        ir.While(ir.Label(), against("not_equal", ir.Read(left), 0), step, at.line),
+    ]
     return at.result(ir.Read(product))
 
 

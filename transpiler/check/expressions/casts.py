@@ -62,15 +62,15 @@ def cast(cx: Body, value: ir.Expr, target: Type, node: tree.Expr) -> ir.Expr:
         value = unwrap(cx, value, node)
     source = value.type
     if (source in NUMBERS or source is STRING) and target in NUMBERS:
-        return at.op("convert", target, value)
-    if source is STRING and target is BOOL:
-        return at.op("convert", target, value)
+        return at.convert(value, target)
+    if source is STRING and target in (BOOL, TIME, DURATION):
+        return at.convert(value, target)
     if source is BOOL and target is INT:
         return ir.Conditional(value, ir.Constant(1, INT), ir.Constant(0, INT))
     if target is STRING and (source in NUMBERS or source in (BOOL, TIME, DURATION, ANY)):
         return at.op("str", STRING, at.printable(value))
-    if target in (TIME, DURATION) and source in (INT, STRING):
-        return at.op(f"{target}.{'parse' if source is STRING else 'from_nanos'}", target, value)
+    if target in (TIME, DURATION) and source is INT:
+        return at.op(f"{target}.from_nanos", target, value)
     if source in (TIME, DURATION) and target is INT:
         return at.op(f"{source}.nanos", INT, value)
     if source is ANY or _castable(source, target):

@@ -10,8 +10,12 @@ from transpiler.check.scoping import names
 from transpiler.check.typing.conversions import operand
 from transpiler.ir import nodes as ir
 from transpiler.ir import types as ty
+from transpiler.ir.intrinsics import KINDS
 from transpiler.ir.types import Type
 from transpiler.syntax import tree
+
+# The standard library has a constant for each kind of value.
+_KINDS = {kind.upper(): position for position, kind in enumerate(KINDS)}
 
 
 def name_value(cx: Body, node: tree.Name, want: Type | None) -> ir.Expr:
@@ -39,6 +43,8 @@ def _symbol_value(
             return records.make_variant(cx, symbol, [], node, want)
     elif symbol is not None and not isinstance(symbol, FunSymbol):
         raise cx.refuse(node, f"`{node.name}` is not a value", f"write `{node.name}.name`")
+    elif symbol is None and cx.unit.options.is_standard and node.name in _KINDS:
+        return ir.Constant(_KINDS[node.name], ty.INT)
     return calls.function_value(cx, symbol, node, want)
 
 

@@ -30,6 +30,8 @@ if TYPE_CHECKING:
 
     from transpiler.check.interface import Section
 
+_SCALARS = resolution.SCALARS | {each.key: each for each in (ty.MAILBOX, ty.TYPE)}
+
 
 class Loader:
     def __init__(self, unit: Unit, sections: dict[str, Section], prelude: Scope) -> None:
@@ -53,7 +55,7 @@ class Loader:
 
     def type(self, encoded: Any) -> Type:
         if isinstance(encoded, str):
-            return ty.MAILBOX if encoded == ty.MAILBOX.key else resolution.SCALARS[encoded]
+            return _SCALARS[encoded]
         kind, detail, *rest = encoded
         parts = [self.type(part) for part in rest]
         if kind == "anonymous":

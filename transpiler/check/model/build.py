@@ -12,6 +12,7 @@ from transpiler.ir.walk import never_returns
 
 MAX_INT = 2**63 - 1
 _PLAIN = frozenset((INT, ty.FLOAT, BOOL, STRING, ANY))
+_DIRECT_CONVERSIONS = frozenset(((INT, ty.FLOAT), (INT, ty.BIGINT), (ty.FLOAT, INT), (STRING, INT)))
 
 
 def integer(value: int) -> ir.Constant:
@@ -48,6 +49,12 @@ class Builder:
 
     def box(self, value: ir.Expr) -> ir.Expr:
         return value if value.type is ANY else self.op("any.box", ANY, value)
+
+    def convert(self, value: ir.Expr, target: Type) -> ir.Expr:
+        """From a number or a string to a scalar."""
+        if (value.type, target) in _DIRECT_CONVERSIONS:
+            return self.op("convert", target, value)
+        return self.op("any.cast", target, self.box(value))
 
     def printable(self, value: ir.Expr) -> ir.Expr:
         if type(value.type) is ty.ForeignType:

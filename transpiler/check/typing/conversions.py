@@ -182,7 +182,7 @@ def _number(at: build.Builder, value: ir.Expr, target: Type) -> ir.Expr | None:
             return ir.Constant(float(value.value), FLOAT)
         if target is INT:
             return None
-    return at.op("convert", target, value) if lattice.convertible(value.type, target) else None
+    return at.convert(value, target) if lattice.convertible(value.type, target) else None
 
 
 def _each(

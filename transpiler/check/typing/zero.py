@@ -45,7 +45,7 @@ class _Zeros:
         if isinstance(type_, ty.ListType | ty.SetType | ty.MapType):
             return ir.New(type_, [])
         if type_ is ty.BIGRAT:
-            return self.at.op("convert", type_, build.integer(0))
+            return self.at.convert(build.integer(0), type_)
         if type_ is ty.TIME or type_ is ty.DURATION:
             return self.at.op(f"{type_}.from_nanos", type_, build.integer(0))
         if isinstance(type_, ty.FunctionType):

@@ -110,8 +110,8 @@ def _find_in_map(lowering: Expressions, node: ir.Intrinsic) -> tree.Expr:
 
 def _listing(method: str) -> Lowering:
     def lower(lowering: Expressions, node: ir.Intrinsic) -> tree.Expr:
-        table = lowering.value(node.operands[0])
-        return tree.Call(table, method, [], 0, lowering.types.java(node.type))
+        table, *count = lowering.values(node.operands)
+        return tree.Call(table, method, count, 0, lowering.types.java(node.type))
 
     return lower
 
@@ -225,4 +225,7 @@ LOWERINGS: dict[str, Lowering] = {
     "map.set": _put,
     "map.keys": _listing("keys"),
     "map.values": _listing("values"),
+    "set.first_items": _listing("firstKeys"),
+    "map.first_keys": _listing("firstKeys"),
+    "map.first_values": _listing("firstValues"),
 }

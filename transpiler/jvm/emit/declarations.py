@@ -7,7 +7,7 @@ from transpiler.jvm.emit.function_types import declare_function_type
 from transpiler.jvm.emit.java_api import JavaApi
 from transpiler.jvm.emit.layout import Layout
 from transpiler.jvm.emit.records import RecordWriter
-from transpiler.jvm.emit.types import Classes, Types
+from transpiler.jvm.emit.types import Classes, Types, changes
 from transpiler.jvm.emit.unit import Unit
 
 
@@ -16,9 +16,10 @@ def declare_types(layout: Layout, classes: Classes, facade: str | None) -> list[
     library = layout.library
     own = library.types
     exported = [each for each in own if each.exported]
-    dynamic = set(ty.reachable([*exported, *classes.boxed]))
-    tables = (ty.MapType, ty.SetType)
-    keys = [t.parts[0] for t in ty.reachable([*own, *dynamic]) if isinstance(t, tables)]
+    held = ty.reachable([*own, *classes.boxed])
+    keys = {*classes.keys, *(t.parts[0] for t in held if isinstance(t, (ty.MapType, ty.SetType)))}
+    # A key that can change is copied, through `any`.
+    dynamic = set(ty.reachable([*exported, *classes.boxed, *filter(changes, keys)]))
     comparable = set(ty.reachable([*exported, *classes.compared, *keys]))
 
     units = []

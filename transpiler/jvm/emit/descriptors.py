@@ -1,8 +1,10 @@
-"""The class inside a record or a function type that tells the runtime about it."""
+"""The class inside a record, variant, union or function type that describes it to the runtime."""
 
 from __future__ import annotations
 
+from transpiler.ir.types import ANY, TYPE
 from transpiler.jvm.emit import tree
+from transpiler.jvm.emit.types import Types
 
 DESCRIPTOR = "Descriptor$"
 
@@ -25,3 +27,13 @@ def descriptor_class(
         )
         outside.append(tree.Method("private static", each.result, name, each.parameters, each.body))
     return [*outside, descriptor]
+
+
+def parts_method(types: Types, parts: list[tree.Expr]) -> tree.Method:
+    name = types.java(TYPE)
+    return tree.Method("", f"{name}[]", "findParts", [], tree.returning(tree.NewArray(name, parts)))
+
+
+def make_method(types: Types, body: list[tree.Stmt]) -> tree.Method:
+    """The body has the parts as `values`."""
+    return tree.Method("", types.java(ANY), "make", [f"{types.java(ANY)}[] values"], body)

@@ -4,17 +4,16 @@ from __future__ import annotations
 
 from transpiler.ir import types as ty
 from transpiler.jvm.emit import tree
-from transpiler.jvm.emit.descriptors import DESCRIPTOR, descriptor_class
-from transpiler.jvm.emit.literals import java_string
+from transpiler.jvm.emit.descriptors import DESCRIPTOR, descriptor_class, make_method, parts_method
 from transpiler.jvm.emit.types import Types
 
 
 def declare_function_type(types: Types, function: ty.FunctionType) -> None:
     unit, declaration = types.unit, types.unit.declaration
     arguments = [f"a{position}" for position in range(len(function.params))]
-    unit.reserve("TYPE", "Signature", "arguments", "function", *arguments)
+    unit.reserve("TYPE", "arguments", "values", *arguments)
     fun, object_type = unit.runtime("Fun"), types.java(ty.ANY)
-    signature = f"{fun}.Signature"
+    signature = types.java(ty.TYPE)
     parameters = [f"{types.java(t)} {a}" for t, a in zip(function.params, arguments, strict=True)]
 
     unpacked = [
@@ -37,17 +36,18 @@ def declare_function_type(types: Types, function: ty.FunctionType) -> None:
 
 def _descriptor(types: Types, function: ty.FunctionType, arguments: list[str]) -> list[tree.Member]:
     unit = types.unit
-    fun, type_class = unit.runtime("Fun"), unit.runtime("Type")
-    packed = tree.NewArray(types.java(ty.ANY), [tree.Atom(name) for name in arguments])
-    call = unit.call("Any.invoke", [tree.Atom("function"), packed])
+    boxed: list[tree.Expr] = [unit.call("Any.of", [tree.Atom(name)]) for name in arguments]
+    # One argument alone could be taken for the array of them all.
+    packed = tree.NewArray(types.java(ty.ANY), boxed)
+    listed = unit.call("RefList.of", [types.new_descriptor(ty.ANY), packed])
+    call = unit.call_standard("any.call", [tree.Atom("values[0]"), listed])
     if function.result is ty.UNIT:
         body: list[tree.Stmt] = [tree.Do(call)]
     else:
         body = tree.returning(types.cast(call, function.result))
     adapter = tree.Cast(unit.declaration.name, tree.Lambda(arguments, body))
-    parameters = tree.NewArray(type_class, [types.new_descriptor(t) for t in function.params])
     methods = [
-        tree.Method("", f"{type_class}[]", "parameters", [], tree.returning(parameters)),
-        tree.Method("", fun, "adapt", [f"{fun} function"], tree.returning(adapter)),
+        parts_method(types, [types.new_descriptor(part) for part in function.parts]),
+        make_method(types, tree.returning(adapter)),
     ]
-    return descriptor_class(f"{fun}.Signature", [java_string(repr(function))], methods)
+    return descriptor_class(unit.runtime("Type"), [], methods)

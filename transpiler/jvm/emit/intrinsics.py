@@ -8,9 +8,7 @@ from transpiler.ir import nodes as ir
 from transpiler.ir import types as ty
 from transpiler.ir.intrinsics import INTRINSICS, PANICS
 from transpiler.jvm.emit import containers, growth, operators, tree
-from transpiler.jvm.emit.names import implementation_class
 from transpiler.jvm.emit.types import bare, grows_in_place
-from transpiler.jvm.emit.unit import STANDARD_PACKAGE
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -40,22 +38,31 @@ _FUNCTIONS = {
     "string.parse_int": "Strings.parseInt",
     "string.utf8": "Strings.utf8",
     "sha256": "Digests.sha256",
-    "any.get": "Any.get",
-    "any.set": "Any.set",
-    "any.slice": "Any.slice",
-    "any.length": "Any.length",
-    "any.items": "Any.items",
-    "any.values": "Any.values",
-    "any.append": "Any.append",
-    "any.contains": "Any.contains",
     "any.holds": "Any.holds",
-    "any.call": "Any.call",
-    "show": "Text.show",
     "any.kind": "Reflection.kind",
-    "any.name": "Reflection.name",
-    "any.fields": "Reflection.fields",
-    "string.parsed": "Reflection.parsed",
-    "string.from_utf8": "Reflection.fromUtf8",
+    "any.type": "Reflection.type",
+    "any.size": "Reflection.size",
+    "any.key_at": "Reflection.keyAt",
+    "any.value_at": "Reflection.valueAt",
+    "any.position": "Reflection.position",
+    "any.store": "Reflection.store",
+    "any.sublist": "Reflection.sublist",
+    "any.extended": "Reflection.extended",
+    "any.invoke": "Reflection.invoke",
+    "host.equal": "Reflection.equal",
+    "host.order": "Reflection.order",
+    "host.hash": "Reflection.hash",
+    "host.text": "Reflection.text",
+    "type.has": "Reflection.has",
+    "type.make": "Reflection.make",
+    "int.read": "Strings.readInt",
+    "float.read": "Floats.read",
+    "float.digits": "Floats.digits",
+    "bigint.read": "BigRational.readWhole",
+    "bigint.to_int": "BigRational.toInt",
+    "bigrat.from_float": "BigRational.of",
+    "bigrat.from_bigint": "BigRational.of",
+    "string.from_utf8": "Strings.fromUtf8",
     "file.read_text": "TextFiles.readText",
     "file.write_text": "TextFiles.writeText",
     "json.events": "data.JsonReader.events",
@@ -72,10 +79,8 @@ _FUNCTIONS = {
     "file.append": "TextFiles.append",
     "time.from_nanos": "Times.time",
     "time.nanos": "Times.nanos",
-    "time.parse": "Times.parseTime",
     "duration.from_nanos": "Times.duration",
     "duration.nanos": "Times.nanos",
-    "duration.parse": "Times.parseDuration",
     "query.start": "telemetry.Telemetry.queryStart",
     "query.end": "telemetry.Telemetry.queryEnd",
     "sleep": "concurrent.Activity.sleep",
@@ -85,6 +90,9 @@ _FUNCTIONS = {
 _METHODS = {
     "bigrat.numerator": "numerator",
     "bigrat.denominator": "denominator",
+    "bigrat.to_float": "doubleValue",
+    **{f"type.{each}": each for each in ("kind", "size", "part", "label", "rank", "changes")},
+    "type.name": "title",
     "string.get": "get",
     "string.slice": "slice",
     "string.character": "character",
@@ -108,12 +116,16 @@ def _line(lowering: Expressions, node: ir.Intrinsic) -> int:
     return lowering.line(node) if INTRINSICS[node.op].flags & PANICS else 0
 
 
-def _function(lowering: Expressions, node: ir.Intrinsic) -> tree.Expr:
+def _arguments(lowering: Expressions, node: ir.Intrinsic) -> list[tree.Expr]:
     kept, operands = INTRINSICS[node.op].keeps, node.operands
-    arguments = [
+    return [
         lowering.value(operand) if position in kept else lowering.as_object(operand, operands[-1])
         for position, operand in enumerate(operands)
     ]
+
+
+def _function(lowering: Expressions, node: ir.Intrinsic) -> tree.Expr:
+    arguments = _arguments(lowering, node)
     return lowering.unit.call(_FUNCTIONS[node.op], arguments, _line(lowering, node))
 
 
@@ -160,7 +172,7 @@ def _texts(lowering: Expressions, operands: list[ir.Expr]) -> list[tree.Expr]:
 
 def _str(lowering: Expressions, node: ir.Intrinsic) -> tree.Expr:
     [value] = _texts(lowering, node.operands)
-    return lowering.unit.call("Text.str", [value]) if node.operands[0].type is ty.ANY else value
+    return lowering.unit.call("Any.str", [value]) if node.operands[0].type is ty.ANY else value
 
 
 def _print(lowering: Expressions, node: ir.Intrinsic) -> tree.Expr:
@@ -207,10 +219,7 @@ def _panic(lowering: Expressions, node: ir.Intrinsic) -> tree.Expr:
 
 
 def _standard(lowering: Expressions, node: ir.Intrinsic) -> tree.Expr:
-    library, name = INTRINSICS[node.op].standard or ("", "")
-    owner = lowering.unit.name_of(implementation_class(library, STANDARD_PACKAGE))
-    arguments = [lowering.assigned(operand) for operand in node.operands]
-    return tree.Call(tree.Atom(owner), name, arguments, lowering.line(node))
+    return lowering.unit.call_standard(node.op, _arguments(lowering, node), lowering.line(node))
 
 
 def _new(lowering: Expressions, node: ir.Intrinsic) -> tree.Expr:

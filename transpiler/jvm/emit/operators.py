@@ -52,7 +52,7 @@ def _arithmetic(lowering: Expressions, node: ir.Intrinsic) -> tree.Expr:
     line = lowering.line(node)
     if node.type is ty.ANY:
         operands = lowering.as_objects(node.operands)
-        return lowering.unit.call(f"Numbers.{node.op}", operands, line)
+        return lowering.unit.call_standard(f"any.{node.op}", operands, line)
     left, right = lowering.values(node.operands)
     if may_panic and node.type is not ty.BIGRAT:
         return lowering.unit.call(f"Ints.{node.op}", [left, right], line)
@@ -62,7 +62,7 @@ def _arithmetic(lowering: Expressions, node: ir.Intrinsic) -> tree.Expr:
 def _sign(lowering: Expressions, node: ir.Intrinsic) -> tree.Expr:
     value = lowering.value(node.operands[0])
     if node.type is ty.ANY:
-        return lowering.unit.call(f"Numbers.{node.op}", [value], lowering.line(node))
+        return lowering.unit.call_standard(f"any.{node.op}", [value], lowering.line(node))
     if node.type not in ty.PRIMITIVES:
         return tree.Call(value, node.op, [])
     if node.op == "negate":
@@ -109,15 +109,13 @@ def _ordering(lowering: Expressions, node: ir.Intrinsic) -> tree.Expr:
         return both
     if compared is ty.ANY:
         operands = lowering.as_objects(node.operands)
-        return tree.Binary(lowering.unit.call("Numbers.order", operands), operator, _ZERO)
+        return tree.Binary(lowering.unit.call("Values.order", operands), operator, _ZERO)
     left, right = lowering.values(node.operands)
     return tree.Binary(comparisons.compare(lowering.types, compared, left, right), operator, _ZERO)
 
 
 def _convert(lowering: Expressions, node: ir.Intrinsic) -> tree.Expr:
     source, value = node.operands[0].type, lowering.value(node.operands[0])
-    if source is node.type:
-        return value
     if source is ty.INT and node.type is ty.FLOAT:
         return tree.Cast("double", value)
     if source is ty.INT and node.type is ty.BIGINT:

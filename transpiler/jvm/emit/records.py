@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+from transpiler.analysis.change import is_agent
 from transpiler.ir import types as ty
 from transpiler.jvm.emit import comparisons, tree
-from transpiler.jvm.emit.descriptors import DESCRIPTOR, descriptor_class
+from transpiler.jvm.emit.descriptors import DESCRIPTOR, descriptor_class, make_method, parts_method
 from transpiler.jvm.emit.literals import java_string
-from transpiler.jvm.emit.types import Types
+from transpiler.jvm.emit.types import Types, changes
 
 _PUBLIC_CONSTANT = "public static final"
 
@@ -55,14 +56,15 @@ class RecordWriter:
         else:
             declaration.kind, declaration.components = "public record", parameters
         if self.comparable:
-            self._comparisons(declaration, slots)
+            self._comparisons(declaration, slots[-1:] if is_agent(record) else slots)
         if self.dynamic:
             self._struct(
                 declaration, slots, tree.Cast(self.unit.runtime("Shape"), tree.Atom("TYPE"))
             )
             if record.mutable and slots:
                 declaration.members.append(self._setter(slots))
-            declaration.members += self._record_descriptor(record, slots)
+            names = self._names(record.name, -1, changes(record), slots)
+            declaration.members += self._descriptor(declaration, names, slots)
         return slots
 
     def union(self, union: ty.UnionType) -> list[tuple[tree.Class, list[Slot]]]:
@@ -73,12 +75,19 @@ class RecordWriter:
             # A nested class hides an import of its name, just as a variable does.
             fields = (classes.names.field(field.name) for field in variant.fields)
             self.unit.reserve(classes.variant(variant), *fields)
-        self.unit.reserve("TYPE", "INSTANCE", "other", "that", "order")
+        self.unit.reserve("TYPE", "INSTANCE", "other", "that", "order", "values")
 
         declaration.kind = "public sealed interface"
-        declaration.members.append(self._type_field(types.class_descriptor(union), ""))
+        descriptor = tree.New(DESCRIPTOR, []) if self.dynamic else types.class_descriptor(union)
+        declaration.members.append(self._type_field(descriptor, ""))
         variants = [self._variant(v, rank, slots[rank]) for rank, v in enumerate(union.variants)]
         declaration.members += variants
+        if self.dynamic:
+            shapes: list[tree.Expr] = [tree.Atom(f"{each.name}.SHAPE$") for each in variants]
+            own_class = tree.Atom(f"{declaration.name}.class")
+            arguments = [java_string(union.name), own_class, _flag(changes(union))]
+            parts = parts_method(types, shapes)
+            declaration.members += descriptor_class(self.unit.runtime("Type"), arguments, [parts])
         return list(zip(variants, slots, strict=True))
 
     def _variant(self, variant: ty.Variant, rank: int, slots: list[Slot]) -> tree.Class:
@@ -94,8 +103,15 @@ class RecordWriter:
         has_shape = self.dynamic or self.comparable
         if has_shape:
             shape = self.unit.runtime("Shape")
-            names = [java_string(slot.field.name) for slot in slots]
-            made = tree.New(shape, [java_string(variant.name), tree.Atom(str(rank)), *names])
+            holds_change = self.dynamic and any(changes(slot.type) for slot in slots)
+            names = self._names(variant.name, rank, holds_change, slots)
+            if not slots:
+                made = tree.New(shape, [tree.Atom("INSTANCE"), *names[:2]])
+            elif self.dynamic:
+                made = tree.New(DESCRIPTOR, [])
+                declaration.members += self._descriptor(declaration, names, slots)
+            else:
+                made = tree.New(shape, names)
             declaration.members.append(tree.Field("private static final", shape, "SHAPE$", made))
         if self.comparable:
             self._comparisons(declaration, slots)
@@ -138,7 +154,7 @@ class RecordWriter:
     def _struct(self, declaration: tree.Class, slots: list[Slot], shape: tree.Expr) -> None:
         unit, object_type = self.unit, self.types.java(ty.ANY)
         fields = tree.NewArray(object_type, [slot.of("this") for slot in slots])
-        text = tree.Call(unit.call("Text.show", [tree.THIS]), "toString", [])
+        text = tree.Call(unit.call_standard("show", [tree.THIS]), "toString", [])
         string = unit.name_of("java.lang.String")
         declaration.implements.append(unit.runtime("Struct"))
         declaration.members += [
@@ -158,15 +174,22 @@ class RecordWriter:
         parameters = ["int position", f"{self.types.java(ty.ANY)} value"]
         return tree.Method("public", "void", "mochiSet", parameters, body)
 
-    def _record_descriptor(self, record: ty.RecordType, slots: list[Slot]) -> list[tree.Member]:
-        types, type_class = self.types, self.unit.runtime("Type")
-        object_type = types.java(ty.ANY)
-        names = [java_string(name) for name in (record.name, *(slot.field.name for slot in slots))]
-        field_types = tree.NewArray(type_class, [types.new_descriptor(slot.type) for slot in slots])
+    def _names(self, name: str, rank: int, can_change: bool, slots: list[Slot]) -> list[tree.Expr]:
+        """The arguments of a `Shape`."""
+        labels = (java_string(slot.field.name) for slot in slots)
+        return [java_string(name), tree.Atom(str(rank)), _flag(can_change), *labels]
+
+    def _descriptor(
+        self, declaration: tree.Class, names: list[tree.Expr], slots: list[Slot]
+    ) -> list[tree.Member]:
+        types = self.types
         values = [types.from_object(tree.Atom(f"values[{i}]"), s.type) for i, s in enumerate(slots)]
-        made = tree.New(self.unit.declaration.name, values)
         methods = [
-            tree.Method("", f"{type_class}[]", "fieldTypes", [], tree.returning(field_types)),
-            tree.Method("", object_type, "make", [f"{object_type}[] values"], tree.returning(made)),
+            parts_method(types, [types.new_descriptor(slot.type) for slot in slots]),
+            make_method(types, tree.returning(tree.New(declaration.name, values))),
         ]
-        return descriptor_class(f"{self.unit.runtime('Shape')}.OfRecord", names, methods)
+        return descriptor_class(self.unit.runtime("Shape"), names, methods)
+
+
+def _flag(value: bool) -> tree.Expr:
+    return tree.TRUE if value else tree.FALSE

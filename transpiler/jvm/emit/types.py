@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from transpiler.analysis.change import can_change
 from transpiler.ir import nodes as ir
 from transpiler.ir import types as ty
 from transpiler.jvm.emit import tree
@@ -21,12 +22,13 @@ _CLASSES: dict[ty.Type, str] = {
     ty.BIGRAT: f"{RUNTIME}.BigRational",
     ty.TIME: "java.time.Instant",
     ty.DURATION: "java.time.Duration",
+    ty.TYPE: f"{RUNTIME}.Type",
     ty.MAILBOX: f"{RUNTIME}.concurrent.Mailbox",
     ty.SUPERVISOR: f"{RUNTIME}.concurrent.Supervisor",
 }
 _LISTS: dict[ty.Type, str] = {ty.INT: "LongList", ty.FLOAT: "DoubleList", ty.BOOL: "BoolList"}
 _HANDLES = {"chan": "Channel", "stream": "Stream", "sub": "Subscription", "future": "Task"}
-_BUILT_IN = frozenset((ty.INT, ty.FLOAT, ty.BOOL, ty.STRING, ty.BIGINT, ty.BIGRAT, ty.ANY))
+_BUILT_IN = ty.PRIMITIVES | {ty.STRING, ty.BIGINT, ty.BIGRAT, ty.TIME, ty.DURATION, ty.ANY, ty.UNIT}
 
 
 def grows_in_place(type: ty.Type) -> bool:
@@ -51,6 +53,10 @@ def is_shared(structural: ty.Type) -> bool:
     return all(each.exported or each.structural for each in named)
 
 
+def changes(type: ty.Type) -> bool:
+    return can_change(type, lambda record: record.mutable)
+
+
 def is_natural(type: ty.Type) -> bool:
     """Whether Java callers see the same class as Mochi code does."""
     inner = inside_optional(type)
@@ -61,7 +67,7 @@ def is_natural(type: ty.Type) -> bool:
 class Classes:
     """The classes of the records, unions and function types that a library mentions."""
 
-    __slots__ = ("_qualified", "_variants", "boxed", "compared", "names", "structural")
+    __slots__ = ("_qualified", "_variants", "boxed", "compared", "keys", "names", "structural")
 
     def __init__(self, names: Names) -> None:
         self.names = names
@@ -72,6 +78,7 @@ class Classes:
         # A private type only gets the methods that the code turns out to need.
         self.boxed: set[ty.Type] = set()
         self.compared: set[ty.Type] = set()
+        self.keys: set[ty.Type] = set()
 
     def of(self, type: ty.Type) -> str:
         name = self._qualified.get(type)
@@ -145,7 +152,7 @@ class Types:
         if not type.parts or (isinstance(type, ty.ListType) and type.element in _LISTS):
             return self.raw(type)
         if isinstance(type, (ty.SetType, ty.MapType)):
-            self.classes.compared.add(type.parts[0])
+            self.classes.keys.add(type.parts[0])
         return f"{self.raw(type)}<{', '.join(map(self.boxed, type.parts))}>"
 
     def raw(self, type: ty.Type) -> str:
@@ -180,10 +187,8 @@ class Types:
 
     def new_descriptor(self, type: ty.Type) -> tree.Expr:
         unit = self.unit
-        if type in _BUILT_IN or type is ty.UNIT:
-            return tree.Atom(
-                f"{unit.runtime('Type')}.{'ANY' if type is ty.UNIT else type.key.upper()}"
-            )
+        if type in _BUILT_IN:
+            return tree.Atom(f"{unit.runtime('Type')}.{type.key.upper()}")
         if isinstance(type, (ty.NamedType, ty.FunctionType)):
             return tree.Atom(f"{self.raw(type)}.TYPE")
         if isinstance(type, (ty.Scalar, ty.ForeignType)):
@@ -192,7 +197,7 @@ class Types:
         if isinstance(type, ty.HandleType):
             return unit.call("Type.handle", [java_string(type.kind), *parts])
         if isinstance(type, (ty.SetType, ty.MapType)):
-            self.classes.compared.add(type.parts[0])
+            self.classes.keys.add(type.parts[0])
         if isinstance(type, ty.MapType):
             return unit.call("Type.orderedMap" if type.ordered else "Type.map", parts)
         return unit.call(f"Type.{type.key.partition('<')[0]}", parts)
@@ -225,9 +230,7 @@ class Types:
 
 
 CONVERSIONS: dict[ty.Type, str] = {
-    ty.INT: "Numbers.toInt",
-    ty.FLOAT: "Numbers.toFloat",
+    ty.INT: "Casts.toInt",
+    ty.FLOAT: "Casts.toFloat",
     ty.BOOL: "Casts.toBool",
-    ty.BIGINT: "Numbers.toBigInt",
-    ty.BIGRAT: "Numbers.toBigRat",
 }

@@ -4,7 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
+from transpiler.ir.intrinsics import INTRINSICS
 from transpiler.jvm.emit import tree
+from transpiler.jvm.emit.names import implementation_class
 from transpiler.jvm.emit.printer import print_file
 
 RUNTIME = "dev.mochi.runtime"
@@ -64,6 +66,12 @@ class Unit:
         """Calls a static method of the runtime, such as `Strings.trim`."""
         owner, _, name = method.rpartition(".")
         return tree.Call(tree.Atom(self.runtime(owner)), name, arguments, line, type_arguments)
+
+    def call_standard(self, op: str, arguments: list[tree.Expr], line: int = 0) -> tree.Call:
+        """Calls the function of the standard library that provides an operation."""
+        library, name = INTRINSICS[op].standard or ("", "")
+        owner = self.name_of(implementation_class(library, STANDARD_PACKAGE))
+        return tree.Call(tree.Atom(owner), name, arguments, line)
 
     def claim(self, name: str) -> bool:
         """Takes the name for variables, unless a class or a constant has it."""

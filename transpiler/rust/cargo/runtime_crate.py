@@ -63,7 +63,6 @@ class RuntimeCrate:
         sources = read_tree(os.path.join(RUST_RUNTIME, "src")) | standard_files(
             RUST, standard.generate_standard
         )
-        sources["lib.rs"] += standard.DECLARATION.encode()
         return {
             "Cargo.toml": self.manifest(name, version),
             "README.md": read_bytes(os.path.join(RUST_RUNTIME, "README.md")),

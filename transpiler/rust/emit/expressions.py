@@ -172,7 +172,7 @@ class Expressions:
         if binding.depth == self.scope.depth:
             return name
         if source.variable.reassigned and _can_be_taken(source.type):
-            return rust.Call("std::mem::take", rust.Unary("&mut ", name))
+            return rust.Call("core::mem::take", rust.Unary("&mut ", name))
         return self.owned(source)
 
     def _take(self, source: ir.Expr) -> rust.Expr | None:
@@ -185,7 +185,7 @@ class Expressions:
 def _is_copy(type_: types.Type) -> bool:
     if isinstance(type_, types.OptionalType):
         type_ = type_.inner
-    return type_ in types.PRIMITIVES or type_ is types.TIME or type_ is types.DURATION
+    return type_ in types.PRIMITIVES or type_ in (types.TIME, types.DURATION, types.TYPE)
 
 
 def _can_be_taken(type: types.Type) -> bool:

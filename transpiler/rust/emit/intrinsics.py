@@ -10,7 +10,7 @@ from transpiler.ir.intrinsics import INTRINSICS
 from transpiler.rust.emit import operators
 from transpiler.rust.emit import tree as rust
 from transpiler.rust.emit.construction import constructor
-from transpiler.rust.emit.names import STANDARD, entry_name
+from transpiler.rust.emit.entries import STANDARD, entry_name, is_method, is_owned
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -64,23 +64,39 @@ _CALLS = {
     "map.keys": ".keys r",
     "map.values": ".values r",
     "is_none": ".is_none r",
-    "any.get": ".get rb@",
-    "any.set": ".set rbb@",
-    "any.slice": ".slice roo@",
-    "any.length": ".length r@",
-    "any.items": ".items r@",
-    "any.values": ".values r@",
-    "any.append": ".append ob@",
-    "any.contains": ".contains rb@",
     "any.holds": ".holds r",
-    "any.call": ".call rb@",
     "str": ".to_str r",
-    "show": "rt::show b",
-    "any.kind": "rt::platform::kind b",
-    "any.name": "rt::platform::name b",
-    "any.fields": "rt::platform::fields b",
-    "string.parsed": "rt::platform::parsed bs",
-    "string.from_utf8": "rt::platform::from_utf8 b",
+    "set.first_items": ".first_items ro",
+    "map.first_keys": ".first_keys ro",
+    "map.first_values": ".first_values ro",
+    "any.kind": ".kind r",
+    "any.type": ".type_of r",
+    "any.size": ".size r",
+    "any.key_at": ".key_at ro",
+    "any.value_at": ".value_at ro@",
+    "any.position": ".position rb",
+    "any.store": ".store rbb@",
+    "any.sublist": ".sublist roo",
+    "any.extended": ".extended ob",
+    "any.invoke": ".invoke rb",
+    "host.equal": ".is_same rb",
+    "host.order": ".host_order rb",
+    "host.hash": ".host_hash r",
+    "host.text": ".host_text r",
+    **{f"type.{each}": f".{each} r" for each in ("kind", "name", "size", "rank", "changes")},
+    "type.part": ".part ro",
+    "type.label": ".label ro",
+    "type.has": ".has_type ro",
+    "type.make": ".make rb",
+    "int.read": ".read_int ro",
+    "float.read": ".read_float r",
+    "float.digits": "Str::digits o",
+    "bigint.read": "rt::BigInt::read s",
+    "bigint.to_int": ".to_int r",
+    "bigrat.to_float": ".to_float r",
+    "bigrat.from_float": "rt::BigRat::from_float o",
+    "bigrat.from_bigint": "rt::BigRat::from_whole b",
+    "string.from_utf8": "Str::from_utf8 b",
     "file.read_text": "rt::platform::read_text ss",
     "file.write_text": "rt::platform::write_text sss@",
     "json.events": "rt::platform::json_events s",
@@ -131,9 +147,11 @@ def lower_intrinsic(
     operation = INTRINSICS[node.op]
     if operation.standard:
         lowering.module.crate.features.update(operation.needs)
-        return _call(
-            lowering, node, f"rt::{STANDARD}::{entry_name(op)}", "o" * len(node.operands) + "@"
-        )
+        modes = ["o" if is_owned(op, at, it.type) else "b" for at, it in enumerate(node.operands)]
+        if is_method(op):
+            modes[0] = modes[0].replace("b", "r")
+        owner = "." if is_method(op) else f"rt::{STANDARD}::"
+        return _call(lowering, node, owner + entry_name(op), "".join(modes) + "@")
     if op not in _CALLS:
         return _SPECIAL[op](lowering, node)
     callee, _, letters = _CALLS[op].partition(" ")
@@ -143,11 +161,11 @@ def lower_intrinsic(
 
 
 def _call(lowering: Expressions, node: ir.Intrinsic, callee: str, letters: str) -> rust.Expr:
-    is_method = callee.startswith(".")
+    has_receiver = callee.startswith(".")
     arguments: list[rust.Expr] = []
     for letter, operand in zip(letters.rstrip("@"), node.operands, strict=True):
         if letter == "o":
-            arguments.append(lowering.owned(operand, inferred=not is_method or bool(arguments)))
+            arguments.append(lowering.owned(operand, inferred=not has_receiver or bool(arguments)))
         elif letter == "b":
             arguments.append(lowering.borrowed(operand))
         elif letter == "s":
@@ -156,7 +174,7 @@ def _call(lowering: Expressions, node: ir.Intrinsic, callee: str, letters: str) 
             arguments.append((lowering.in_place if letter == "p" else lowering.receiver)(operand))
     if letters.endswith("@"):
         arguments.append(lowering.scope.site(node.line))
-    if is_method:
+    if has_receiver:
         return rust.MethodCall(arguments[0], callee[1:], *arguments[1:])
     return rust.Call(callee, *arguments)
 
@@ -169,8 +187,8 @@ def _concatenate(lowering: Expressions, node: ir.Intrinsic) -> rust.Expr:
 
 
 def _slice_list(lowering: Expressions, node: ir.Intrinsic) -> rust.Expr:
-    is_owned = isinstance(node.operands[0], (ir.Move, ir.Call))
-    return _call(lowering, node, *((".into_slice", "ooo") if is_owned else (".slice", "roo")))
+    is_given = isinstance(node.operands[0], (ir.Move, ir.Call))
+    return _call(lowering, node, *((".into_slice", "ooo") if is_given else (".slice", "roo")))
 
 
 def _order(lowering: Expressions, node: ir.Intrinsic) -> rust.Expr:
@@ -226,10 +244,8 @@ def _convert(lowering: Expressions, node: ir.Intrinsic) -> rust.Expr:
         return _call(lowering, node, "rt::truncate", "o@")
     if route == (types.INT, types.BIGINT):
         return rust.Call("rt::BigInt::from", lowering.owned(source, inferred=False))
-    if route == (types.STRING, types.INT):
-        site = lowering.scope.site(node.line)
-        return rust.MethodCall(lowering.receiver(source), "parse_int", rust.Atom("10"), site)
-    return _cast(lowering, node)
+    site = lowering.scope.site(node.line)
+    return rust.MethodCall(lowering.receiver(source), "parse_int", rust.Atom("10"), site)
 
 
 def _print(lowering: Expressions, node: ir.Intrinsic) -> rust.Expr:
@@ -270,7 +286,5 @@ _SPECIAL: dict[str, Callable[[Expressions, ir.Intrinsic], rust.Expr]] = {
     "panic": lower_panic,
     "requires": _requires,
     "time.nanos": _nanoseconds,
-    "time.parse": _cast,
     "duration.nanos": _nanoseconds,
-    "duration.parse": _cast,
 }

@@ -27,6 +27,7 @@ _SCALARS: dict[Type, str] = {
     types.DURATION: "rt::Duration",
     types.ANY: "Any",
     types.UNIT: "()",
+    types.TYPE: "rt::Type",
     types.MAILBOX: "rt::Mailbox",
     types.SUPERVISOR: "rt::Supervisor",
 }

@@ -18,13 +18,6 @@ RESERVED_TYPES = KEYWORDS | frozenset(
     bool f64 i64 str u32 u64 compiled core mochi_runtime rt runtime std text
     """.split()  # noqa: SIM905
 )
-# The runtime's module that holds the standard library.
-STANDARD = "standard"
-
-
-def entry_name(op: str) -> str:
-    """The function in that module for one of the IR's operations."""
-    return op.replace(".", "_")
 
 
 def identifier(name: str) -> str:

@@ -276,32 +276,50 @@ class Body:
         function, scope = closure.function, self.scope
         itself = function.itself if function.itself in closure.captures else None
         shared: list[rust.Node] = []
+        # Those that could lead back to the closure are held where the collector can see them.
+        cyclic = self.module.crate.survey.cyclic
+        traced: list[str] = []
         for variable in closure.captures:
             binding = scope.bindings[variable]
             is_counted = binding.kind == PLACE or variable.type not in types.PRIMITIVES
-            if is_counted and variable is not itself:
-                clone = rust.MethodCall(rust.Atom(binding.name), "clone")
-                shared.append(rust.Let(binding.name, "", clone))
-        parameter = ""
+            if variable is itself or not is_counted:
+                continue
+            if cyclic.get(variable.type.key, -1) == cyclic.get(closure.type.key):
+                traced.append(binding.name)
+            else:
+                shared.append(_cloned(binding.name))
         mark = scope.names.mark()
         scope.depth += 1
         if itself:
             outer = scope.bindings[itself]
             scope.bindings[itself] = Binding(outer.name, VALUE, scope.depth)
-            parameter = f"{outer.name}: {self.module.spell(itself.type)}, "
         patterns, body = Body(scope, function).lower(checks_stack=True)
         if itself:
             scope.bindings[itself] = outer
         scope.depth -= 1
         scope.names.release(mark)
 
-        parameters = [self.module.spell(each.type) for each in function.params]
-        parameter += argument_tuple(patterns, "rt::More({}, {})")
-        if parameters:
-            parameter += ": " + argument_tuple(parameters, "rt::More<{}, {}>")
-        lowered = rust.Closure(parameter, body, self.module.spell(function.result), moves=True)
-        value = rust.Call("Fun::recursive" if itself else "Fun::new", lowered)
+        arguments = argument_tuple(patterns, "rt::More({}, {})")
+        if function.params:
+            parameters = [self.module.spell(each.type) for each in function.params]
+            arguments += ": " + argument_tuple(parameters, "rt::More<{}, {}>")
+        result = self.module.spell(function.result)
+        if not traced and not itself:
+            value = rust.Call("Fun::new", rust.Closure(arguments, body, result, moves=True))
+        else:
+            own = [outer.name] if itself else []
+            body.statements[:0] = map(_cloned, own + traced)
+            head = f"{own[0]}: &{self.module.spell(closure.type)}" if own else "_"
+            pattern, held = "()", "()"
+            for name in traced:
+                pattern, held = f"({name}, {pattern})", f"({name}.clone(), {held})"
+            lowered = rust.Closure(f"{head}, {pattern}, {arguments}", body, result, moves=True)
+            value = rust.Call("Fun::holding", rust.Atom(held), lowered)
         return rust.Block(shared, value) if shared else value
+
+
+def _cloned(name: str) -> rust.Node:
+    return rust.Let(name, "", rust.MethodCall(rust.Atom(name), "clone"))
 
 
 def _calls(statements: list[ir.Stmt]) -> bool:

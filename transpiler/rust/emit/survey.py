@@ -8,6 +8,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 
 from transpiler.analysis.cycles import components
+from transpiler.analysis.reference_cycles import Holdings
 from transpiler.ir import nodes as ir
 from transpiler.ir.program import Function, Library
 from transpiler.ir.types import NamedType, RecordType, Type, contents
@@ -21,7 +22,14 @@ def symbol_of(function: Function) -> Symbol:
 
 
 class Survey:
-    __slots__ = ("assigned_fields", "operations", "recursive_functions", "types")
+    __slots__ = (
+        "_holdings",
+        "assigned_fields",
+        "cyclic",
+        "operations",
+        "recursive_functions",
+        "types",
+    )
 
     def __init__(self, libraries: Sequence[Library], with_tests: bool) -> None:
         # Every type in use, by key. A declared type is its owner's own object.
@@ -31,6 +39,7 @@ class Survey:
         # The key of a record, and the name of a field.
         self.assigned_fields: set[tuple[str, str]] = set()
         self.operations: set[str] = set()
+        self._holdings = Holdings()
 
         used: dict[Type, None] = dict.fromkeys(self.types.values())
         dynamic: list[Type] = []
@@ -43,8 +52,9 @@ class Survey:
             self._visit(test.function, used, dynamic)
 
         self.types |= self.reachable(used)
-        if "any.set" in self.operations:
-            self._expose(dynamic)
+        exposed = self.reachable(dynamic) if "any.set" in self.operations else {}
+        self._expose(exposed)
+        self.cyclic = self._holdings.cyclic(self.types, exposed.keys())
         self.recursive_functions = {
             function
             for component in components(calls)
@@ -59,6 +69,7 @@ class Survey:
         callees = []
         used[function.type] = None
         for node in walk(function.body):
+            self._holdings.note(node)
             if isinstance(node, ir.Expr):
                 used[node.type] = None
             if type(node) is ir.Intrinsic:
@@ -88,8 +99,8 @@ class Survey:
                 pending += contents(type_)[::-1]
         return found
 
-    def _expose(self, dynamic: list[Type]) -> None:
+    def _expose(self, exposed: dict[str, Type]) -> None:
         """An assignment through `any` could reach any record that an `any` can hold."""
-        for key, type_ in self.reachable(dynamic).items():
+        for key, type_ in exposed.items():
             if isinstance(type_, RecordType):
                 self.assigned_fields.update((key, field.name) for field in type_.fields)

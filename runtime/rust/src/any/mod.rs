@@ -1,23 +1,21 @@
-//! `any`, the one dynamic type.
+//! `any`, the one dynamic type. Its rules, and the methods that follow them, are in `standard`.
 
-mod access;
-pub(crate) mod cast;
-mod comparison;
-pub(crate) mod number;
-mod object;
+#[doc(hidden)]
+mod types;
+#[doc(hidden)]
+mod view;
 
-use alloc::format;
-use alloc::rc::Rc;
-use alloc::string::String;
 use core::cmp::Ordering;
 use core::fmt;
 
-use self::object::Typed;
-pub use self::object::{variant, AnyField, Fields, Object, Shape, View};
-pub(crate) use self::object::{Callable, Mapping, Members, Sequence};
-use crate::fault::{fault, Fault, OrRaise, Site};
-use crate::release::Nested;
-use crate::text::{forms, Str};
+pub use self::types::{exact, Description, Kind, Type};
+pub use self::view::{AnyField, Fields, View};
+pub(crate) use self::view::{Callable, Entries, Sequence};
+use crate::cycles::Tracer;
+use crate::fault::Site;
+use crate::shared::{Ref, Referent};
+use crate::standard;
+use crate::text::Str;
 use crate::value::Value;
 
 /// A Mochi `any`. It holds a value itself, not a copy: a change through it is seen by all.
@@ -48,12 +46,63 @@ pub enum Any {
 
 /// See [`Any::cast`] for a way to its content.
 #[derive(Clone)]
-pub struct Boxed(Nested<dyn Typed>);
+pub struct Boxed(Ref<dyn Object>);
+
+/// A [`Value`] whose type is not known.
+trait Object: Referent {
+    fn concrete(&self) -> &dyn core::any::Any;
+
+    fn as_referent(&self) -> &dyn Referent;
+
+    fn type_of(&self) -> Type;
+
+    fn view(&self) -> View<'_>;
+
+    fn push(&mut self, item: &Any);
+}
+
+struct Held<T>(T);
+
+impl<T: Value> Object for Held<T> {
+    fn concrete(&self) -> &dyn core::any::Any {
+        &self.0
+    }
+
+    fn as_referent(&self) -> &dyn Referent {
+        self
+    }
+
+    fn type_of(&self) -> Type {
+        self.0.type_of()
+    }
+
+    fn view(&self) -> View<'_> {
+        self.0.view()
+    }
+
+    fn push(&mut self, item: &Any) {
+        self.0.push_any(item);
+    }
+}
+
+// SAFETY: it holds just the value.
+unsafe impl<T: Value> Referent for Held<T> {
+    fn is_recursive(&self) -> bool {
+        true
+    }
+
+    fn is_tracked(&self) -> bool {
+        T::CYCLIC
+    }
+
+    fn trace_inside<'a>(&'a self, tracer: &mut Tracer<'a>) {
+        self.0.trace(tracer);
+    }
+}
 
 impl Any {
-    #[doc(hidden)]
-    pub fn boxing<T: Object + Value>(value: T) -> Self {
-        Self::Boxed(Boxed(Nested::new(Rc::new(value))))
+    pub(crate) fn boxing<T: Value>(value: T) -> Self {
+        Self::Boxed(Boxed(Ref::new(Held(value)).erased::<dyn Object>(|it| it)))
     }
 
     pub(crate) fn object<T: 'static>(&self) -> Option<&T> {
@@ -63,27 +112,21 @@ impl Any {
         }
     }
 
-    pub(crate) fn view(&self) -> View<'_> {
-        match self {
-            Self::Boxed(boxed) => boxed.0.view(),
-            _ => View::Scalar,
-        }
-    }
-
     /// `value as T`: the value itself if it was made as a `T`, and otherwise a converted copy.
     #[inline]
     pub fn cast<T: Value>(&self, site: Site) -> T {
         match T::downcast(self) {
             Some(value) => value,
-            None => T::convert(self).or_raise(site),
+            None => exact(&standard::rule_convert(self, Type::of::<T>(), site)),
         }
     }
 
-    pub(crate) fn try_cast<T: Value>(&self) -> Result<T, Fault> {
-        match T::downcast(self) {
-            Some(value) => Ok(value),
-            None => T::convert(self),
-        }
+    /// For a conversion that has been tried, and has failed.
+    #[cold]
+    #[inline(never)]
+    pub(crate) fn refuse<T: Value>(self, site: Site) -> ! {
+        standard::rule_refuse(&self, Type::of::<T>(), site);
+        unreachable!("a refusal panics")
     }
 
     /// Whether it is none.
@@ -99,14 +142,41 @@ impl Any {
     }
 }
 
-// SAFETY: cloning at most counts a reference.
+impl PartialEq for Any {
+    #[inline]
+    fn eq(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Int(left), Self::Int(right)) => left == right,
+            (Self::Str(left), Self::Str(right)) => left == right,
+            _ => standard::rule_equal(self, other, Site::CALLER),
+        }
+    }
+}
+
+/// As [`Value::compare`], except that NaN is in no order with anything.
+impl PartialOrd for Any {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        let is_nan = |value: &Self| matches!(value, Self::Float(float) if float.is_nan());
+        (!is_nan(self) && !is_nan(other)).then(|| self.compare(other))
+    }
+}
+
+// SAFETY: cloning at most counts a reference, and that is what is traced.
 unsafe impl Value for Any {
+    const TYPE: Description = Description::new::<Self>(Kind::Any, "any");
+    const CYCLIC: bool = true;
+    const CHANGES: bool = true;
+
     fn compare(&self, other: &Self) -> Ordering {
-        comparison::compare(self, other)
+        match (self, other) {
+            (Self::Int(left), Self::Int(right)) => left.cmp(right),
+            (Self::Str(left), Self::Str(right)) => left.cmp(right),
+            _ => standard::rule_compare(self, other, Site::CALLER).cmp(&0),
+        }
     }
 
     fn hash_code(&self) -> u64 {
-        comparison::hash(self)
+        standard::rule_hash(self, Site::CALLER) as u64
     }
 
     #[inline]
@@ -119,48 +189,16 @@ unsafe impl Value for Any {
         Some(value.clone())
     }
 
-    fn type_name() -> String {
-        "any".into()
+    fn trace<'a>(&'a self, tracer: &mut Tracer<'a>) {
+        match self {
+            Self::Boxed(Boxed(held)) if held.is_tracked() => held.visit(held.as_referent(), tracer),
+            _ => {}
+        }
     }
 }
 
 impl fmt::Debug for Any {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        out.write_str(&forms::show(self))
+        out.write_str(&standard::show(self, Site::CALLER))
     }
-}
-
-pub(crate) fn generic_name(name: &str, arguments: &[String]) -> String {
-    format!("{name}<{}>", arguments.join(", "))
-}
-
-/// For a message: a short value itself, and otherwise its type.
-pub(crate) fn describe(value: &Any) -> String {
-    const LONGEST: i64 = 60;
-    match (value, value.view()) {
-        (Any::None, _) => "none".into(),
-        (Any::Str(text), _) if text.length() > LONGEST => {
-            format!("{:?}...", Any::Str(text.slice(0, LONGEST)))
-        }
-        (_, View::Record(record, _)) => format!("a {}", record.shape().type_name()),
-        (
-            Any::Boxed(boxed),
-            View::List(_) | View::Set(_) | View::Map(_) | View::Function(_) | View::Handle(..),
-        ) => format!("a {}", boxed.0.name_of_type()),
-        #[cfg(feature = "bigint")]
-        (_, View::BigInt(number)) if number.bits() > 200 => {
-            format!("a bigint of {} bits", number.bits())
-        }
-        _ => format!("{value:?}"),
-    }
-}
-
-#[cold]
-pub(crate) fn mismatch(value: &Any, wanted: &str) -> Fault {
-    fault!(CAST, "cannot convert {} to {wanted}", describe(value))
-}
-
-#[cold]
-fn cannot(action: &str, value: &Any, site: Site) -> ! {
-    fault!(CAST, "cannot {action} {}", describe(value)).raise(site)
 }

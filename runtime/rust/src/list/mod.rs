@@ -4,7 +4,6 @@ mod convert;
 pub(crate) mod sort;
 mod storage;
 
-use alloc::string::String;
 use core::cmp::Ordering;
 use core::marker::PhantomData;
 use core::mem::{self, ManuallyDrop};
@@ -12,12 +11,14 @@ use core::ptr;
 
 pub use self::convert::Iter;
 use self::storage::Storage;
-use crate::any::{self, Any, Object, Sequence, View};
-use crate::fault::{out_of_memory, Fault, Site};
+use crate::any::{exact, Any, Description, Kind, Sequence, View};
+use crate::cycles::Tracer;
+use crate::fault::{out_of_memory, Site};
 use crate::hash::mix;
 use crate::index;
 use crate::place::Place;
-use crate::value::Value;
+use crate::shared::Referent;
+use crate::value::{snapshot_by_rule, Value};
 
 /// A Mochi `list<T>`. A clone is another name for the same elements.
 ///
@@ -376,8 +377,15 @@ impl<T: Value> PartialEq for List<T> {
     }
 }
 
-// SAFETY: cloning only counts a reference.
+// SAFETY: cloning only counts a reference, and that is what is traced.
 unsafe impl<T: Value> Value for List<T> {
+    const TYPE: Description = Description {
+        make: |items| Self::from_iter(items.iter().map(|item| exact(&item))).into_any(),
+        ..Description::holding::<Self, T>(Kind::List, "list")
+    };
+    const CYCLIC: bool = T::CYCLIC;
+    const CHANGES: bool = true;
+
     fn compare(&self, other: &Self) -> Ordering {
         for position in 0..self.len.min(other.len) {
             let order = self.item(position).compare(&other.item(position));
@@ -396,50 +404,53 @@ unsafe impl<T: Value> Value for List<T> {
         hash
     }
 
-    fn into_any(self) -> Any {
-        Any::boxing(self)
+    fn snapshot(&self) -> Self {
+        if T::CHANGES {
+            return snapshot_by_rule(self);
+        }
+        self.copy(0, self.len, self.len)
     }
 
-    fn convert(value: &Any) -> Result<Self, Fault> {
-        let mut list = Self::new();
-        any::cast::each_element(value, Self::type_name, &mut |item| {
-            list = mem::take(&mut list).append(item.try_cast()?);
-            Ok(())
-        })?;
-        Ok(list)
-    }
-
-    fn type_name() -> String {
-        any::generic_name("list", &[T::type_name()])
-    }
-}
-
-impl<T: Value> Object for List<T> {
     fn view(&self) -> View<'_> {
         View::List(self)
     }
 
-    fn push(&mut self, value: &Any) -> bool {
-        let Some(value) = T::downcast(value) else { return false };
-        *self = mem::take(self).append(value);
-        true
+    fn push_any(&mut self, item: &Any) {
+        *self = mem::take(self).append(exact(item));
+    }
+
+    #[inline]
+    fn trace<'a>(&'a self, tracer: &mut Tracer<'a>) {
+        if T::CYCLIC && self.len > 0 {
+            // SAFETY: a list with elements has storage, which this handle keeps.
+            tracer.visit(unsafe { &*self.storage.owners() }, self);
+        }
+    }
+}
+
+// SAFETY: the elements belong to the storage, which is visited once for all its owners.
+unsafe impl<T: Value> Referent for List<T> {
+    fn trace_inside<'a>(&'a self, tracer: &mut Tracer<'a>) {
+        // SAFETY: nothing is written while a tracer runs.
+        let elements = unsafe { core::slice::from_raw_parts(self.pointer(0), self.len) };
+        elements.iter().for_each(|element| element.trace(tracer));
     }
 }
 
 impl<T: Value> Sequence for List<T> {
-    fn count(&self) -> usize {
-        self.len
+    fn size(&self) -> i64 {
+        self.length()
     }
 
-    fn any_at(&self, position: usize) -> Any {
-        self.item(position).into_any()
+    fn value_at(&self, index: i64, site: Site) -> Any {
+        self.get(index, site).into_any()
     }
 
-    fn assign(&self, index: i64, value: &Any, site: Site) {
-        self.set(index, value.cast(site), site);
+    fn store(&self, index: i64, item: &Any, site: Site) {
+        self.set(index, exact(item), site);
     }
 
-    fn part(&self, start: i64, end: i64) -> Any {
+    fn sublist(&self, start: i64, end: i64) -> Any {
         self.slice(start, end).into_any()
     }
 }

@@ -1,6 +1,7 @@
 //! The allocation behind a list.
 
 use alloc::alloc::{alloc, dealloc, realloc, Layout};
+use core::cell::Cell;
 use core::ptr::{self, NonNull};
 
 use crate::fault::out_of_memory;
@@ -55,6 +56,10 @@ impl Storage {
     #[inline(always)]
     fn header(self) -> *mut Header {
         self.elements().wrapping_sub(HEADER_SIZE).cast()
+    }
+
+    pub fn owners(self) -> *const Cell<u64> {
+        self.header().cast()
     }
 
     /// # Safety

@@ -3,8 +3,8 @@
 mod buffer;
 mod code_points;
 pub(crate) mod forms;
+mod numerals;
 mod operations;
-pub(crate) mod parse;
 mod pieces;
 
 use alloc::string::String;
@@ -17,7 +17,7 @@ use core::{ptr, slice, str};
 use self::buffer::Buffer;
 pub use self::operations::CodePoints;
 pub use self::pieces::Pieces;
-use crate::any::Any;
+use crate::any::{Any, Description, Kind};
 use crate::fault::Site;
 use crate::value::Value;
 use crate::{hash, index};
@@ -408,6 +408,8 @@ impl fmt::Debug for Str {
 
 // SAFETY: cloning at most counts a reference.
 unsafe impl Value for Str {
+    const TYPE: Description = Description::new::<Self>(Kind::String, "string");
+
     #[inline]
     fn compare(&self, other: &Self) -> Ordering {
         self.cmp(other)
@@ -432,10 +434,6 @@ unsafe impl Value for Str {
             Any::Str(text) => Some(text.clone()),
             _ => None,
         }
-    }
-
-    fn type_name() -> String {
-        "string".into()
     }
 
     fn order(positions: &mut [usize], keys: &[Self], descending: bool) {

@@ -77,6 +77,12 @@ impl Str {
         self.bytes().map(i64::from).collect()
     }
 
+    /// What is not UTF-8 becomes U+FFFD.
+    pub fn from_utf8(bytes: &List<i64>) -> Self {
+        let narrow: Vec<u8> = bytes.iter().map(|byte| byte as u8).collect();
+        Self::from(&*String::from_utf8_lossy(&narrow))
+    }
+
     /// Each code point as a string.
     #[inline]
     pub fn code_points(&self) -> CodePoints {

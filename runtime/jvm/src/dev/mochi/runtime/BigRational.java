@@ -5,8 +5,6 @@ import java.math.BigInteger;
 
 /** A {@code bigrat}: a fraction in its lowest terms, with a positive denominator. */
 public final class BigRational implements Comparable<BigRational> {
-  private static final int MAX_EXPONENT = 1_000_000;
-
   private final BigInteger numerator;
   private final BigInteger denominator;
 
@@ -24,29 +22,23 @@ public final class BigRational implements Comparable<BigRational> {
     return new BigRational(numerator.divide(divisor), denominator.divide(divisor));
   }
 
-  static BigRational of(BigDecimal number) {
-    BigDecimal scaled = number.scale() < 0 ? number.setScale(0) : number;
-    return of(scaled.unscaledValue(), BigInteger.TEN.pow(scaled.scale()));
+  public static BigRational of(BigInteger whole) {
+    return new BigRational(whole, BigInteger.ONE);
   }
 
-  /** From {@code 3/4} or a decimal number. Null if the text is neither. */
-  static BigRational parse(String text) {
-    int slash = text.indexOf('/');
-    if (slash < 0) {
-      try {
-        BigDecimal number = Floats.isDecimal(text) ? new BigDecimal(text) : null;
-        return number == null || Math.abs(number.scale()) > MAX_EXPONENT ? null : of(number);
-      } catch (NumberFormatException hugeExponent) {
-        return null;
-      }
-    }
-    String top = text.substring(0, slash);
-    String bottom = text.substring(slash + 1);
-    if (!Numbers.isInteger(top) || !Numbers.isInteger(bottom)) {
-      return null;
-    }
-    BigInteger denominator = new BigInteger(bottom);
-    return denominator.signum() == 0 ? null : of(new BigInteger(top), denominator);
+  /** Exactly. The number is finite. */
+  public static BigRational of(double number) {
+    BigDecimal exact = new BigDecimal(number);
+    return of(exact.unscaledValue(), BigInteger.TEN.pow(exact.scale()));
+  }
+
+  public static BigInteger readWhole(Str digits) {
+    return new BigInteger(digits.toString());
+  }
+
+  /** Null if it does not fit. */
+  public static Long toInt(BigInteger whole) {
+    return whole.bitLength() < Long.SIZE ? whole.longValue() : null;
   }
 
   public BigInteger numerator() {

@@ -1,5 +1,6 @@
 package dev.mochi.runtime;
 
+import dev.mochi.runtime.std.text_forms.TextFormsImpl;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.charset.StandardCharsets;
@@ -52,7 +53,7 @@ public final class Console {
   }
 
   public static void print(Object value) {
-    print(Text.printed(value));
+    print(TextFormsImpl.printed(value));
   }
 
   public static void printAll(Object... values) {
@@ -66,7 +67,7 @@ public final class Console {
   private static Str line(Object[] values) {
     Object[] parts = new Object[values.length];
     for (int i = 0; i < parts.length; i++) {
-      parts[i] = values[i] instanceof Str text ? text : Text.printed(values[i]);
+      parts[i] = values[i] instanceof Str text ? text : TextFormsImpl.printed(values[i]);
     }
     return Strings.join(RefList.of(Type.STRING, parts), Str.ofCodePoint(' '));
   }

@@ -1,5 +1,7 @@
 package dev.mochi.runtime;
 
+import dev.mochi.runtime.std.text_forms.TextFormsImpl;
+
 /** A list, set or map. */
 public abstract class Container extends Window {
   int size;
@@ -44,6 +46,6 @@ public abstract class Container extends Window {
 
   @Override
   public final String toString() {
-    return Text.show(this).toString();
+    return TextFormsImpl.shown(this).toString();
   }
 }

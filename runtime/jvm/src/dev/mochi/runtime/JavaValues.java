@@ -43,12 +43,12 @@ public final class JavaValues {
 
   /** Panics with code 3 if the value, or a part of it, is null or not of the type. */
   public static <T> T fromJava(Object value, Type type) {
-    Type wanted = type.kind == Type.Kind.OPTIONAL ? type.element : type;
-    return Casts.to(wanted.kind == Type.Kind.CLASS ? value : adopt(value, wanted), type);
+    Type wanted = type.kind == Kind.OPTIONAL ? type.element : type;
+    return Casts.to(wanted.kind == Kind.FOREIGN ? value : adopt(value, wanted), type);
   }
 
   private static Object adopt(Object value, Type type) {
-    boolean isText = value instanceof CharSequence && type.kind == Type.Kind.STRING;
+    boolean isText = value instanceof CharSequence && type.kind == Kind.STRING;
     Iterator<?> items = isCopiedAsList(value, type) ? JavaSequences.iterator(value) : null;
     if (isText || value instanceof String || value instanceof Character) {
       return Str.of(value.toString());
@@ -57,7 +57,7 @@ public final class JavaValues {
     } else if (value instanceof Float number) {
       return number.doubleValue();
     } else if (items != null) {
-      Type element = inner(type.kind == Type.Kind.SET ? type.key : type.element);
+      Type element = inner(type.kind == Kind.SET ? type.key : type.element);
       MochiList<?> list = element.newList();
       while (items.hasNext()) {
         list = list.appendBoxed(fromJava(items.next(), element));
@@ -66,7 +66,7 @@ public final class JavaValues {
     } else if (value instanceof Map<?, ?> entries) {
       Type key = inner(type.key);
       Type element = inner(type.element);
-      boolean ordered = type.kind == Type.Kind.ORDERED_MAP;
+      boolean ordered = type.kind == Kind.OMAP;
       MochiMap<?, ?> map = new MochiMap<>(ordered ? type : Type.map(key, element));
       for (Map.Entry<?, ?> entry : entries.entrySet()) {
         map.putBoxed(fromJava(entry.getKey(), key), fromJava(entry.getValue(), element));
@@ -78,7 +78,7 @@ public final class JavaValues {
 
   /** Unless a list is asked for, an iterable such as a path, or a stream, stays what it is. */
   private static boolean isCopiedAsList(Object value, Type type) {
-    if (type.kind == Type.Kind.LIST || type.kind == Type.Kind.SET) {
+    if (type.kind == Kind.LIST || type.kind == Kind.SET) {
       return true;
     }
     return value instanceof Collection<?> || value != null && value.getClass().isArray();

@@ -1,6 +1,8 @@
 package dev.mochi.runtime;
 
 import java.math.BigInteger;
+import java.util.ArrayList;
+import java.util.List;
 
 /**
  * Literals too large for a Java method or a Java string. They arrive as text, in chunks. A list is
@@ -21,19 +23,13 @@ public final class Literals {
   /** A list, set or map of ints, floats, bools or strings. A map has keys and values in turn. */
   public static <T> T container(Type type, String... chunks) {
     String text = String.join("", chunks);
-    RefList<Object> items = RefList.of(Type.ANY);
+    List<Object> items = new ArrayList<>();
     for (int at = 0; at < text.length(); ) {
       int colon = text.indexOf(':', at);
       at = colon + 1 + Integer.parseInt(text, at, colon, 10);
-      items = items.append(Str.of(text.substring(colon + 1, at)));
+      Str item = Str.of(text.substring(colon + 1, at));
+      items.add(Casts.to(item, type.part(items.size() % type.size())));
     }
-    if (type.kind == Type.Kind.LIST || type.kind == Type.Kind.SET) {
-      return Casts.to(items, type);
-    }
-    MochiMap<?, ?> map = new MochiMap<>(type);
-    for (int i = 0; i < items.size; i += 2) {
-      Any.set(map, items.at(i), items.at(i + 1));
-    }
-    return Casts.known(map);
+    return Casts.known(Any.of(type.make(items.toArray())));
   }
 }

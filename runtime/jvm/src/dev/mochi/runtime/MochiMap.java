@@ -18,6 +18,8 @@ public final class MochiMap<K, V> extends Table {
   /** The entries by ascending key. It is stale once the map is longer. */
   private volatile int[] ascending;
 
+  private Ranking ranking;
+
   public MochiMap(Type type) {
     super(type);
   }
@@ -361,12 +363,7 @@ public final class MochiMap<K, V> extends Table {
   private MochiList<?> listing(boolean keys) {
     long stamp = Sharing.concurrent ? lock().readLock() : 0;
     try {
-      Type element = type.element;
-      int[] order = order();
-      if (keys) {
-        return keysIn(order);
-      }
-      return element.isWord ? Words.list(element, gather(words, order)) : gather(element, refs, order);
+      return keys ? keysIn(order()) : valuesIn(order());
     } finally {
       if (stamp != 0) {
         lock.unlockRead(stamp);
@@ -374,9 +371,35 @@ public final class MochiMap<K, V> extends Table {
     }
   }
 
+  /** {@code L} is the class of a list of the value type. */
+  public <L> L firstValues(long count) {
+    return Casts.known(valuesIn(first(count)));
+  }
+
+  private MochiList<?> valuesIn(int[] order) {
+    if (type.element.isWord) {
+      return Words.list(type.element, gather(words, order));
+    }
+    RefList<?> list = RefList.of(type.element, gather(refs, order));
+    list.shareElements(0, list.size);
+    return list;
+  }
+
+  @Override
+  int[] first(long count) {
+    if (type.kind == Kind.OMAP) {
+      return super.first(count);
+    }
+    if (size <= Ranking.WORTH_RANKING * count || Sharing.concurrent) {
+      return order();
+    }
+    ranking = ranking == null ? new Ranking(this) : ranking;
+    return ranking.least((int) count);
+  }
+
   /** The entries in the order of a walk, or null if that is the order of insertion. */
   private int[] order() {
-    if (type.kind == Type.Kind.ORDERED_MAP || size < 2) {
+    if (type.kind == Kind.OMAP || size < 2) {
       return null;
     }
     int[] order = ascending == null ? new int[0] : ascending;

@@ -1,5 +1,6 @@
 package dev.mochi.runtime;
 
+import dev.mochi.runtime.std.float_text.FloatTextImpl;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 
@@ -85,7 +86,7 @@ public final class Str extends Window implements Comparable<Str> {
   }
 
   public static Str of(double value) {
-    return of(Floats.text(value));
+    return FloatTextImpl.alone(value);
   }
 
   public static Str of(boolean value) {

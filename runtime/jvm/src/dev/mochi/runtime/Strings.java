@@ -1,5 +1,6 @@
 package dev.mochi.runtime;
 
+import dev.mochi.runtime.std.casts.CastsImpl;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 
@@ -148,7 +149,15 @@ public final class Strings {
     if (base < 2 || base > 36) {
       throw new Panic(Panic.CAST, "the base must be from 2 to 36, not " + base);
     }
-    Str number = trim(text);
+    Long number = readInt(trim(text), base);
+    if (number == null) {
+      CastsImpl.refuse(text, Type.INT);
+    }
+    return number;
+  }
+
+  /** Null if it is not one. */
+  public static Long readInt(Str number, long base) {
     boolean negative = number.length > 0 && number.at(0) == '-';
     int at = negative || number.length > 0 && number.at(0) == '+' ? 1 : 0;
     boolean valid = at < number.length;
@@ -160,13 +169,21 @@ public final class Strings {
       sum = sum * base - digit;
     }
     if (!valid || !negative && sum == Long.MIN_VALUE) {
-      throw Casts.failure(text, Type.INT);
+      return null;
     }
     return negative ? sum : -sum;
   }
 
   public static LongList utf8(Str text) {
     return unsigned(text.toString().getBytes(StandardCharsets.UTF_8));
+  }
+
+  public static Str fromUtf8(LongList bytes) {
+    byte[] narrow = new byte[bytes.size()];
+    for (int i = 0; i < narrow.length; i++) {
+      narrow[i] = (byte) bytes.at(i);
+    }
+    return Str.of(new String(narrow, StandardCharsets.UTF_8));
   }
 
   static LongList unsigned(byte[] bytes) {

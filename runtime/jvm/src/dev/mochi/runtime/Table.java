@@ -161,7 +161,7 @@ public abstract class Table extends Container {
     if (size == next.length) {
       resize(grown(size));
     }
-    refKeys[size] = Sharing.shareAny(key);
+    refKeys[size] = Values.snapshot(key, type.key);
     hashes[size] = hash;
     return link(hash);
   }
@@ -205,14 +205,32 @@ public abstract class Table extends Container {
     return type.key.isWord ? Words.boxKey(type.key, wordKeys[entry]) : refKeys[entry];
   }
 
-  /** The keys of the entries in that order, or of all if there is none. */
+  /** {@code L} is the class of a list of the key type. */
+  public final <L> L firstKeys(long count) {
+    return Casts.known(keysIn(first(count)));
+  }
+
+  /** The entries that a walk meets first: that many, or more. */
+  int[] first(long count) {
+    int[] entries = new int[(int) Math.min(count, size)];
+    for (int entry = 0; entry < entries.length; entry++) {
+      entries[entry] = entry;
+    }
+    return entries;
+  }
+
+  /** The keys of those entries, or of all if none are given. */
   final MochiList<?> keysIn(int[] order) {
     if (!type.key.isWord) {
-      return gather(type.key, refKeys, order);
+      Object[] keys = gather(refKeys, order);
+      for (int i = 0; i < keys.length; i++) {
+        keys[i] = Values.snapshot(keys[i], type.key);
+      }
+      return RefList.of(type.key, keys);
     }
     long[] keys = gather(wordKeys, order);
     if (type.key == Type.FLOAT) {
-      for (int i = 0; i < size; i++) {
+      for (int i = 0; i < keys.length; i++) {
         keys[i] = Floats.flip(keys[i]);
       }
     }
@@ -220,20 +238,18 @@ public abstract class Table extends Container {
   }
 
   final long[] gather(long[] words, int[] order) {
-    long[] result = new long[size];
+    long[] result = new long[order == null ? size : order.length];
     for (int i = 0; i < result.length; i++) {
       result[i] = words[order == null ? i : order[i]];
     }
     return result;
   }
 
-  final RefList<?> gather(Type element, Object[] refs, int[] order) {
-    Object[] result = new Object[size];
+  final Object[] gather(Object[] refs, int[] order) {
+    Object[] result = new Object[order == null ? size : order.length];
     for (int i = 0; i < result.length; i++) {
       result[i] = refs[order == null ? i : order[i]];
     }
-    RefList<?> list = RefList.of(element, result);
-    list.shareElements(0, result.length);
-    return list;
+    return result;
   }
 }

@@ -1,39 +1,23 @@
 package dev.mochi.runtime;
 
+import dev.mochi.runtime.std.type_names.TypeNamesImpl;
 import java.util.Objects;
 
 /** A Mochi type at run time. Containers carry one, so that an {@code any} can be checked. */
 public class Type {
-  public enum Kind {
-    INT,
-    FLOAT,
-    BOOL,
-    STRING,
-    BIGINT,
-    BIGRAT,
-    ANY,
-    LIST,
-    SET,
-    MAP,
-    ORDERED_MAP,
-    OPTIONAL,
-    RECORD,
-    FUNCTION,
-    HANDLE,
-    /** All the instances of one class, and nothing else. */
-    CLASS
-  }
+  public static final Type UNIT = new Type(Kind.NONE, "unit", false);
+  public static final Type BOOL = new Type(Kind.BOOL, "bool", false);
+  public static final Type INT = new Type(Kind.INT, "int", false);
+  public static final Type BIGINT = new Type(Kind.BIGINT, "bigint", false);
+  public static final Type BIGRAT = new Type(Kind.BIGRAT, "bigrat", false);
+  public static final Type FLOAT = new Type(Kind.FLOAT, "float", false);
+  public static final Type STRING = new Type(Kind.STRING, "string", false);
+  public static final Type TIME = new Type(Kind.TIME, "time", false);
+  public static final Type DURATION = new Type(Kind.DURATION, "duration", false);
+  public static final Type ANY = new Type(Kind.ANY, "any", true);
 
-  public static final Type INT = new Type(Kind.INT, "int");
-  public static final Type FLOAT = new Type(Kind.FLOAT, "float");
-  public static final Type BOOL = new Type(Kind.BOOL, "bool");
-  public static final Type STRING = new Type(Kind.STRING, "string");
-  public static final Type BIGINT = new Type(Kind.BIGINT, "bigint");
-  public static final Type BIGRAT = new Type(Kind.BIGRAT, "bigrat");
-  public static final Type ANY = new Type(Kind.ANY, "any");
-
-  public final Kind kind;
-  public final String name;
+  public final int kind;
+  final String name;
 
   /** The key type of a map, or the element type of a set. */
   public final Type key;
@@ -41,19 +25,33 @@ public class Type {
   /** The type inside a list, an optional or a handle, or the value type of a map. */
   public final Type element;
 
-  final Class<?> instances;
   final boolean isWord;
 
   /** Whether the aliased bit of such a value matters. A list inside {@code any} always has it. */
   final boolean growsInPlace;
 
-  Type(Kind kind, String name) {
-    this(kind, name, null, null, null);
+  private final boolean changes;
+  private final Class<?> instances;
+  private volatile Type[] parts;
+
+  /** The type of a function. */
+  protected Type() {
+    this(Kind.FUNCTION, "fun", false);
   }
 
-  private Type(Kind kind, String name, Type key, Type element, Class<?> instances) {
+  /** A union. */
+  protected Type(String name, Class<?> instances, boolean changes) {
+    this(Kind.UNION, name, changes, null, null, instances);
+  }
+
+  Type(int kind, String name, boolean changes) {
+    this(kind, name, changes, null, null, null);
+  }
+
+  private Type(int kind, String name, boolean changes, Type key, Type element, Class<?> instances) {
     this.kind = kind;
     this.name = name;
+    this.changes = changes;
     this.key = key;
     this.element = element;
     this.instances = instances;
@@ -63,31 +61,92 @@ public class Type {
   }
 
   public static Type list(Type element) {
-    return new Type(Kind.LIST, "list", null, element, null);
+    return new Type(Kind.LIST, "list", true, null, element, null);
   }
 
   public static Type set(Type element) {
-    return new Type(Kind.SET, "set", element, null, null);
+    return new Type(Kind.SET, "set", false, element, null, null);
   }
 
   public static Type map(Type key, Type value) {
-    return new Type(Kind.MAP, "map", key, value, null);
+    return new Type(Kind.MAP, "map", true, key, value, null);
   }
 
   public static Type orderedMap(Type key, Type value) {
-    return new Type(Kind.ORDERED_MAP, "omap", key, value, null);
+    return new Type(Kind.OMAP, "omap", true, key, value, null);
   }
 
   public static Type optional(Type inner) {
-    return new Type(Kind.OPTIONAL, "optional", null, inner, null);
+    return new Type(Kind.OPTIONAL, "optional", inner.changes, null, inner, null);
   }
 
   public static Type handle(String name, Type element) {
-    return new Type(Kind.HANDLE, name, null, element, null);
+    return new Type(Kind.HANDLE, name, false, null, element, null);
   }
 
+  /** All the instances of one class, into which {@code any} cannot see. */
   public static Type of(String name, Class<?> instances) {
-    return new Type(Kind.CLASS, name, null, null, instances);
+    return new Type(Kind.FOREIGN, name, false, null, null, instances);
+  }
+
+  public final long kind() {
+    return kind;
+  }
+
+  public Str title() {
+    return Str.of(name);
+  }
+
+  public long size() {
+    return key == null && element == null ? parts().length : key == null || element == null ? 1 : 2;
+  }
+
+  public final Type part(long position) {
+    if (key != null && position == 0) {
+      return key;
+    }
+    return element != null ? element : parts()[(int) position];
+  }
+
+  private Type[] parts() {
+    Type[] known = parts;
+    return known != null ? known : (parts = findParts());
+  }
+
+  /** A method, since a type may be a part of itself. */
+  public Type[] findParts() {
+    return new Type[0];
+  }
+
+  public Str label(long position) {
+    return Str.EMPTY;
+  }
+
+  public long rank() {
+    return -1;
+  }
+
+  public final boolean changes() {
+    return changes;
+  }
+
+  /** A value of this type, from parts that have their types. */
+  public Object make(Object[] values) {
+    if (kind == Kind.MAP || kind == Kind.OMAP) {
+      return MochiMap.of(this, values);
+    }
+    if (kind == Kind.SET) {
+      MochiSet<?> set = new MochiSet<>(this);
+      for (Object member : values) {
+        set = set.addBoxed(member);
+      }
+      return set;
+    }
+    MochiList<?> list = element.newList();
+    for (Object item : values) {
+      list = list.appendBoxed(item);
+    }
+    return list;
   }
 
   /** Whether two values of this type are equal. */
@@ -108,19 +167,15 @@ public class Type {
   /** Whether the value was made with this very type. */
   final boolean has(Object value) {
     return switch (kind) {
-      case INT -> value instanceof Long;
-      case FLOAT -> value instanceof Double;
-      case BOOL -> value instanceof Boolean;
-      case STRING -> value instanceof Str;
-      case BIGINT -> value instanceof java.math.BigInteger;
-      case BIGRAT -> value instanceof BigRational;
-      case ANY -> true;
-      case LIST -> value instanceof MochiList<?> list && element.equals(list.element());
-      case SET, MAP, ORDERED_MAP -> value instanceof Table table && equals(table.type);
-      case OPTIONAL -> value == null || element.has(value);
-      case RECORD -> value instanceof Struct record && record.mochiShape() == this;
-      case FUNCTION, HANDLE -> value instanceof Typed typed && equals(typed.mochiType());
-      case CLASS -> instances.isInstance(value);
+      case Kind.STRING -> value instanceof Str;
+      case Kind.ANY, Kind.NONE -> true;
+      case Kind.LIST -> value instanceof MochiList<?> list && element.equals(list.element());
+      case Kind.SET, Kind.MAP, Kind.OMAP -> value instanceof Table table && equals(table.type);
+      case Kind.OPTIONAL -> value == null || element.has(value);
+      case Kind.RECORD, Kind.VARIANT -> value instanceof Struct it && it.mochiShape() == this;
+      case Kind.FUNCTION, Kind.HANDLE -> value instanceof Typed typed && equals(typed.mochiType());
+      case Kind.UNION, Kind.FOREIGN -> instances.isInstance(value);
+      default -> Reflection.kind(value) == kind;
     };
   }
 
@@ -134,8 +189,7 @@ public class Type {
     return this == other
         || other instanceof Type type
             && kind == type.kind
-            && kind != Kind.RECORD
-            && kind != Kind.FUNCTION
+            && (key != null || element != null || instances != null)
             && instances == type.instances
             && name.equals(type.name)
             && Objects.equals(key, type.key)
@@ -148,14 +202,7 @@ public class Type {
   }
 
   @Override
-  public String toString() {
-    if (kind == Kind.OPTIONAL) {
-      return element + "?";
-    }
-    if (key != null && element != null) {
-      return name + "<" + key + ", " + element + ">";
-    }
-    Type inside = key != null ? key : element;
-    return inside == null ? name : name + "<" + inside + ">";
+  public final String toString() {
+    return TypeNamesImpl.spelled(this).toString();
   }
 }

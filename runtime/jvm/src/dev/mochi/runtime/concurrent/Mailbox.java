@@ -77,6 +77,11 @@ public final class Mailbox {
     Agents.onClose(this, body);
   }
 
+  @Override
+  public String toString() {
+    return "<mailbox>";
+  }
+
   void supervise(Supervisor.Child child) {
     supervision = child;
   }

@@ -3,7 +3,7 @@ package dev.mochi.runtime.data;
 import dev.mochi.runtime.Panic;
 import dev.mochi.runtime.RefList;
 import dev.mochi.runtime.Str;
-import dev.mochi.runtime.Text;
+import dev.mochi.runtime.std.text_forms.TextFormsImpl;
 
 /** Reads JSON, as RFC 8259 defines it. Only an error has its line. */
 public final class JsonReader {
@@ -188,7 +188,7 @@ public final class JsonReader {
   }
 
   private Panic expected(String description) {
-    Object found = peek() == END ? "the end" : Text.show(text.get(at));
+    Object found = peek() == END ? "the end" : TextFormsImpl.shown(text.get(at));
     return new Panic(Panic.JSON, "invalid JSON: expected " + description + " but found " + found);
   }
 

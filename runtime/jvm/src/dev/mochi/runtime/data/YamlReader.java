@@ -251,7 +251,7 @@ public final class YamlReader {
   }
 
   private final class Entries {
-    private final MochiMap<Str, Object> map = new MochiMap<>(Any.OBJECT);
+    private final MochiMap<Str, Object> map = new MochiMap<>(Type.map(Type.STRING, Type.ANY));
     private Object defaults;
 
     void read(String key, int indent, Place place) {

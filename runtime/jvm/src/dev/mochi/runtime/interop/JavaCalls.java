@@ -1,5 +1,6 @@
 package dev.mochi.runtime.interop;
 
+import dev.mochi.runtime.Kind;
 import dev.mochi.runtime.ExpectationFailure;
 import dev.mochi.runtime.JavaValues;
 import dev.mochi.runtime.Panic;
@@ -22,7 +23,7 @@ public final class JavaCalls {
   }
 
   public static <T> T received(Object value, Type type) {
-    if (type.kind != Type.Kind.OPTIONAL && type.kind != Type.Kind.ANY) {
+    if (type.kind != Kind.OPTIONAL && type.kind != Kind.ANY) {
       present(value);
     }
     try {

@@ -7,6 +7,7 @@ import dev.mochi.runtime.MochiMap;
 import dev.mochi.runtime.MochiSet;
 import dev.mochi.runtime.Str;
 import dev.mochi.runtime.Struct;
+import dev.mochi.runtime.std.text_forms.TextFormsImpl;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -145,7 +146,8 @@ public final class JavaType {
 
   private Mismatch mismatch(Object value) {
     String wanted = kind.name().toLowerCase(Locale.ROOT).replace('_', ' ');
-    return new Mismatch("cannot convert " + Any.describe(value) + " to a Java " + wanted);
+    Str shown = TextFormsImpl.described(value);
+    return new Mismatch("cannot convert " + shown + " to a Java " + wanted);
   }
 
   private Object copy(Object value) {
@@ -188,7 +190,7 @@ public final class JavaType {
     Object[] fields = record.mochiFields();
     Map<Object, Object> copy = LinkedHashMap.newLinkedHashMap(fields.length);
     for (int i = 0; i < fields.length; i++) {
-      copy.put(key.of(record.mochiShape().fieldName(i)), element.of(Any.of(fields[i])));
+      copy.put(key.of(record.mochiShape().label(i)), element.of(Any.of(fields[i])));
     }
     return copy;
   }

@@ -1,7 +1,7 @@
 package dev.mochi.runtime.interop;
 
 import dev.mochi.runtime.Str;
-import dev.mochi.runtime.Text;
+import dev.mochi.runtime.std.text_forms.TextFormsImpl;
 
 /** From Mochi's numbers and strings to Java's smaller primitives, or a panic. */
 public final class Narrowing {
@@ -35,7 +35,7 @@ public final class Narrowing {
   public static char toChar(Str value) {
     String text = value.toString();
     if (text.length() != 1) {
-      throw new Mismatch(Text.show(value) + " is not one Java char");
+      throw new Mismatch(TextFormsImpl.shown(value) + " is not one Java char");
     }
     return text.charAt(0);
   }

@@ -49,7 +49,7 @@ public final class Http {
       Str method, Str url, MochiMap<Str, Str> headers, Str body, double seconds) {
     Console.flush();
     long start = System.nanoTime();
-    MochiMap<Str, Object> reply = new MochiMap<>(Any.OBJECT);
+    MochiMap<Str, Object> reply = new MochiMap<>(Type.map(Type.STRING, Type.ANY));
     try {
       long millis = (long) Math.ceil(Math.min(seconds * 1e3, Integer.MAX_VALUE));
       URI uri = new URI(url.toString());
