@@ -19,10 +19,10 @@ from pants.util.logging import LogLevel
 
 from mochi import engine
 from mochi.bundle.build_pex import STEPS_SCRIPT
+from mochi.bundle.compiler import CompilerRequest, find_compiler
 from mochi.errors import MochiError
-from mochi.reproduce.journal import Journal, run_noted
+from mochi.journal.notes import Journal, run_noted
 from mochi.subsystem import MochiSubsystem
-from mochi.toolchains.compiler import CompilerRequest, find_compiler
 from mochi.toolchains.rules import CACHE_NAME, CACHE_PATH, Tool, Toolchain, find_toolchain
 
 logger = logging.getLogger(__name__)

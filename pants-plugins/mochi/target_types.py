@@ -1,4 +1,4 @@
-"""Libraries and tests. `jvm/`, `native/` and `rust/` define their own targets."""
+"""Libraries and tests. Each back end defines its own targets."""
 
 from __future__ import annotations
 
@@ -30,6 +30,7 @@ from pants.util.strutil import softwrap
 
 EXTENSION = ".mochi"
 TEST_SUFFIX = "_test.mochi"
+DEFAULT_BACK_END = "jvm"
 
 
 class MochiFileField(OptionalSingleSourceField):
@@ -38,7 +39,7 @@ class MochiFileField(OptionalSingleSourceField):
     expected_file_extensions = (EXTENSION,)
     uses_source_roots = False
     # What `check` compiles it for.
-    compile_target = "jvm"
+    back_end = DEFAULT_BACK_END
 
     @property
     def path(self) -> str:
@@ -141,7 +142,6 @@ class MochiTestExtraEnvVarsField(TestExtraEnvVarsField):
 
 class MochiTestBackendsField(StringSequenceField):
     alias = "backends"
-    valid_choices = ("jvm", "rust")
     help = softwrap(
         """
         Where the tests run: `["jvm"]`, `["rust"]` or both. Defaults to

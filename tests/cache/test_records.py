@@ -10,8 +10,8 @@ from pathlib import Path
 import pytest
 
 from mochi.errors import MochiError
+from mochi.journal.record import Artifact, Record, RecordedStep, causes, differing_files
 from mochi.reproduce.entries import differences, members
-from mochi.reproduce.record import Artifact, Record, RecordedStep, causes, differing_files
 
 RECORD = Record(
     {

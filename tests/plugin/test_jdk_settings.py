@@ -9,7 +9,7 @@ import pytest
 from tests.plugin.harness import CHECKOUT
 
 # By path, since the package itself needs Pants.
-rules = runpy.run_path(CHECKOUT / "pants-plugins/mochi/mixed/jdk_settings.py")
+rules = runpy.run_path(CHECKOUT / "pants-plugins/mochi/jvm/mixed/jdk_settings.py")
 Jdk, Settings = rules["Jdk"], rules["Settings"]
 
 

@@ -10,13 +10,13 @@ from transpiler.supply_chain.packages import of_cargo_lock, of_jars
 
 
 def run(request: dict[str, Any]) -> None:
-    jars = [LockedJar.from_json(fields) for fields in request["jars"]]
+    jars = [LockedJar.from_json(fields) for fields in request.get("jars", ())]
     components = of_jars(jars)
     declared = [
         component.package
         for jar, component in zip(jars, components, strict=True)
         if list(jar.coordinate) in request["declared"]
     ]
-    if cargo_lock := request["cargo_lock"]:
+    if cargo_lock := request.get("cargo_lock"):
         components += of_cargo_lock(cargo_lock)
     print(render_inventory(request["name"], components, declared, request["platforms"].items()))

@@ -15,8 +15,8 @@ from pants.engine.target import COMMON_TARGET_FIELDS, Dependencies, Target
 from pants.engine.unions import UnionRule
 
 from mochi import engine
+from mochi.bundle.compiler import CompilerRequest, find_compiler
 from mochi.digests import renamed
-from mochi.toolchains.compiler import CompilerRequest, find_compiler
 
 
 class CompilerDependenciesField(Dependencies):

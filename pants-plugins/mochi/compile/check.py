@@ -8,7 +8,8 @@ from typing import Any
 from pants.engine.fs import Digest
 
 from mochi import engine
-from mochi.compile.request import LibraryRequest, classpath_of, imports_of, tools_for
+from mochi.back_end import BackEnds
+from mochi.compile.request import LibraryRequest, host_of, imports_of
 from mochi.inference.graph import library_sources
 from mochi.steps import Step, failure_text, try_step
 
@@ -22,21 +23,21 @@ class Checked:
 
 
 @engine.rule(desc="Check a Mochi library")
-async def check_library(request: LibraryRequest) -> Checked:
+async def check_library(request: LibraryRequest, back_ends: BackEnds) -> Checked:
     imports = await imports_of(request)
     checked = await engine.concurrently(check_library(each) for each in imports)
     interfaces = [each.interface for each in checked if each.interface]
     if len(interfaces) < len(imports):
         return Checked()
     sources = await library_sources([request.library])
-    classpath = await classpath_of(request)
+    host = await host_of(request, back_ends)
     step = Step(
         "check",
-        request.to_json(imports, classpath),
+        request.to_json(imports, host),
         f"Check {request.library.name}",
-        inputs=[sources, classpath.digest, *interfaces],
+        inputs=[sources, *host.inputs, *interfaces],
         output_files=[request.file("interface")],
-        tools=tools_for(request),
+        tools=host.tools,
     )
     result = await try_step(step)
     if result.exit_code != 0:

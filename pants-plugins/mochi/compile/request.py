@@ -11,16 +11,16 @@ from typing import Any
 from pants.engine.addresses import Address
 from pants.jvm.subsystems import JvmSubsystem
 
+from mochi.back_end import BackEnds, StepPart, find_host
 from mochi.inference.graph import GraphRequest, Library, load_graph, resolve_of
 from mochi.inference.program import Program
-from mochi.jvm.classpath import NO_CLASSPATH, Classpath, ClasspathRequest, find_classpath
 from mochi.subsystem import MochiSubsystem
 from mochi.target_types import (
+    DEFAULT_BACK_END,
     BasePackageField,
     MochiSourceField,
     StrictIntField,
 )
-from mochi.toolchains.rules import Tool
 
 
 @dataclass(frozen=True)
@@ -31,7 +31,7 @@ class CompileOptions:
     # None leaves it to the compiler.
     base_package: str | None
     strict_int: bool
-    target: str = "jvm"
+    target: str
     choices: tuple[Address, ...] = ()
 
 
@@ -42,17 +42,13 @@ class LibraryRequest:
     # Whether to keep its `test` blocks.
     tests: bool = False
 
-    @property
-    def calls_java(self) -> bool:
-        return self.library.uses_java and self.options.target == "jvm"
-
-    def to_json(self, imports: Iterable[LibraryRequest], classpath: Classpath) -> dict[str, Any]:
+    def to_json(self, imports: Iterable[LibraryRequest], host: StepPart) -> dict[str, Any]:
         strict_int = self.library.strict_int or self.options.strict_int
         return {
             "library": {**self.library.to_json(), "strict_int": strict_int},
             "target": self.options.target,
             "tests": self.tests,
-            "classpath": classpath.paths,
+            "classpath": host.settings.get("classpath", ()),
             "interfaces": {each.library.name: each.file("interface") for each in imports},
             "interface": self.file("interface"),
         }
@@ -65,7 +61,7 @@ class LibraryRequest:
 
 
 def library_requests(
-    program: Program, mochi: MochiSubsystem, jvm: JvmSubsystem, compile_target: str = "jvm"
+    program: Program, mochi: MochiSubsystem, jvm: JvmSubsystem, back_end: str = DEFAULT_BACK_END
 ) -> list[LibraryRequest]:
     """One for each of the program's libraries, the entry's last."""
     target = program.target
@@ -73,16 +69,11 @@ def library_requests(
         resolve_of(target, jvm),
         target.get(BasePackageField).value or mochi.base_package,
         strict_int=target[StrictIntField].value and not target.has_field(MochiSourceField),
-        target=compile_target,
+        target=back_end,
         choices=program.choices,
     )
     entry = LibraryRequest(program.entry, options, tests=program.tests)
     return [*(LibraryRequest(each, options) for each in program.libraries[:-1]), entry]
-
-
-def tools_for(request: LibraryRequest) -> list[Tool]:
-    """The checker reads the JDK's class files, but only for a library that calls Java."""
-    return [Tool.JDK] if request.calls_java else []
 
 
 async def imports_of(request: LibraryRequest) -> list[LibraryRequest]:
@@ -90,9 +81,8 @@ async def imports_of(request: LibraryRequest) -> list[LibraryRequest]:
     return [LibraryRequest(each, request.options) for each in graph.imported_by(request.library)]
 
 
-async def classpath_of(request: LibraryRequest) -> Classpath:
-    if not request.calls_java:
-        return NO_CLASSPATH
-    return await find_classpath(
-        ClasspathRequest(request.library.owners, request.options.resolve, resources=False)
-    )
+async def host_of(request: LibraryRequest, back_ends: BackEnds) -> StepPart:
+    host = back_ends.by_name[request.options.target].host
+    if not (host and request.library.uses_java):
+        return StepPart()
+    return await find_host(host(request.library.owners, request.options.resolve))

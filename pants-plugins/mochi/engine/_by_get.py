@@ -61,6 +61,16 @@ rule = _deferred(pants_rules.rule)
 goal_rule = _deferred(pants_rules.goal_rule)
 
 
+def polymorphic(**_options: Any) -> Callable[[Any], Any]:
+    """Declares a call on a union. The engine finds the rule that takes the member."""
+
+    def decorate(function: Any) -> Any:
+        union, *_, result_type = get_type_hints(function).values()
+        return bridge(result_type, union, f"{function.__module__}:{function.__name__}")
+
+    return decorate
+
+
 def collect(namespace: Mapping[str, Any]) -> list[Any]:
     check_layout(namespace["__file__"])
     module = f"{namespace['__name__']}:"

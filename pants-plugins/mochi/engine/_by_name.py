@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import inspect
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from importlib import import_module
 from typing import Any, get_type_hints
 
@@ -20,18 +20,36 @@ run_interactively = import_module("pants.engine.intrinsics").run_interactive_pro
 
 
 def collect(namespace: Mapping[str, Any]) -> list[Any]:
-    return list(_rules.collect_rules(namespace))
+    bases = {name: getattr(each, "base_rule", each) for name, each in namespace.items()}
+    return list(_rules.collect_rules(bases))
+
+
+def polymorphic(**options: Any) -> Callable[[Any], Any]:
+    """Declares a call on a union. The engine finds the rule that takes the member."""
+
+    def decorate(function: Any) -> Any:
+        union, *_ = get_type_hints(function).values()
+        base = rule(polymorphic=True, **options)(function)
+        call = _call(base, union)
+        call.base_rule = base
+        return call
+
+    return decorate
 
 
 def bridge(result_type: type, request_type: type, name: str) -> Any:
-    """Pants looks inside `async def` functions only, and finds `target` in their closure."""
     module, _, attribute = name.partition(":")
     target = getattr(import_module(module), attribute)
+    gives = get_type_hints(target.__wrapped__)["return"]
+    if gives is not result_type:
+        raise TypeError(f"{name} gives {gives}, and the plugin expects {result_type}.")
+    return _call(target, request_type)
+
+
+def _call(target: Any, request_type: type) -> Any:
+    """Pants looks inside `async def` functions only, and finds `target` in their closure."""
     function = target.__wrapped__
     first_parameter = next(iter(inspect.signature(function).parameters))
-    hints = get_type_hints(function)
-    if hints["return"] is not result_type:
-        raise TypeError(f"{name} gives {hints['return']}, and the plugin expects {result_type}.")
 
     async def pass_request(request: Any, /) -> Any:
         return await target(request, **implicitly())
@@ -39,5 +57,5 @@ def bridge(result_type: type, request_type: type, name: str) -> Any:
     async def provide_request(request: Any, /) -> Any:
         return await target(**implicitly({request: request_type}))
 
-    takes_request = hints[first_parameter] is request_type
+    takes_request = get_type_hints(function)[first_parameter] is request_type
     return pass_request if takes_request and not is_union(request_type) else provide_request

@@ -30,6 +30,7 @@ from pants.engine.fs import (
 from pants.engine.process import FallibleProcessResult, Process, ProcessResult
 from pants.engine.target import (
     DependenciesRequest,
+    ExplicitlyProvidedDependencies,
     FieldSetsPerTarget,
     FieldSetsPerTargetRequest,
     Targets,
@@ -69,6 +70,11 @@ try_run = bridge(FallibleProcessResult, Process, f"{_INTRINSICS}:execute_process
 
 addresses = bridge(Addresses, UnparsedAddressInputs, f"{_GRAPH}:resolve_unparsed_address_inputs")
 dependencies = bridge(Targets, DependenciesRequest, f"{_GRAPH}:resolve_targets")
+explicit_dependencies = bridge(
+    ExplicitlyProvidedDependencies,
+    DependenciesRequest,
+    f"{_GRAPH}:determine_explicitly_provided_dependencies",
+)
 field_sets = bridge(
     FieldSetsPerTarget, FieldSetsPerTargetRequest, f"{_GRAPH}:find_valid_field_sets"
 )

@@ -17,6 +17,7 @@ __all__ = [
     "collect",
     "concurrently",
     "goal_rule",
+    "polymorphic",
     "rule",
     "run_interactively",
     "with_packages",
@@ -31,6 +32,7 @@ if TYPE_CHECKING:
         collect,
         concurrently,
         goal_rule,
+        polymorphic,
         rule,
         run_interactively,
     )
@@ -40,6 +42,7 @@ elif CALLS_BY_NAME:
         collect,
         concurrently,
         goal_rule,
+        polymorphic,
         rule,
         run_interactively,
     )
@@ -49,6 +52,7 @@ else:
         collect,
         concurrently,
         goal_rule,
+        polymorphic,
         rule,
         run_interactively,
     )

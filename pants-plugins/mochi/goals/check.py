@@ -15,12 +15,17 @@ from pants.option.subsystem import Subsystem
 from pants.util.logging import LogLevel
 
 from mochi import engine
+from mochi.back_end import BackEnds
 from mochi.compile.check import check_library
 from mochi.compile.request import LibraryRequest, library_requests
 from mochi.goals.test_selection import MochiTestSubsystem
 from mochi.inference.blocks import TestBlocks
-from mochi.inference.program import ProgramRequest, enforce_dependency_rules, try_program
-from mochi.rust.crate import entry_points
+from mochi.inference.program import (
+    ProgramRequest,
+    enforce_dependency_rules,
+    entry_points,
+    try_program,
+)
 from mochi.subsystem import MochiSubsystem
 from mochi.target_types import (
     MochiFileField,
@@ -65,15 +70,15 @@ class Failures:
 
 
 async def _programs(
-    target: Target, blocks: TestBlocks, runner: MochiTestSubsystem
+    target: Target, blocks: TestBlocks, runner: MochiTestSubsystem, back_ends: BackEnds
 ) -> list[tuple[ProgramRequest, str]]:
     """What the target compiles, each with the back end that it is compiled for."""
     file, backends = target[MochiFileField], target.get(MochiTestBackendsField)
     if not file.path:
         entries = await entry_points(target)
-        return [(ProgramRequest(e, within=target.address), file.compile_target) for e in entries]
+        return [(ProgramRequest(e, within=target.address), file.back_end) for e in entries]
     is_tested = isinstance(file, MochiTestSourceField) or backends.value
-    chosen = runner.backends_of(file, backends) if is_tested else (file.compile_target,)
+    chosen = runner.backends_of(file, backends, back_ends) if is_tested else (file.back_end,)
     program = ProgramRequest(target.address, tests=file.path in blocks.by_path)
     return [(program, backend) for backend in chosen]
 
@@ -83,11 +88,14 @@ async def check_targets(
     request: CheckTargetsRequest,
     blocks: TestBlocks,
     runner: MochiTestSubsystem,
+    back_ends: BackEnds,
     mochi: MochiSubsystem,
     jvm: JvmSubsystem,
 ) -> Failures:
     targets = await engine.targets(Addresses(request.addresses))
-    wanted = [each for target in targets for each in await _programs(target, blocks, runner)]
+    wanted = [
+        each for target in targets for each in await _programs(target, blocks, runner, back_ends)
+    ]
     programs = await engine.concurrently(try_program(program) for program, _ in wanted)
     failures = [text for each in programs for text in each.failures]
     if not failures:

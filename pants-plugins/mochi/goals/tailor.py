@@ -20,11 +20,12 @@ from pants.engine.unions import UnionRule
 from pants.util.dirutil import group_by_dir
 
 from mochi import engine
+from mochi.back_end import BackEnds
 from mochi.inference.scan import FileOwners
-from mochi.jvm.target_types import MochiJvmBinaryTarget
 from mochi.steps import Step, run_step
 from mochi.subsystem import MochiSubsystem
 from mochi.target_types import (
+    DEFAULT_BACK_END,
     EXTENSION,
     TEST_SUFFIX,
     MochiLibraryTarget,
@@ -46,11 +47,11 @@ def _putative(
     return PutativeTarget.for_target_type(kind, directory, name or None, sources, named)
 
 
-def _binary(path: str) -> PutativeTarget:
+def _binary(kind: type[Target], path: str) -> PutativeTarget:
     directory, file = posixpath.split(path)
     stem = file.removesuffix(EXTENSION)
     name = (posixpath.basename(directory) or stem) if stem == "main" else stem
-    return _putative(MochiJvmBinaryTarget, directory, name, main=file)
+    return _putative(kind, directory, name, main=file)
 
 
 def _source_targets(
@@ -75,6 +76,7 @@ async def find_putative_targets(
     owned: AllOwnedSources,
     owners: FileOwners,
     mochi: MochiSubsystem,
+    back_ends: BackEnds,
 ) -> PutativeTargets:
     files = list((await engine.paths(request.path_globs(f"*{EXTENSION}"))).files)
     unowned = sorted(set(files) - set(owned))
@@ -90,7 +92,7 @@ async def find_putative_targets(
         )
         programs = json.loads((await run_step(step)).stdout)
     binaries = [
-        _binary(path)
+        _binary(back_ends.by_name[DEFAULT_BACK_END].program, path)
         for path in programs
         if not any(target.has_field(MochiMainField) for target in owners.by_path.get(path, ()))
     ]

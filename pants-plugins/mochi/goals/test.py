@@ -13,7 +13,6 @@ from pants.core.goals.test import (
     TestResult,
     TestSubsystem,
 )
-from pants.core.subsystems.debug_adapter import DebugAdapterSubsystem
 from pants.core.target_types import FileSourceField
 from pants.core.util_rules.source_files import SourceFilesRequest
 from pants.engine.env_vars import EnvironmentVarsRequest
@@ -23,8 +22,8 @@ from pants.engine.target import SourcesField, TransitiveTargetsRequest
 from pants.util.logging import LogLevel
 
 from mochi import engine
-from mochi.compile.javac import JvmProgramRequest, RuntimeRequest, build_runtime, compile_program
-from mochi.goals.coverage import COVERAGE_FILE, MochiCoverageData, jacoco_for
+from mochi.back_end import COVERAGE_FILE, BackEnds, build_suite
+from mochi.goals.coverage import MochiCoverageData
 from mochi.goals.test_selection import (
     MochiTestFieldSet,
     MochiTestRequest,
@@ -32,19 +31,15 @@ from mochi.goals.test_selection import (
     Selection,
 )
 from mochi.inference.program import ProgramRequest, find_program
-from mochi.jvm.classpath import ClasspathRequest, find_classpath
-from mochi.jvm.options import wait_for_debugger
-from mochi.rust.executable import ExecutableRequest, build_executable
 from mochi.steps import Step, step_process, try_step
 from mochi.target_types import MochiSourceField
-from mochi.toolchains.rules import Tool
 
 
 @dataclass(frozen=True)
 class TestStepRequest:
     test: MochiTestFieldSet
     selection: Selection
-    jvm_options: tuple[str, ...] = ()
+    with_debugger: bool = False
 
 
 @dataclass(frozen=True)
@@ -56,32 +51,6 @@ class PreparedTests:
 
 def _report_name(test: MochiTestFieldSet) -> str:
     return f"{test.address.path_safe_spec}.xml"
-
-
-async def _jvm_suite(
-    request: TestStepRequest, measure: bool
-) -> tuple[dict[str, Any] | None, list[Digest]]:
-    address = request.test.address
-    program = await compile_program(JvmProgramRequest(address, tests=True))
-    if not program.test_class:
-        return None, []
-    runtime, classpath = await engine.concurrently(
-        build_runtime(RuntimeRequest()),
-        find_classpath(ClasspathRequest((address,), program.resolve)),
-    )
-    jars = [jar for _, jar in program.jars]
-    inputs = [program.digest, runtime.digest, classpath.digest]
-    coverage = None
-    if measure:
-        coverage, jacoco = await jacoco_for(jars)
-        inputs.append(jacoco)
-    suite = {
-        "test_class": program.test_class,
-        "classpath": [*jars, runtime.jar, *classpath.paths],
-        "options": [*request.jvm_options, *(request.test.jvm_options.value or ())],
-        "coverage": coverage,
-    }
-    return suite, inputs
 
 
 async def _data_files(test: MochiTestFieldSet) -> list[Digest]:
@@ -103,9 +72,10 @@ async def prepare(
     options: MochiTestSubsystem,
     goal: TestSubsystem,
     shared_env: TestExtraEnv,
+    back_ends: BackEnds,
 ) -> PreparedTests:
     test = request.test
-    backends = options.backends_of(test.sources, test.backends)
+    backends = options.backends_of(test.sources, test.backends, back_ends)
     # First, so that a bad import is an error before it can be a warning.
     await find_program(ProgramRequest(test.address, tests=True))
     settings: dict[str, Any] = {
@@ -115,13 +85,15 @@ async def prepare(
         "report": _report_name(test),
     }
     inputs = await _data_files(test)
-    if "jvm" in backends:
-        settings["jvm"], jvm_inputs = await _jvm_suite(request, goal.use_coverage)
-        inputs += jvm_inputs
-    if "rust" in backends:
-        built = await build_executable(ExecutableRequest(test.address, tests=True))
-        settings["rust"] = {"executable": built.path}
-        inputs.append(built.digest)
+    suites = await engine.concurrently(
+        build_suite(
+            back_ends.by_name[name].suite(test.address, goal.use_coverage, request.with_debugger)
+        )
+        for name in backends
+    )
+    for name, suite in zip(backends, suites):
+        settings[name] = suite.settings
+        inputs += suite.inputs
     own_env = await engine.environment(EnvironmentVarsRequest(test.extra_env_vars.value or ()))
     step = Step(
         "test",
@@ -129,7 +101,7 @@ async def prepare(
         f"Test {test.sources.path}",
         inputs=inputs,
         output_files=[_report_name(test), COVERAGE_FILE],
-        tools=[Tool.JDK] if "jvm" in backends else [],
+        tools=list(dict.fromkeys(tool for suite in suites for tool in suite.tools)),
         env={**shared_env.env, **own_env},
         timeout_seconds=test.timeout.calculate_from_global_options(goal),
         cache_scope=ProcessCacheScope.PER_SESSION if goal.force else ProcessCacheScope.SUCCESSFUL,
@@ -189,11 +161,8 @@ async def debug_tests(batch: MochiTestRequest.Batch) -> TestDebugRequest:  # typ
 @engine.rule(desc="Prepare to run Mochi tests under a debugger")
 async def attach_debugger(
     batch: MochiTestRequest.Batch,  # type: ignore[type-arg]
-    debugger: DebugAdapterSubsystem,
 ) -> TestDebugAdapterRequest:
-    request = TestStepRequest(
-        batch.single_element, batch.partition_metadata, (wait_for_debugger(debugger),)
-    )
+    request = TestStepRequest(batch.single_element, batch.partition_metadata, with_debugger=True)
     return TestDebugAdapterRequest(await _interactively(request))
 
 

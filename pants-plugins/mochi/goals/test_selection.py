@@ -19,11 +19,12 @@ from pants.option.option_types import ArgsListOption, SkipOption, StrListOption
 from pants.option.subsystem import Subsystem
 
 from mochi import engine
+from mochi.back_end import BackEnds
 from mochi.errors import MochiError
 from mochi.inference.blocks import TestBlocks
 from mochi.inference.scan import Headers
 from mochi.target_types import (
-    JvmOptionsField,
+    DEFAULT_BACK_END,
     MochiFileField,
     MochiMainField,
     MochiSourceField,
@@ -51,7 +52,7 @@ class MochiTestSubsystem(Subsystem):
         extra_help="Each `--filter TEXT` selects the tests whose title contains TEXT.",
     )
     backends = StrListOption(
-        default=["jvm"],
+        default=[DEFAULT_BACK_END],
         help="Where tests run unless their target's `backends` says: `jvm`, `rust` or both.",
     )
 
@@ -68,14 +69,17 @@ class MochiTestSubsystem(Subsystem):
             filters.append(text)
         return tuple(filters)
 
-    def backends_of(self, file: MochiFileField, own: MochiTestBackendsField) -> tuple[str, ...]:
+    def backends_of(
+        self, file: MochiFileField, own: MochiTestBackendsField, back_ends: BackEnds
+    ) -> tuple[str, ...]:
         if isinstance(file, MochiMainField):
-            return (file.compile_target,)
+            return (file.back_end,)
         chosen = tuple(own.value or self.backends)
-        if not chosen or not set(chosen) <= set(MochiTestBackendsField.valid_choices):
+        if not chosen or not set(chosen) <= back_ends.by_name.keys():
+            place = f"`[{self.options_scope}].backends`"
             raise MochiError(
-                f"`[{self.options_scope}].backends` is {list(chosen)}. "
-                'Set it to ["jvm"], ["rust"] or ["jvm", "rust"].'
+                f"{f'The `backends` of {file.address}' if own.value else place} is {list(chosen)}. "
+                f"Set it to one or more of {list(back_ends.by_name)}."
             )
         return chosen
 
@@ -91,7 +95,6 @@ class MochiTestFieldSet(TestFieldSet):
     backends: MochiTestBackendsField
     timeout: MochiTestTimeoutField
     extra_env_vars: MochiTestExtraEnvVarsField
-    jvm_options: JvmOptionsField
     packages: RuntimePackageDependenciesField
 
     @classmethod

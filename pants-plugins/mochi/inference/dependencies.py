@@ -21,7 +21,6 @@ from mochi.errors import MochiError
 from mochi.inference.graph import GraphRequest, load_graph
 from mochi.inference.problems import ExplainRequest, explain
 from mochi.inference.variants import inferred_variant
-from mochi.maven import calls
 from mochi.subsystem import MochiSubsystem
 from mochi.target_types import MochiDependenciesField, MochiFileField, MochiSourceField
 
@@ -58,7 +57,7 @@ async def infer_dependencies(
     files = {file for library in (own, *imported) for file in library.files}
     if isinstance(fields.file, MochiSourceField):
         files.remove(path)
-    explicit = await calls.explicit_dependencies(DependenciesRequest(fields.dependencies))
+    explicit = await engine.explicit_dependencies(DependenciesRequest(fields.dependencies))
     needed = []
     # Two programs with one `main` do not need each other: only importable files have variants.
     for file in sorted(files & graph.variants.keys()):

@@ -2,12 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
 from pants.engine.addresses import Address
-from pants.engine.target import Target, TransitiveTargetsRequest, WrappedTargetRequest
+from pants.engine.target import (
+    DependenciesRequest,
+    Target,
+    TransitiveTargetsRequest,
+    WrappedTargetRequest,
+)
 from pants.jvm.subsystems import JvmSubsystem
 
 from mochi import engine
@@ -16,7 +21,13 @@ from mochi.inference.graph import BadImport, Graph, GraphRequest, Library, load_
 from mochi.inference.problems import ExplainRequest, explain
 from mochi.inference.scan import Headers
 from mochi.inference.variants import chosen_variants, differ
-from mochi.target_types import MochiFileField, MochiTestSourceField, StrictIntField
+from mochi.target_types import (
+    MochiDependenciesField,
+    MochiFileField,
+    MochiSourceField,
+    MochiTestSourceField,
+    StrictIntField,
+)
 
 
 @dataclass(frozen=True)
@@ -107,6 +118,19 @@ async def find_program(request: ProgramRequest) -> Program:
     if found.failures:
         raise MochiError.in_sources(request.address, found.failures)
     return found.program
+
+
+async def entry_points(target: Target) -> Sequence[Address]:
+    if target[MochiFileField].value:
+        return [target.address]
+    direct = await engine.dependencies(DependenciesRequest(target[MochiDependenciesField]))
+    sources = [each.address for each in direct if each.has_field(MochiSourceField)]
+    if not sources:
+        raise MochiError(
+            f"{target.address} has nothing to compile. Set `main` to make a program. To make a "
+            "library, list a `mochi_library` in `dependencies`, or declare one beside it."
+        )
+    return sorted(sources)
 
 
 def rules() -> list[Any]:

@@ -24,9 +24,14 @@ from mochi import engine
 from mochi.digests import renamed
 from mochi.inference.program import target_at
 from mochi.jvm.jar import JarRequest, build_jar
+from mochi.jvm.native.bundled_jvm import (
+    JlinkRequest,
+    JpackageRequest,
+    package_installer,
+    package_jlink,
+)
 from mochi.jvm.options import jvm_flags, wait_for_debugger
 from mochi.jvm.target_types import FormatField
-from mochi.native.bundled_jvm import JlinkRequest, JpackageRequest, package_installer, package_jlink
 from mochi.supply_chain.sbom import SbomRequest, with_sbom
 from mochi.target_types import MochiJvmMainField
 from mochi.toolchains.rules import CACHE_NAME, CACHE_PATH, Tool, find_toolchain

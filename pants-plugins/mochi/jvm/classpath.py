@@ -12,10 +12,13 @@ from pants.engine.addresses import Address
 from pants.engine.fs import EMPTY_DIGEST, AddPrefix, Digest, MergeDigests
 
 from mochi import engine
+from mochi.back_end import HostRequest, StepPart
+from mochi.compile.request import LibraryRequest
+from mochi.jvm.foreign import ForeignRequest, compile_foreign
 from mochi.maven.fetch import FetchRequest, fetch_jars
 from mochi.maven.lockfile import PinsRequest, find_pins
 from mochi.maven.reach import ReachRequest, find_reach
-from mochi.mixed.foreign import ForeignRequest, compile_foreign
+from mochi.toolchains.rules import Tool
 
 _FOREIGN = "__foreign"
 _LOCKED = "__locked"
@@ -79,6 +82,23 @@ async def find_classpath(request: ClasspathRequest) -> Classpath:
         engine.add_prefix(AddPrefix(digest, directory)) for directory, digest in parts.items()
     )
     return Classpath(await engine.merge(MergeDigests(placed)), tuple(entries))
+
+
+class JavaHostRequest(HostRequest):
+    pass
+
+
+@engine.rule(desc="Find the Java that a Mochi library calls")
+async def find_java(request: JavaHostRequest) -> StepPart:
+    found = await find_classpath(ClasspathRequest(request.owners, request.resolve, resources=False))
+    # The checker reads the JDK's classes too.
+    return StepPart({"classpath": found.paths}, (found.digest,), (Tool.JDK,))
+
+
+async def java_of(request: LibraryRequest) -> StepPart:
+    if not request.library.uses_java:
+        return StepPart({"classpath": ()})
+    return await find_java(JavaHostRequest(request.library.owners, request.options.resolve))
 
 
 def rules() -> list[Any]:

@@ -9,9 +9,9 @@ from pants.engine.addresses import Address
 from pants.engine.fs import Digest
 
 from mochi import engine
-from mochi.compile.javac import JvmProgramRequest, RuntimeRequest, build_runtime, compile_program
 from mochi.inference.program import target_at
 from mochi.jvm.classpath import ClasspathRequest, find_classpath
+from mochi.jvm.javac import JvmProgramRequest, RuntimeRequest, build_runtime, compile_program
 from mochi.jvm.target_types import (
     AllowDuplicateClassesField,
     DuplicateResourcesField,

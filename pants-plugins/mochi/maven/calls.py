@@ -6,8 +6,6 @@ from pants.core.goals.generate_lockfiles import UserGenerateLockfiles
 from pants.engine.target import (
     CoarsenedTargets,
     CoarsenedTargetsRequest,
-    DependenciesRequest,
-    ExplicitlyProvidedDependencies,
 )
 from pants.jvm.compile import (
     ClasspathDependenciesRequest,
@@ -22,11 +20,6 @@ _GRAPH = "pants.engine.internals.graph"
 
 coarsened_targets = bridge(
     CoarsenedTargets, CoarsenedTargetsRequest, f"{_GRAPH}:resolve_coarsened_targets"
-)
-explicit_dependencies = bridge(
-    ExplicitlyProvidedDependencies,
-    DependenciesRequest,
-    f"{_GRAPH}:determine_explicitly_provided_dependencies",
 )
 classpath_dependencies = bridge(
     ClasspathEntryRequests,

@@ -10,9 +10,9 @@ from pants.engine.addresses import Address
 from pants.engine.target import FieldSetsPerTargetRequest, Target
 
 from mochi import engine
+from mochi.journal.record import Files
+from mochi.journal.trees import Tree, hashes, read_file
 from mochi.reproduce.entries import members
-from mochi.reproduce.record import Files
-from mochi.reproduce.trees import Tree, hashes, read_file
 
 # Packaging these writes files and does nothing else. A `docker_image`, say, is not like that.
 _COMPARABLE = ("archive", "deploy_jar", "jvm_war", "pex_binary")

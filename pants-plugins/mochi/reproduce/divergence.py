@@ -7,10 +7,10 @@ from pathlib import Path
 from textwrap import indent
 from typing import NamedTuple
 
+from mochi.journal.notes import Build
+from mochi.journal.record import differing
+from mochi.journal.trees import Tree, read_file
 from mochi.reproduce.entries import differences, diffoscope_report, only_in
-from mochi.reproduce.journal import Build
-from mochi.reproduce.record import differing
-from mochi.reproduce.trees import Tree, read_file
 
 _MOST_FILES = 10
 _MOST_LINES = 20

@@ -21,14 +21,14 @@ from pants.util.strutil import pluralize, softwrap
 
 from mochi import engine
 from mochi.errors import MochiError
-from mochi.reproduce import journal
+from mochi.journal import notes as journal
+from mochi.journal.notes import FIRST_BUILD, GOAL, SECOND_BUILD, Build, Journal
+from mochi.journal.record import Artifact, Record, causes, differing_files
+from mochi.journal.trees import tree_of
 from mochi.reproduce.bundles import Packages, contents_of, find_packages
 from mochi.reproduce.divergence import describe, first_divergence, shortened
-from mochi.reproduce.journal import FIRST_BUILD, GOAL, SECOND_BUILD, Build, Journal
-from mochi.reproduce.record import Artifact, Record, causes, differing_files
 from mochi.reproduce.recording import artifacts_of, record_of
 from mochi.reproduce.second_build import second_build
-from mochi.reproduce.trees import tree_of
 from mochi.toolchains.machine import Machine
 
 logger = logging.getLogger(__name__)

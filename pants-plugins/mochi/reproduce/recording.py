@@ -12,10 +12,10 @@ from pants.engine.fs import PathGlobs
 from pants.engine.target import SourcesField
 
 from mochi import engine
-from mochi.reproduce.journal import Build, Entry
-from mochi.reproduce.record import Artifact, Files, Record, RecordedStep
-from mochi.reproduce.trees import Leaf, hashes, tree_of
-from mochi.toolchains.compiler import CompilerRequest, find_compiler
+from mochi.bundle.compiler import CompilerRequest, find_compiler
+from mochi.journal.notes import Build, Entry
+from mochi.journal.record import Artifact, Files, Record, RecordedStep
+from mochi.journal.trees import Leaf, hashes, tree_of
 
 
 def _unreproducible_origins(steps: Sequence[Entry]) -> dict[Leaf, Entry]:

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from pants.engine.process import InteractiveProcess
 
-from mochi.reproduce.journal import EXCHANGE_VARIABLE, GOAL
+from mochi.journal.notes import EXCHANGE_VARIABLE, GOAL
 from mochi.toolchains.rules import CACHE_NAME
 
 # The repository must not be on `sys.path`, where its directories could hide Python's packages.

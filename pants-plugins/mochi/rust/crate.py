@@ -11,16 +11,16 @@ from typing import Any
 
 from pants.engine.addresses import Address
 from pants.engine.fs import Digest, PathGlobs, RemovePrefix
-from pants.engine.target import DependenciesRequest, DescriptionField, Target
+from pants.engine.target import DescriptionField
 from pants.util.frozendict import FrozenDict
 
 from mochi import engine
 from mochi.compile.standard_library import standard_library_mount
-from mochi.errors import MochiError
 from mochi.inference.graph import Library, library_sources
 from mochi.inference.program import (
     ProgramRequest,
     enforce_dependency_rules,
+    entry_points,
     find_program,
     target_at,
 )
@@ -34,7 +34,6 @@ from mochi.rust.target_types import (
 from mochi.steps import Step, run_step
 from mochi.target_types import (
     EXTENSION,
-    MochiDependenciesField,
     MochiFileField,
     MochiSourceField,
     StrictIntField,
@@ -59,19 +58,6 @@ class Crate:
     features: tuple[str, ...]
     # Where each C function is declared.
     externs: FrozenDict[str, str]
-
-
-async def entry_points(target: Target) -> Sequence[Address]:
-    if target[MochiFileField].value:
-        return [target.address]
-    direct = await engine.dependencies(DependenciesRequest(target[MochiDependenciesField]))
-    sources = [each.address for each in direct if each.has_field(MochiSourceField)]
-    if not sources:
-        raise MochiError(
-            f"{target.address} has nothing to compile. Set `main` to make a program. To make a "
-            "library, list a `mochi_library` in `dependencies`, or declare one beside it."
-        )
-    return sorted(sources)
 
 
 def _c_globs(libraries: Sequence[Library]) -> PathGlobs:

@@ -37,7 +37,7 @@ def triple_of(platform: str) -> str:
 
 
 class RustMainField(MochiMainField):
-    compile_target = "rust"
+    back_end = "rust"
     help = softwrap(
         """
         The file whose top level is the program, relative to the BUILD file. It needs no

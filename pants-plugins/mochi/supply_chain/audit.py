@@ -8,28 +8,21 @@ from typing import Any
 
 from pants.base.build_root import BuildRoot
 from pants.core.goals.package import OutputPathField
-from pants.engine.addresses import Address
 from pants.engine.console import Console
 from pants.engine.env_vars import CompleteEnvironmentVars
-from pants.engine.fs import EMPTY_DIGEST
 from pants.engine.goal import Goal, GoalSubsystem
 from pants.engine.process import ProcessCacheScope
 from pants.engine.target import Targets
-from pants.jvm.subsystems import JvmSubsystem
 from pants.jvm.target_types import JvmResolveField
 from pants.option.global_options import GlobalOptions
 from pants.option.option_types import StrListOption, StrOption
 from pants.util.strutil import softwrap
 
 from mochi import engine
+from mochi.back_end import BackEnds, find_locks
 from mochi.errors import MochiError
-from mochi.inference.graph import resolve_of
 from mochi.maven.access import access_file, proxies
-from mochi.maven.lockfile import Lockfile, LockfileRequest, PinsRequest, find_lockfile, find_pins
-from mochi.maven.reach import ReachRequest, find_reach
-from mochi.rust.target_types import RustMainField
 from mochi.steps import Step, run_step
-from mochi.supply_chain.crates import CargoLockRequest, read_cargo_lock
 
 
 class AuditSubsystem(GoalSubsystem):
@@ -63,20 +56,6 @@ class Audit(Goal):
     environment_behavior = Goal.EnvironmentBehavior.LOCAL_ONLY
 
 
-async def _current_lockfiles(targets: Targets, jvm: JvmSubsystem) -> list[Lockfile]:
-    """Raises if one is stale, since a clean report on it would say nothing of the sources."""
-    members: dict[str, list[Address]] = {}
-    for target in targets:
-        if target.has_field(JvmResolveField) and not target.has_field(RustMainField):
-            members.setdefault(resolve_of(target, jvm), []).append(target.address)
-    lockfiles = []
-    for resolve, addresses in sorted(members.items()):
-        reach = await find_reach(ReachRequest(tuple(addresses)))
-        await find_pins(PinsRequest(resolve, reach.requirements))
-        lockfiles.append(await find_lockfile(LockfileRequest(resolve)))
-    return [each for each in lockfiles if each.digest != EMPTY_DIGEST]
-
-
 async def _with_their_contents(targets: Targets) -> Targets:
     """A native image, a PEX or an archive has no resolve, but what it is made of has."""
     wrappers = (
@@ -96,22 +75,22 @@ async def audit(
     targets: Targets,
     options: AuditSubsystem,
     console: Console,
-    jvm: JvmSubsystem,
+    back_ends: BackEnds,
     global_options: GlobalOptions,
     environment: CompleteEnvironmentVars,
     root: BuildRoot,
 ) -> Audit:
     targets = await _with_their_contents(targets)
-    lockfiles = await _current_lockfiles(targets, jvm)
-    crates = [target.address for target in targets if target.has_field(RustMainField)]
-    locks = await engine.concurrently(read_cargo_lock(CargoLockRequest(each)) for each in crates)
+    locks = await engine.concurrently(
+        find_locks(each.locks(tuple(t.address for t in targets if back_ends.of(t) is each)))
+        for each in back_ends.by_name.values()
+    )
     variables = proxies(environment)
     if authorities := global_options.ca_certs_path or environment.get("SSL_CERT_FILE"):
         variables["SSL_CERT_FILE"] = os.path.join(root.path, authorities)
     with access_file(variables) as access:
         request = {
-            "lockfiles": {each.path: each.command for each in lockfiles},
-            "cargo_locks": {crate.spec: lock.text for crate, lock in zip(crates, locks)},
+            **{key: value for each in locks for key, value in each.settings.items()},
             "url": options.url,
             "databases": [os.path.join(root.path, path) for path in options.database],
             "ignore": options.ignore,
@@ -121,7 +100,7 @@ async def audit(
             "audit",
             request,
             "Look packages up in OSV",
-            inputs=[each.digest for each in lockfiles],
+            inputs=[digest for each in locks for digest in each.inputs],
             cache_scope=ProcessCacheScope.PER_SESSION,
             fetches=True,
         )

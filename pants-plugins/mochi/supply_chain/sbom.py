@@ -9,17 +9,12 @@ from typing import Any
 from pants.core.goals.package import BuiltPackage, BuiltPackageArtifact
 from pants.engine.addresses import Address
 from pants.engine.fs import CreateDigest, FileContent, FileEntry, MergeDigests
-from pants.jvm.subsystems import JvmSubsystem
 
 from mochi import engine
-from mochi.inference.graph import resolve_of
+from mochi.back_end import BackEnds, take_inventory
 from mochi.inference.program import target_at
-from mochi.maven.lockfile import Pins, PinsRequest, find_pins
-from mochi.maven.reach import ReachRequest, find_reach
-from mochi.rust.target_types import RustMainField
 from mochi.steps import Step, run_step
 from mochi.subsystem import MochiSubsystem
-from mochi.supply_chain.crates import CargoLockRequest, read_cargo_lock
 from mochi.supply_chain.document import render_sbom
 from mochi.toolchains.rules import Tool, find_toolchain
 
@@ -27,24 +22,21 @@ from mochi.toolchains.rules import Tool, find_toolchain
 @dataclass(frozen=True)
 class SbomRequest:
     package: BuiltPackage
-    # The `mochi_jvm_binary` or `mochi_rust_crate` that it was made from.
+    # The target of the program that it was made from.
     program: Address
     # The toolchains whose own libraries it carries.
     embeds: tuple[Tool, ...] = ()
 
 
 @engine.rule(desc="Write a bill of materials")
-async def with_sbom(request: SbomRequest, mochi: MochiSubsystem, jvm: JvmSubsystem) -> BuiltPackage:
+async def with_sbom(
+    request: SbomRequest, mochi: MochiSubsystem, back_ends: BackEnds
+) -> BuiltPackage:
     package = request.package
     if not mochi.sbom:
         return package
     target = await target_at(request.program)
-    pins, cargo_lock = Pins(), ""
-    if target.has_field(RustMainField):
-        cargo_lock = (await read_cargo_lock(CargoLockRequest(target.address))).text
-    else:
-        reach = await find_reach(ReachRequest((target.address,)))
-        pins = await find_pins(PinsRequest(resolve_of(target, jvm), reach.requirements))
+    contents = await take_inventory(back_ends.of(target).inventory(target.address))
     toolchains = await engine.concurrently(find_toolchain(tool) for tool in request.embeds)
     files = [each for each in await engine.entries(package.digest) if isinstance(each, FileEntry)]
     # The artifact's one file, or the directory of its many.
@@ -54,9 +46,7 @@ async def with_sbom(request: SbomRequest, mochi: MochiSubsystem, jvm: JvmSubsyst
             "sbom",
             {
                 "name": path,
-                "jars": [pin.to_json() for pin in pins.jars],
-                "declared": [pin.coordinate for pin in pins.direct],
-                "cargo_lock": cargo_lock,
+                **contents.settings,
                 "platforms": {each.tool.value: each.version for each in toolchains},
             },
             f"List the contents of {path}",

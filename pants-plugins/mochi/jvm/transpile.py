@@ -10,8 +10,9 @@ from pants.engine.fs import Digest, DigestSubset, PathGlobs
 from pants.util.frozendict import FrozenDict
 
 from mochi import engine
-from mochi.compile.request import LibraryRequest, classpath_of, imports_of, tools_for
+from mochi.compile.request import LibraryRequest, imports_of
 from mochi.inference.graph import library_sources
+from mochi.jvm.classpath import java_of
 from mochi.steps import Step, failure_text, try_step
 
 
@@ -66,19 +67,19 @@ async def transpile(request: LibraryRequest) -> Transpiled:
         return Transpiled()
     library = request.library
     sources = await library_sources([library])
-    classpath = await classpath_of(request)
+    host = await java_of(request)
     outputs = {kind: request.file(kind) for kind in ("interface", "stubs", "java", "shared")}
     step = Step(
         "transpile",
         {
-            **request.to_json(imports, classpath),
+            **request.to_json(imports, host),
             **outputs,
             "base_package": request.options.base_package,
         },
         f"Transpile {library.name}",
-        inputs=[sources, classpath.digest, *(each.interface for each in surfaces)],
+        inputs=[sources, *host.inputs, *(each.interface for each in surfaces)],
         output_files=list(outputs.values()),
-        tools=tools_for(request),
+        tools=host.tools,
     )
     result = await try_step(step)
     if result.exit_code != 0:

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from typing import Any
 
-from mochi.mixed import entries, foreign, inference, jdks, repack, resources, symbols
+from mochi.jvm.mixed import entries, inference, jdks, resources, symbols
 
 
 def rules() -> list[Any]:
-    modules = (entries, foreign, inference, jdks, repack, resources, symbols)
+    modules = (entries, inference, jdks, resources, symbols)
     return [rule for module in modules for rule in module.rules()]

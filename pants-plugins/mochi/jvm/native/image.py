@@ -24,7 +24,7 @@ from mochi.digests import renamed
 from mochi.errors import MochiError
 from mochi.inference.program import target_at
 from mochi.jvm.jar import JarRequest, build_jar
-from mochi.native import target_types as fields
+from mochi.jvm.native import target_types as fields
 from mochi.steps import Step, run_step
 from mochi.supply_chain.sbom import SbomRequest, with_sbom
 from mochi.target_types import MochiJvmMainField

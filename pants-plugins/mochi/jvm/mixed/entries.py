@@ -19,17 +19,17 @@ from pants.jvm.compile import (
 from pants.jvm.subsystems import JvmSubsystem
 
 from mochi import engine
-from mochi.compile.javac import RuntimeRequest, build_runtime, compile_libraries, compile_library
 from mochi.compile.request import library_requests
-from mochi.compile.transpile import transpile
 from mochi.errors import MochiError
 from mochi.inference.program import ProgramRequest, find_program
 from mochi.inference.scan import Headers
+from mochi.jvm.foreign import refuse_mixed_cycle
+from mochi.jvm.javac import RuntimeRequest, build_runtime, compile_libraries, compile_library
+from mochi.jvm.transpile import transpile
 from mochi.maven import calls
 from mochi.maven.fetch import FetchRequest, fetch_jars
 from mochi.maven.lockfile import PinsRequest, find_pins
 from mochi.maven.requirements import requirements_of
-from mochi.mixed.foreign import refuse_mixed_cycle
 from mochi.subsystem import MochiSubsystem
 from mochi.target_types import MochiLibrarySourcesField, MochiSourceField
 

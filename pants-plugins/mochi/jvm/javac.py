@@ -11,11 +11,12 @@ from pants.engine.fs import EMPTY_DIGEST, Digest, MergeDigests
 from pants.jvm.subsystems import JvmSubsystem
 
 from mochi import engine
-from mochi.compile.request import LibraryRequest, classpath_of, library_requests
+from mochi.compile.request import LibraryRequest, library_requests
 from mochi.compile.standard_library import standard_library_mount
-from mochi.compile.transpile import Bundle, transpile
 from mochi.errors import MochiError
 from mochi.inference.program import ProgramRequest, find_program
+from mochi.jvm.classpath import java_of
+from mochi.jvm.transpile import Bundle, transpile
 from mochi.steps import Step, failure_text, run_step, try_step
 from mochi.subsystem import MochiSubsystem
 from mochi.toolchains.rules import CACHE_PATH, Tool
@@ -95,18 +96,18 @@ async def _javac(
     mochi: MochiSubsystem,
 ) -> CompiledLibrary:
     runtime = await build_runtime(RuntimeRequest())
-    classpath = await classpath_of(request)
+    called = await java_of(request)
     step = Step(
         "javac",
         {
             "java": [each.path for each in java],
             "stubs": [each.path for each in stubs],
-            "classpath": [f"{_RUNTIME_MOUNT}/{runtime.jar}", *classpath.paths],
+            "classpath": [f"{_RUNTIME_MOUNT}/{runtime.jar}", *called.settings["classpath"]],
             "output": jar,
             **_javac_settings(mochi),
         },
         description,
-        inputs=[classpath.digest, *(each.digest for each in (*java, *stubs))],
+        inputs=[*called.inputs, *(each.digest for each in (*java, *stubs))],
         mounts={_RUNTIME_MOUNT: runtime.digest},
         output_files=[jar],
         tools=[Tool.JDK],

@@ -16,7 +16,7 @@ from pants.util.logging import LogLevel
 from mochi import engine
 from mochi.bundle import build_pex
 from mochi.errors import MochiError
-from mochi.reproduce.journal import Journal, run_noted
+from mochi.journal.notes import Journal, run_noted
 from mochi.subsystem import MochiSubsystem
 from mochi.toolchains.machine import stamp
 from mochi.toolchains.rules import CACHE_NAME, CACHE_PATH, Tool, Toolchain, find_toolchain

@@ -26,8 +26,7 @@ from mochi import engine
 from mochi.errors import MochiError
 from mochi.inference.graph import GraphRequest, resolve_of
 from mochi.inference.program import target_at
-from mochi.maven.reach import is_foreign_source
-from mochi.mixed.jdk_settings import (
+from mochi.jvm.mixed.jdk_settings import (
     SYSTEM,
     Jdk,
     Settings,
@@ -36,7 +35,8 @@ from mochi.mixed.jdk_settings import (
     lines_to_add,
     release_in_name,
 )
-from mochi.mixed.symbols import find_packages
+from mochi.jvm.mixed.symbols import find_packages
+from mochi.maven.reach import is_foreign_source
 from mochi.toolchains.rules import OLDEST_JDK
 
 _prepare_jdk = engine.bridge(

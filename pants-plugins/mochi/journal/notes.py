@@ -20,8 +20,8 @@ from pants.option.options_bootstrapper import OptionsBootstrapper
 from pants.util.frozendict import FrozenDict
 
 from mochi import engine
-from mochi.reproduce.record import Files
-from mochi.reproduce.trees import Leaf, Tree, digest_of, tree_of
+from mochi.journal.record import Files
+from mochi.journal.trees import Leaf, Tree, digest_of, tree_of
 from mochi.toolchains.rules import Toolchain
 
 GOAL = "mochi-reproduce"

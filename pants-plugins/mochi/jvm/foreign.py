@@ -17,10 +17,10 @@ from pants.jvm.compile import (
 
 from mochi import engine
 from mochi.errors import MochiError
+from mochi.jvm.repack import RepackRequest, is_zipped_by_pants, repack
 from mochi.maven import calls
 from mochi.maven.lockfile import LockfileRequest, find_lockfile
 from mochi.maven.reach import is_foreign_source
-from mochi.mixed.repack import RepackRequest, is_zipped_by_pants, repack
 from mochi.target_types import MochiFileField
 from mochi.toolchains.rules import Tool, find_toolchain
 

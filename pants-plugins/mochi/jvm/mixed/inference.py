@@ -29,9 +29,8 @@ from mochi.inference.dependencies import MochiInferenceFieldSet
 from mochi.inference.graph import resolve_of
 from mochi.inference.program import target_at
 from mochi.inference.scan import Header, Headers
-from mochi.maven import calls
+from mochi.jvm.mixed.jdks import PantsJdksRequest, find_pants_jdks
 from mochi.maven.reach import is_foreign_source
-from mochi.mixed.jdks import PantsJdksRequest, find_pants_jdks
 from mochi.target_types import MochiDependenciesField, MochiFileField
 
 
@@ -118,7 +117,7 @@ async def infer_java_dependencies(
         jdks.refuse_a_hang(jdks.default)
         mapping = (await map_all_symbols(AllSymbolsRequest())).mapping
     target = await target_at(request.field_set.address)
-    explicit = await calls.explicit_dependencies(
+    explicit = await engine.explicit_dependencies(
         DependenciesRequest(target[MochiDependenciesField])
     )
     found = set()
