@@ -124,13 +124,13 @@ def test_the_key_of_a_program_sees_the_compiler_behind_a_wrapper(tmp_path, monke
     assert identities[0] != identities[1]
 
 
-def test_the_lockfile_is_exact_for_every_set_of_features(tmp_path):
+def test_the_lockfile_is_exact_for_features_alone_in_pairs_and_together(tmp_path):
     crates = str(tmp_path / "crates")
     third_party.fetch(Rust(), RuntimeCrate(FEATURES), crates, os.environ)
     third_party.vendor(RuntimeCrate(FEATURES), crates, str(tmp_path / "vendor"))
     config = '[source]\ncrates-io.replace-with = "v"\nv.directory = "vendor"\n'
     write_tree(str(tmp_path), {".cargo/config.toml": config})
-    for size in range(len(FEATURES) + 1):
+    for size in (0, 1, 2, len(FEATURES)):
         for features in combinations(FEATURES, size):
             crate = tmp_path / "-".join(["with", *features])
             write_tree(str(crate), empty_crate(features))

@@ -79,7 +79,12 @@ class RuntimeCrate:
             "package": package,
             "lib": {"name": LIBRARY},
             "features": self._features,
-            "dependencies": {n: self._manifest["dependencies"][n] for n in self._dependencies},
+            "dependencies": self._needed(self._manifest),
+            **{
+                f"target.'{platforms}'.dependencies": needed
+                for platforms, table in self._manifest["target"].items()
+                if (needed := self._needed(table))
+            },
             "lints.rust": {"unexpected_cfgs": known},
         }
         return toml_text(tables)
@@ -101,6 +106,9 @@ class RuntimeCrate:
                 short = (e.split()[0] if names.count(e.split()[0]) == 1 else e for e in edges)
                 lines += ["dependencies = [", *(f' "{edge}",' for edge in short), "]"]
         return "\n".join(lines) + "\n"
+
+    def _needed(self, table: dict[str, Any]) -> dict[str, Any]:
+        return {n: spec for n, spec in table["dependencies"].items() if n in self._dependencies}
 
     def _own_edges(self) -> list[str]:
         edges = self._find(NAME).get("dependencies", ())
