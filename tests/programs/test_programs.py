@@ -14,7 +14,6 @@ directory, so it can read data files. Comments at the top of a program may say:
 With MOCHI_UPDATE=1, the .out and .err files that do not match are written again.
 """
 
-import os
 import re
 import shlex
 from pathlib import Path
@@ -22,6 +21,7 @@ from pathlib import Path
 import pytest
 
 from tests.batch import BACK_ENDS, Program, Stage
+from tests.snapshots.updating import assert_holds
 
 HERE = Path(__file__).parent
 
@@ -50,12 +50,6 @@ CASES = [
     for path in sorted(HERE.rglob("*.mochi"))
     if path.with_suffix(".out").exists() or path.with_suffix(".err").exists()
 ]
-
-
-def assert_holds(path, actual):
-    if os.environ.get("MOCHI_UPDATE"):
-        path.write_bytes(actual.encode(errors="surrogateescape"))
-    assert actual == path.read_bytes().decode(errors="surrogateescape")
 
 
 @pytest.mark.parametrize(

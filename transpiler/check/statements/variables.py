@@ -70,8 +70,6 @@ def declare(cx: Body, node: tree.Let, scope: Scope, top_level: bool, out: list[i
 
 def assign(cx: Body, node: tree.Assign, out: list[ir.Stmt]) -> None:
     target = node.target
-    if not isinstance(target, tree.Name) and target.optional:
-        raise cx.refuse(target, "a place that may be absent cannot be assigned")
     symbol = names.symbol_of(cx, target)
     if isinstance(target, tree.Name) or (symbol is not None and isinstance(target, tree.Field)):
         if isinstance(symbol, Local):
