@@ -1,8 +1,9 @@
 """Every message with which the compiler refuses a program.
 
-A file of errors/ holds cases: `== title`, a program, `--`, and what the compiler says. In a program,
-`// file: NAME` starts another file, and a first line `// target: NAME` chooses one. `«text×N»` stands
-for the text N times, in which `#` counts. With MOCHI_UPDATE=1, what differs is written again.
+A file of errors/ holds cases: `== title`, a program, `--`, and what the compiler says. In a
+program, `// file: NAME` starts another file, and a first line `// target: NAME` chooses one.
+`«text*N»` stands for the text N times, in which `#` counts. With MOCHI_UPDATE=1, what differs is
+written again.
 """
 
 import ast
@@ -40,7 +41,7 @@ def repeated(match):
 
 
 def said_of(program, directory):
-    text = re.sub(r"«(.*?)×(\d+)»", repeated, program)
+    text = re.sub(r"«(.*?)\*(\d+)»", repeated, program)
     _, *parts = re.split(r"(?m)^// file: (.*)\n", f"// file: main.mochi\n{text}")
     write_tree(str(directory), dict(zip(parts[::2], parts[1::2], strict=True)))
     target = re.match(r"(?:// target: (\S+))?", program)[1] or "jvm"

@@ -124,7 +124,10 @@ class SplitProgram:
                 is_type = token[0] in "UA" and token[-1].isdigit()
                 pool = own_types if is_type else own_values if is_value else []
                 if is_own and pool and (token in owners or self._random.random() < 0.3):
-                    library.names[token] = pool.pop()
+                    name = pool.pop()
+                    # In a pattern, a name with a capital is taken for a misspelled variant.
+                    if token in owners or is_type or not name[0].isupper():
+                        library.names[token] = name
 
     def _declared_in(self, home: int) -> list[Declaration]:
         return [each for each in self._draft.declarations if self._homes[each.name] == home]

@@ -63,7 +63,7 @@ def test_a_faster_form_is_chosen_only_where_it_fits(sign, with_it, without_it, t
         source.write_text(text, encoding="utf-8")
         build = ["build", "--target", "jvm-source", "--source-root", tmp_path, "-o", out, source]
         assert mochic([*map(str, build)]) == 0
-        return next(out.rglob("*Impl.java")).read_text(encoding="utf-8")
+        return next(out.glob("dev/mochi/user/*/*Impl.java")).read_text(encoding="utf-8")
 
     assert sign in java("fits", with_it)
     assert sign not in java("other", without_it)

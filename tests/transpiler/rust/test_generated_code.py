@@ -52,6 +52,28 @@ def test_only_a_record_that_changes_is_shared(generated):
     assert "pub name: Str,\n    pub count: Slot<i64>," in code
 
 
+def test_only_what_can_close_a_cycle_is_tracked(generated):
+    source = """\
+        type Tree { size: int, children: list<Tree> }
+        type Ring { next: Ring? }
+        type Button { press: (fun(): int)?, count: int }
+        let tree = Tree { size: 1, children: [] }
+        tree.size = 2
+        let ring = Ring {}
+        ring.next = ring
+        fun wired(step: int): Button {
+          let button = Button { count: 0 }
+          button.press = fun(): int => button.count + step
+          return button
+        }
+        fun sizer(tree: Tree): fun(): bool { return fun(): bool => tree.size > 0 }
+        print(sizer(tree)(), wired(1).count)
+        """
+    code = generated({"cycles.mochi": source})
+    assert set(re.findall(r'"(\w+)" CYCLIC', code)) == {"Ring", "Button"}
+    assert code.count("Fun::holding") == code.count("Fun::new") == 1
+
+
 def test_the_api_is_plain(generated):
     source = """\
         export type Account { owner: string, cents: int }

@@ -1,5 +1,7 @@
 //! Reading and writing the digits of numbers.
 
+use alloc::format;
+
 use super::Str;
 use crate::any::Any;
 use crate::fault::{fault, Site};
@@ -23,6 +25,10 @@ impl Str {
     }
 
     pub(crate) fn digits(float: f64) -> Self {
-        alloc::format!("{float:e}").into()
+        let shortest = format!("{float:e}");
+        // Of two that are equally near, this takes the greater, and other platforms the even one.
+        let places = shortest.find('e').unwrap_or_default().saturating_sub(2);
+        let even = (places >= 15).then(|| format!("{float:.places$e}"));
+        even.filter(|it| it.parse() == Ok(float)).unwrap_or(shortest).into()
     }
 }
