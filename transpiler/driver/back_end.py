@@ -41,7 +41,7 @@ class BackEnd:
     def checking_options(self, request: BuildRequest) -> Options:
         return Options(self.target, request.strict_int, tests=True)
 
-    def host_classes(self, class_path: Sequence[str]) -> Callable[[], ClassPath] | None:
+    def host_classes(self, class_path: Sequence[str], cache: str) -> Callable[[], ClassPath] | None:
         """What a step's library may import, if the back end runs inside Java."""
         return None
 

@@ -30,5 +30,5 @@ def options(request: dict[str, Any], back_end: BackEnd) -> Options:
         back_end.target,
         request["library"]["strict_int"],
         request["tests"],
-        java_classes=back_end.host_classes(request["classpath"]),
+        java_classes=back_end.host_classes(request["classpath"], request["cache"]),
     )

@@ -36,10 +36,10 @@ class JvmBackEnd(BackEnd):
 
         return jvm_options(request, jars_of(request), tests=True)
 
-    def host_classes(self, class_path: Sequence[str]) -> Callable[[], ClassPath]:
+    def host_classes(self, class_path: Sequence[str], cache: str) -> Callable[[], ClassPath]:
         from transpiler.jvm.toolchain.java_classes import JavaClasses
 
-        return JavaClasses(list(class_path))
+        return JavaClasses(list(class_path), cache)
 
     def command(self, request: BuildRequest, tests: bool = False) -> list[str] | None:
         from transpiler.jvm.packaging.formats import command

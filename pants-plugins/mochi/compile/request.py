@@ -21,6 +21,7 @@ from mochi.target_types import (
     MochiSourceField,
     StrictIntField,
 )
+from mochi.toolchains.rules import CACHE_PATH
 
 
 @dataclass(frozen=True)
@@ -49,6 +50,7 @@ class LibraryRequest:
             "target": self.options.target,
             "tests": self.tests,
             "classpath": host.settings.get("classpath", ()),
+            "cache": CACHE_PATH,
             "interfaces": {each.library.name: each.file("interface") for each in imports},
             "interface": self.file("interface"),
         }

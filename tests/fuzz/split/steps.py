@@ -58,7 +58,7 @@ class StepBuild:
             interfaces = {other: _file(other, "interface") for other in imported}
             outputs = {kind: _file(name, kind) for kind in ("interface", "stubs", "java", "shared")}
             request = {"library": library, "interfaces": interfaces, **outputs, "classpath": []}
-            request |= {"target": "jvm", "tests": False, "base_package": None}
+            request |= {"target": "jvm", "tests": False, "base_package": None, "cache": None}
             inputs = _only(sources, library["files"]) | _only(made, interfaces.values())
             written, said = self.run("transpile", request, inputs)
             made |= written

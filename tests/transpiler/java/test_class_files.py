@@ -69,7 +69,7 @@ def damaged(data, chance):
 
 
 def test_a_damaged_class_gives_a_program_or_a_located_error(classes):
-    jdk, outcomes = jdk_classes(find_jdk()), set()
+    jdk, outcomes = jdk_classes(find_jdk(), Cache()), set()
     for seed in range(ROUNDS):
         chance = random.Random(seed)
         name = chance.choice(sorted(classes))
@@ -80,6 +80,17 @@ def test_a_damaged_class_gives_a_program_or_a_located_error(classes):
         except CompileError as error:
             outcomes.add("refused" if str(error).startswith("main.mochi:") else (seed, str(error)))
     assert outcomes == {"compiled", "refused"}
+
+
+def test_the_jdk_gives_the_same_classes_with_a_cache_and_without(tmp_path):
+    (tmp_path / "file").touch()
+    for root in ("cache", "cache", "file/cache"):
+        jdk = jdk_classes(find_jdk(), Cache(str(tmp_path / root)))
+        assert "max" in read_class(jdk.read("java/lang/Math")).methods
+        assert "Map$Entry" in jdk.classes_in("java/util")
+        assert jdk.read("java/lang/Absent") is jdk.read("com/acme/Shapes") is None
+        packages = ("java/sql", "jdk/internal/misc", "jdk/incubator/vector")
+        assert [jdk.exports(each) for each in packages] == [True, False, False]
 
 
 def test_every_truncation_is_refused(classes):
@@ -95,7 +106,7 @@ def test_names_beyond_ascii_are_read(classes):
 
 def test_a_class_that_extends_itself_is_an_error(classes):
     looped = classes["com/acme/Shapes"].replace(b"com/acme/Hidden", b"com/acme/Shapes")
-    path = ClassPath([jdk_classes(find_jdk()), InMemory({"com/acme/Shapes": looped})], 21)
+    path = ClassPath([jdk_classes(find_jdk(), Cache()), InMemory({"com/acme/Shapes": looped})], 21)
     with pytest.raises(CompileError, match="the supertypes of `com/acme/Shapes` never end"):
         compiled('import "java/com/acme/Shapes"\nShapes.pick(1)', lambda: path)
 

@@ -8,6 +8,7 @@ from collections.abc import Iterable
 from functools import cached_property
 from zipfile import BadZipFile, ZipFile
 
+from transpiler.driver.cache import Cache
 from transpiler.driver.errors import BuildError
 from transpiler.driver.files import read_bytes
 from transpiler.java_api import RELEASE
@@ -21,10 +22,10 @@ _MAX_CLASS_BYTES = 64 << 20
 _ZIP_ERRORS = (BadZipFile, zlib.error, OSError, EOFError, RuntimeError, ValueError)
 
 
-def open_class_path(paths: Iterable[str]) -> ClassPath:
+def open_class_path(paths: Iterable[str], cache: str | None = None) -> ClassPath:
     try:
         jdk = find_jdk()
-        sources: list[ClassSource] = [jdk_classes(jdk)]
+        sources: list[ClassSource] = [jdk_classes(jdk, Cache(cache))]
     except (BuildError, OSError) as error:
         raise ClassFileError(f"calling Java needs a JDK: {error}") from None
     sources += [_Directory(path) if os.path.isdir(path) else _Jar(path) for path in paths]

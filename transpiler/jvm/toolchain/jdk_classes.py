@@ -1,165 +1,138 @@
-"""The classes of Java 21, from the same files in which javac finds them."""
+"""The classes of Java 21, from the same places in which javac finds them."""
 
 from __future__ import annotations
 
-import mmap
+import marshal
 import os
-import struct
-import zlib
 from collections.abc import Iterable
-from functools import cached_property
-from zipfile import ZipFile
+from io import BufferedReader
 
+from transpiler.driver.cache import Cache, digest
+from transpiler.driver.errors import BuildError
+from transpiler.driver.files import read_bytes, write_tree
 from transpiler.java_api import RELEASE
 from transpiler.java_api.class_file import exported_packages
+from transpiler.java_api.class_path import ClassSource
 from transpiler.java_api.errors import ClassFileError
 from transpiler.jvm.toolchain.jdk import Jdk
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    import subprocess
+
 # How `ct.sym` names a release: 8, 9, A, B and so on.
 _RELEASE_LETTER = chr(ord("A") + RELEASE - 10)
+# javac resolves such a module only when it is asked to.
+_INCUBATOR = "jdk.incubator."
+_TOOL = os.path.join(os.path.dirname(__file__), "JdkPackages.java")
 
 
-def jdk_classes(jdk: Jdk) -> _JdkClasses:
+def jdk_classes(jdk: Jdk, cache: Cache) -> ClassSource:
     if jdk.feature == RELEASE:
-        return _ModuleImage(os.path.join(jdk.home, "lib", "modules"))
+        return _OwnRelease(jdk, cache)
     return _EarlierRelease(os.path.join(jdk.home, "lib", "ct.sym"))
 
 
-class _JdkClasses:
-    origin = "the JDK"
-
-    def __init__(self) -> None:
-        self._exported: dict[str, set[str]] = {}
-
-    def _modules_with(self, package: str) -> list[str]:
-        raise NotImplementedError
-
-    def _read(self, module: str, name: str) -> bytes | None:
-        raise NotImplementedError
-
-    def classes_in(self, package: str) -> Iterable[str]:
-        raise NotImplementedError
-
-    def read(self, name: str) -> bytes | None:
-        modules = self._modules_with(name.rpartition("/")[0])
-        return next(filter(None, (self._read(module, name) for module in modules)), None)
-
-    def exports(self, package: str) -> bool:
-        # javac resolves an incubator module only when it is asked to.
-        modules = [m for m in self._modules_with(package) if not m.startswith("jdk.incubator.")]
-        for module in modules:
-            if module not in self._exported:
-                declaration = self._read(module, "module-info")
-                self._exported[module] = exported_packages(declaration) if declaration else set()
-        return any(package in self._exported[module] for module in modules)
-
-
-class _EarlierRelease(_JdkClasses):
+class _EarlierRelease:
     """`ct.sym` is a zip of `RELEASES/MODULE/CLASS.sig`, which are class files without code."""
 
+    origin = "the JDK"
+
     def __init__(self, path: str) -> None:
-        super().__init__()
+        from zipfile import ZipFile
+
         self._archive = ZipFile(path)
         self._entries: dict[tuple[str, str], str] = {}
+        # By package, the module of each class.
         self._packages: dict[str, dict[str, str]] = {}
+        self._exported: dict[str, set[str]] = {}
         for entry in self._archive.namelist():
             if entry.endswith(".sig") and _RELEASE_LETTER in entry.partition("/")[0]:
                 _, module, name = entry.removesuffix(".sig").split("/", 2)
                 package, _, simple = name.rpartition("/")
                 self._entries[module, name] = entry
-                self._packages.setdefault(package, {})[simple] = module
+                if package:
+                    self._packages.setdefault(package, {})[simple] = module
 
-    def _modules_with(self, package: str) -> list[str]:
-        return sorted(set(self._packages.get(package, {}).values())) if package else []
+    def read(self, name: str) -> bytes | None:
+        package, _, simple = name.rpartition("/")
+        return self._read(self._packages.get(package, {}).get(simple, ""), name)
+
+    def exports(self, package: str) -> bool:
+        modules = {
+            m for m in self._packages.get(package, {}).values() if not m.startswith(_INCUBATOR)
+        }
+        for module in modules - self._exported.keys():
+            declaration = self._read(module, "module-info")
+            self._exported[module] = exported_packages(declaration) if declaration else set()
+        return any(package in self._exported[module] for module in modules)
+
+    def classes_in(self, package: str) -> Iterable[str]:
+        return self._packages.get(package, {})
 
     def _read(self, module: str, name: str) -> bytes | None:
         entry = self._entries.get((module, name))
         return self._archive.read(entry) if entry else None
 
-    def classes_in(self, package: str) -> Iterable[str]:
-        return self._packages.get(package, {})
 
+class _OwnRelease:
+    """`ct.sym` lacks these, so the JDK is asked for each package, once on a machine."""
 
-class _ModuleImage(_JdkClasses):
-    """`lib/modules`, in the jimage format: a perfect hash table from paths to attributes."""
+    origin = "the JDK"
 
-    _HEADER = struct.Struct("=7I")
-    _MAGIC = 0xCAFEDADA
-    _MULTIPLIER = 0x01000193
-    _COMPRESSION_HEADER_SIZE = 29
-    _MODULE, _PARENT, _BASE, _EXTENSION, _OFFSET, _COMPRESSED, _SIZE = range(1, 8)
+    def __init__(self, jdk: Jdk, cache: Cache) -> None:
+        self._jdk = jdk
+        self._cache = cache
+        self._key = digest(jdk.identity(), read_bytes(_TOOL))
+        self._tool: subprocess.Popen[bytes] | None = None
+        self._answers: dict[str, dict[str, bytes]] = {}
+        self._modules = self._answer("")
 
-    def __init__(self, path: str) -> None:
-        super().__init__()
-        with open(path, "rb") as file:
-            self._image = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
-        magic, _, _, _, self._slots, locations, strings = self._HEADER.unpack_from(self._image)
-        if magic != self._MAGIC:
-            raise ClassFileError(f"{path} is not a module image", "install the JDK again")
-        self._offsets = self._HEADER.size + 4 * self._slots
-        self._locations = self._offsets + 4 * self._slots
-        self._strings = self._locations + locations
-        self._contents = self._strings + strings
+    def read(self, name: str) -> bytes | None:
+        package, _, simple = name.rpartition("/")
+        return self.classes_in(package).get(simple)
 
-    def _modules_with(self, package: str) -> list[str]:
-        listing = self._resource(f"/packages/{package.replace('/', '.')}") if package else None
-        rows = struct.iter_unpack("=II", listing or b"")
-        return [self._string(module) for is_empty, module in rows if not is_empty]
+    def exports(self, package: str) -> bool:
+        module = self._modules.get(package, b"").decode()
+        return module.startswith("+") and not module.startswith(_INCUBATOR, 1)
 
-    def _read(self, module: str, name: str) -> bytes | None:
-        return self._resource(f"/{module}/{name}.class")
+    def classes_in(self, package: str) -> dict[str, bytes]:
+        module = self._modules.get(package)
+        return self._answer(f"{module[1:].decode()}/{package}") if module else {}
 
-    def classes_in(self, package: str) -> Iterable[str]:
-        return self._classes_by_package.get(package, ()) if self._modules_with(package) else ()
+    def _answer(self, question: str) -> dict[str, bytes]:
+        def keep(home: str) -> None:
+            write_tree(home, {"answer": marshal.dumps(self._ask(question))})
 
-    @cached_property
-    def _classes_by_package(self) -> dict[str, list[str]]:
-        found: dict[str, list[str]] = {}
-        for location in map(self._location, range(self._slots)):
-            if self._string(location[self._EXTENSION]) == "class":
-                package = self._string(location[self._PARENT])
-                found.setdefault(package, []).append(self._string(location[self._BASE]))
-        return found
+        if question not in self._answers:
+            try:
+                home = self._cache.entry("jdk-packages", digest(self._key, question), keep)
+                self._answers[question] = marshal.loads(read_bytes(f"{home}/answer"))
+            except (BuildError, OSError):
+                # Checking writes nothing else, so it also works where no cache can be kept.
+                self._answers[question] = self._ask(question)
+        return self._answers[question]
 
-    def _resource(self, path: str) -> bytes | None:
-        key = path.encode()
-        hint = self._int(self._HEADER.size, self._hash(key, self._MULTIPLIER))
-        if hint == 0:
-            return None
-        location = self._location(-1 - hint if hint < 0 else self._hash(key, hint))
-        if self._path(location) != path:
-            return None
-        start, compressed = self._contents + location[self._OFFSET], location[self._COMPRESSED]
-        if not compressed:
-            return self._image[start : start + location[self._SIZE]]
+    def _ask(self, question: str) -> dict[str, bytes]:
+        from transpiler.jvm.toolchain.javac.job import read_classes
+
+        tool = self._tool = self._tool or self._start()
+        assert tool.stdin is not None and isinstance(tool.stdout, BufferedReader)
         try:
-            packed = self._image[start + self._COMPRESSION_HEADER_SIZE : start + compressed]
-            return zlib.decompress(packed)
-        except zlib.error:
-            raise ClassFileError("its modules are compressed, and not with zip") from None
+            os.write(tool.stdin.fileno(), f"{question}\n".encode())
+            return read_classes(tool.stdout)
+        except (EOFError, BrokenPipeError):
+            message = f"{self._jdk.tool('java')} stopped before it had listed its classes"
+            raise ClassFileError(message, "install the JDK again") from None
 
-    def _hash(self, key: bytes, seed: int) -> int:
-        for byte in key:
-            seed = (seed * self._MULTIPLIER ^ byte) & 0x7FFFFFFF
-        return seed % int(self._slots)
+    def _start(self) -> subprocess.Popen[bytes]:
+        import subprocess
+        import weakref
 
-    def _int(self, table: int, index: int) -> int:
-        return int(struct.unpack_from("=i", self._image, table + 4 * index)[0])
+        from transpiler.jvm.toolchain.javac.session import ENVIRONMENT, JVM_OPTIONS
 
-    def _string(self, offset: int) -> str:
-        start = self._strings + offset
-        return self._image[start : self._image.find(b"\0", start)].decode(errors="replace")
-
-    def _location(self, slot: int) -> list[int]:
-        """Each attribute is a byte that holds its kind and its length, then a big-endian value."""
-        attributes = [0] * 8
-        position = self._locations + self._int(self._offsets, slot)
-        while kind := self._image[position] >> 3:
-            end = position + 2 + (self._image[position] & 7)
-            attributes[kind], position = int.from_bytes(self._image[position + 1 : end]), end
-        return attributes
-
-    def _path(self, location: list[int]) -> str:
-        module, parent, base, extension = map(self._string, location[self._MODULE : self._OFFSET])
-        stem = "/".join(filter(None, (module, parent, base)))
-        return f"/{stem}.{extension}" if extension else f"/{stem}"
+        command, pipe = [self._jdk.tool("java"), *JVM_OPTIONS, _TOOL], subprocess.PIPE
+        tool = subprocess.Popen(command, stdin=pipe, stdout=pipe, env=ENVIRONMENT)
+        # It ends with its input.
+        weakref.finalize(self, tool.communicate)
+        return tool

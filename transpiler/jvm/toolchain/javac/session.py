@@ -20,11 +20,11 @@ if TYPE_CHECKING:
 TOOL_SOURCES = os.path.join(os.path.dirname(__file__), "tool")
 # The JVM reads paths in the locale's encoding. The user's JAVA_TOOL_OPTIONS are for their programs.
 ENVIRONMENT = {"LC_ALL": "C.UTF-8"}
-_JVM_OPTIONS = ("-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-XX:-UsePerfData", "-Xlog:disable")
+JVM_OPTIONS = ("-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-XX:-UsePerfData", "-Xlog:disable")
 
 
 def tool_key(jdk: Jdk) -> str:
-    return digest(jdk.identity(), _JVM_OPTIONS, read_tree(TOOL_SOURCES))
+    return digest(jdk.identity(), JVM_OPTIONS, read_tree(TOOL_SOURCES))
 
 
 def tool_command(jdk: Jdk, cache: Cache) -> list[str]:
@@ -35,7 +35,7 @@ def tool_command(jdk: Jdk, cache: Cache) -> list[str]:
 
 def _command(jdk: Jdk, home: str, archive_option: str) -> list[str]:
     return [
-        *(jdk.tool("java"), *_JVM_OPTIONS, f"-XX:{archive_option}={home}/tool.jsa"),
+        *(jdk.tool("java"), *JVM_OPTIONS, f"-XX:{archive_option}={home}/tool.jsa"),
         *("-cp", f"{home}/tool.jar", "dev.mochi.javac.Main"),
     ]
 
@@ -47,7 +47,7 @@ def _build_tool(jdk: Jdk, home: str) -> None:
     from transpiler.jvm.jar.merge import write_jar
 
     sources = {name: data.decode() for name, data in read_tree(TOOL_SOURCES).items()}
-    javac = [jdk.tool("javac"), *(f"-J{option}" for option in _JVM_OPTIONS)]
+    javac = [jdk.tool("javac"), *(f"-J{option}" for option in JVM_OPTIONS)]
     options = ["--release", str(RELEASE), "-XDstringConcat=inline", "-d", f"{home}/classes"]
     done = subprocess.run(
         [*javac, *options, *sources],
