@@ -9,5 +9,6 @@ python_distribution(
     provides=python_artifact(name="pants-mochi"),
     generate_setup=False,
     sdist=False,
+    env_vars=["MOCHI_PARSER_REPOSITORY"],
     dependencies=[":plugin", ":project", "runtime", "transpiler:tools", "transpiler:sources"],
 )

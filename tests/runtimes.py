@@ -9,7 +9,8 @@ from pathlib import Path
 
 from transpiler.driver.files import RUST_RUNTIME, write_tree
 from transpiler.driver.standard_library import standard_files
-from transpiler.jvm.packaging.runtime import runtime_sources
+from transpiler.jvm.packaging.runtime import write_runtime_source
+from transpiler.maven.parser_pins import PINS
 from transpiler.rust.emit.standard import generate_standard
 from transpiler.rust.target import RUST
 
@@ -22,5 +23,5 @@ def write_rust_runtime(directory):
 
 
 if __name__ == "__main__":
-    write_tree(f"{sys.argv[1]}/jvm", runtime_sources())
+    write_runtime_source(f"{sys.argv[1]}/jvm", PINS)
     write_rust_runtime(f"{sys.argv[1]}/rust")

@@ -47,13 +47,16 @@ class NativeWorker(JvmWorker):
         with TemporaryDirectory() as scratch:
             classes, jar, image = (os.path.join(scratch, n) for n in ("classes", "jar", "image"))
             cases = []
+            runtime: set[str] = set()
             for number, (program, code) in enumerate(batch.items()):
-                write_tree(classes, self._javac.compile(code.javac_job(self._runtime)))
+                jars = self._runtime_of(code)
+                runtime.update(jars)
+                write_tree(classes, self._javac.compile(code.javac_job(jars)))
                 main_class = (program.tests and code.test_class) or code.main_class
                 cases.append(f"case {number} -> {main_class}.main(arguments);")
             chooser = {"Chooser.java": _CHOOSER % "\n".join(cases)}
             write_tree(classes, self._javac.compile(Job(chooser, class_path=[classes])))
-            inputs = [JarInput(classes), JarInput(self._runtime, prune=True)]
+            inputs = [JarInput(classes), *(JarInput(each, prune=True) for each in sorted(runtime))]
             write_jar(jar, inputs, main_class="Chooser")
             write_executable(jar, NativeOptions(), image, self.cache, sys.stderr)
             for number, program in enumerate(batch):

@@ -91,7 +91,11 @@ def test_java_gets_the_variant_of_a_library_that_it_names(mixed):
                 java_sources(name="strict", dependencies=[":sums@strict_int=a"])
                 deploy_jar(name="app", main="sums.Use", dependencies=[":strict"])
                 """,
-            "sums/sums.mochi": "package sums\nexport fun inc(n: int): int { return n + 1 }",
+            "sums/sums.mochi": """
+                package sums
+                // Java also gets the parser that this needs.
+                export fun inc(n: int): int { return n + json_parse("1") as int }
+                """,
             "sums/Use.java": """
                 package sums;
                 import dev.mochi.user.sums.Sums;

@@ -8,10 +8,12 @@ from cyclonedx.validation.json import JsonStrictValidator
 
 from tests.maven_repository import Repository
 from tests.osv_server import advisory, osv_server
+from transpiler.supply_chain.packages import of_parser
 
+JACKSON = of_parser("json")
 SOURCES = {
     "app/BUILD": 'mochi_jvm_binary(name="app", main="main.mochi")',
-    "app/main.mochi": '@maven("t:top:1")\nprint(1)\n',
+    "app/main.mochi": '@maven("t:top:1")\nprint(json_parse("1"))\n',
     "other/BUILD": 'mochi_jvm_binary(name="app", main="main.mochi")',
     "other/main.mochi": '@maven("t:other:1")\nprint(2)\n',
     "big/BUILD": 'mochi_rust_crate(name="rs", main="main.mochi", source_only=True)',
@@ -46,8 +48,10 @@ def test_each_artifact_has_a_bill_of_its_own_contents(repo, maven):
     jar = read_sbom(repo, "app/app.jar")
     digest = hashlib.sha256((repo.root / "dist/app/app.jar").read_bytes()).hexdigest()
     assert jar["metadata"]["component"]["hashes"][0]["content"] == digest
-    assert hashes(jar) == {f"pkg:maven/t/{n}@1": maven.sha256(f"t:{n}:1") for n in ("top", "leaf")}
-    assert jar["dependencies"][0]["dependsOn"] == ["mochi-runtime", "pkg:maven/t/top@1"]
+    locked = {f"pkg:maven/t/{n}@1": maven.sha256(f"t:{n}:1") for n in ("top", "leaf")}
+    assert hashes(jar) == {**locked, JACKSON.package.purl: JACKSON.sha256}
+    direct = ["mochi-runtime", JACKSON.package.purl, "pkg:maven/t/top@1"]
+    assert jar["dependencies"][0]["dependsOn"] == direct
     crates = hashes(read_sbom(repo, "big/rs"))
     assert any(purl.startswith("pkg:cargo/num-bigint@") for purl in crates)
     assert all(checksum in repo.read("dist/big/rs/Cargo.lock") for checksum in crates.values())
@@ -64,7 +68,8 @@ def test_the_audit_fails_on_a_finding_and_when_it_cannot_tell(repo, maven):
         assert run.status == 1, run.stderr
         assert "t:leaf 1\n  from t:top:1 in 3rdparty/jvm/default.lock\n  GHSA-1" in run.stdout
         asked = {query["package"]["name"] for query in server.batches[0]}
-        assert asked >= {"t:top", "t:leaf", "t:other", "num-bigint"}
+        assert asked >= {"t:top", "t:leaf", "t:other", "num-bigint", JACKSON.package.name}
+        assert not any("snakeyaml" in name for name in asked)
         assert "Ignored: GHSA-1" in repo.pants(*audit, "--ignore=GHSA-1", "::").stdout
         # An answer is never reused, since advisories appear every day.
         server.advisories.clear()

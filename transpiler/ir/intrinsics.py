@@ -315,8 +315,10 @@ INTRINSICS = {
     "file.write_text": Operation("(string, string, string): unit", _IO),
     # Three lists, with the kind, the text and the line of each event. The kinds are `[` and `{`
     # for the start of a list or of keys and values in turn, `]` for the end of either, `"` for a
-    # string, `=` for any other scalar, `~` for null, `&` for an anchor on the next value, `*` for
-    # an alias, and `!` for an error, which is the last event and whose text starts with its column.
+    # string, `=` for any other scalar, `~` for null, and `!` for an error, which is the last event
+    # and whose text starts with its column. YAML adds `|` for a block of text, `t` for the next
+    # scalar's tag, `&` for an anchor on the next value, and `*` for an alias. Anchors are numbered,
+    # and an unknown alias has no text. The events may stop once they nest too deeply.
     "json.events": Operation("(string): list<any>"),
     "yaml.events": Operation("(string): list<any>"),
     # (method, url, headers, body, seconds). It follows no redirect. It gives `seconds` taken, and

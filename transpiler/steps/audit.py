@@ -9,7 +9,7 @@ from typing import Any
 
 from transpiler.maven.lockfile import parse_lock
 from transpiler.supply_chain.audit import audit
-from transpiler.supply_chain.packages import MAVEN, Package, of_cargo_lock
+from transpiler.supply_chain.packages import MAVEN, Package, of_cargo_lock, of_parser
 
 
 def run(request: dict[str, Any]) -> None:
@@ -21,6 +21,10 @@ def run(request: dict[str, Any]) -> None:
             package = Package(MAVEN, jar.coordinate.module, jar.coordinate.version)
             askers = (text for text, names in lock.requirements.items() if name in names)
             users.setdefault(package, set()).update(f"{text} in {path}" for text in askers)
+    for owner, names in request["parsers"].items():
+        for name in names:
+            user = f"the Mochi runtime's {name.upper()} parser in {owner}"
+            users.setdefault(of_parser(name).package, set()).add(user)
     for owner, text in request["cargo_locks"].items():
         for component in of_cargo_lock(text):
             users.setdefault(component.package, set()).add(owner)

@@ -6,7 +6,7 @@ from typing import Any
 
 from transpiler.maven.lockfile import LockedJar
 from transpiler.supply_chain.inventory import render_inventory
-from transpiler.supply_chain.packages import of_cargo_lock, of_jars
+from transpiler.supply_chain.packages import of_cargo_lock, of_jars, of_parser
 
 
 def run(request: dict[str, Any]) -> None:
@@ -17,6 +17,10 @@ def run(request: dict[str, Any]) -> None:
         for jar, component in zip(jars, components, strict=True)
         if list(jar.coordinate) in request["declared"]
     ]
+    listed = {component.package for component in components}
+    components += (
+        each for each in map(of_parser, request.get("parsers", ())) if each.package not in listed
+    )
     if cargo_lock := request.get("cargo_lock"):
         components += of_cargo_lock(cargo_lock)
     print(render_inventory(request["name"], components, declared, request["platforms"].items()))

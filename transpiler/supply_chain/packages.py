@@ -8,6 +8,7 @@ from typing import NamedTuple
 from urllib.parse import quote
 
 from transpiler.maven.lockfile import LockedJar
+from transpiler.maven.parser_pins import PINS
 
 # OSV's names.
 MAVEN = "Maven"
@@ -48,6 +49,13 @@ def of_jars(jars: Sequence[LockedJar]) -> list[Component]:
         )
         for jar in jars
     ]
+
+
+def of_parser(name: str) -> Component:
+    """The library inside the JVM runtime's parser of a format."""
+    coordinate, sha256 = PINS[name]
+    module, _, version = coordinate.rpartition(":")
+    return Component(Package(MAVEN, module, version), sha256, ())
 
 
 def of_cargo_lock(text: str) -> list[Component]:

@@ -20,6 +20,7 @@ from pathlib import Path
 
 SOURCE_DIRECTORIES = ("transpiler", "runtime")
 LEFT_OUT = ("__pycache__", "BUILD", "target")
+_PARSER_JARS = "runtime/jvm/lib/"
 
 # Looking for Python can cost more than compiling (`python3` is often a shim), so the one that
 # unpacked the compiler is used again.
@@ -59,6 +60,23 @@ def source_files(checkout: Path) -> dict[str, str]:
     return dict(sorted(found.items()))
 
 
+def parser_jars(directory: str) -> dict[str, str]:
+    """Those under a directory, by their names in the PEX."""
+    return {_PARSER_JARS + jar.name: str(jar) for jar in sorted(Path(directory).rglob("*.jar"))}
+
+
+def _contents(checkout: Path) -> dict[str, bytes]:
+    """The rules put the JVM's parsers among the sources, so that their step needs no network."""
+    files = source_files(checkout)
+    with tempfile.TemporaryDirectory() as downloads:
+        if not any(name.startswith(_PARSER_JARS) for name in files):
+            script = checkout / "transpiler/maven/parser_pins.py"
+            if subprocess.call([sys.executable, "-I", script, downloads]):
+                sys.exit(1)
+        files |= parser_jars(downloads)
+        return {name: Path(path).read_bytes() for name, path in sorted(files.items())}
+
+
 def _preamble(sources: dict[str, bytes]) -> tuple[str, str]:
     """The code that unpacks these sources, and the name under which it does so."""
     preamble = Path(__file__).with_name("preamble.py").read_text(encoding="utf-8")
@@ -68,7 +86,7 @@ def _preamble(sources: dict[str, bytes]) -> tuple[str, str]:
 
 def build_pex(checkout: Path, output: Path, pex_wheel: Path | None = None) -> None:
     """Without `pex_wheel`, pex must be installed in the Python that is running."""
-    sources = {name: Path(path).read_bytes() for name, path in source_files(checkout).items()}
+    sources = _contents(checkout)
     preamble, content = _preamble(sources)
     with tempfile.TemporaryDirectory() as directory:
         scratch = Path(directory)

@@ -62,8 +62,10 @@ class CompilerPex:
     python: Toolchain
 
 
-def _checkout_files(pex_wheel: str | None) -> dict[str, str]:
-    if not pex_wheel:
+def _checkout_files(environment: CompleteEnvironmentVars) -> dict[str, str]:
+    pex_wheel = environment.get("MOCHI_PEX_WHEEL")
+    parsers = environment.get("MOCHI_PARSER_REPOSITORY")
+    if not (pex_wheel and parsers):
         raise MochiError(
             f"The Mochi plugin in {_BUNDLE.parent} has no compiler of its own. Install the "
             f"pants-mochi wheel instead, or run Pants through {_CHECKOUT / 'pants'}."
@@ -72,6 +74,7 @@ def _checkout_files(pex_wheel: str | None) -> dict[str, str]:
         "pex.whl": pex_wheel,
         **{name: str(_BUNDLE / name) for name in ("build_pex.py", "preamble.py")},
         **{f"checkout/{name}": path for name, path in build_pex.source_files(_CHECKOUT).items()},
+        **{f"checkout/{name}": path for name, path in build_pex.parser_jars(parsers).items()},
     }
 
 
@@ -130,11 +133,7 @@ async def find_compiler(
 ) -> Compiler:
     python = await find_toolchain(Tool.PYTHON)
     bundled = _BUNDLE / PEX_NAME
-    files = (
-        {PEX_NAME: str(bundled)}
-        if bundled.is_file()
-        else _checkout_files(environment.get("MOCHI_PEX_WHEEL"))
-    )
+    files = {PEX_NAME: str(bundled)} if bundled.is_file() else _checkout_files(environment)
     return await load_compiler(CompilerFiles(tuple(files.items()), stamp(files.values()), python))
 
 

@@ -11,7 +11,7 @@ from pants.engine.fs import Digest
 from mochi import engine
 from mochi.inference.program import target_at
 from mochi.jvm.classpath import ClasspathRequest, find_classpath
-from mochi.jvm.javac import JvmProgramRequest, RuntimeRequest, build_runtime, compile_program
+from mochi.jvm.javac import JvmProgramRequest, compile_program, runtime_with
 from mochi.jvm.target_types import (
     AllowDuplicateClassesField,
     DuplicateResourcesField,
@@ -40,13 +40,11 @@ class ProgramJar:
 async def build_jar(request: JarRequest) -> ProgramJar:
     target = await target_at(request.address)
     program = await compile_program(JvmProgramRequest(request.address))
-    runtime, classpath = await engine.concurrently(
-        build_runtime(RuntimeRequest()),
-        find_classpath(ClasspathRequest((request.address,), program.resolve)),
-    )
+    runtime = await runtime_with(program.parsers)
+    classpath = await find_classpath(ClasspathRequest((request.address,), program.resolve))
     inputs = [
         *({"path": jar, "origin": f"the Mochi library {name}"} for name, jar in program.jars),
-        {"path": runtime.jar, "origin": "the Mochi runtime", "prune": True},
+        *({"path": jar, "origin": "the Mochi runtime", "prune": True} for jar in runtime.jars),
         *(entry._asdict() for entry in classpath.entries),
     ]
     built = await run_step(

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -31,9 +31,14 @@ class RuntimeRequest:
 
 
 @dataclass(frozen=True)
+class ParserRequest:
+    name: str
+
+
+@dataclass(frozen=True)
 class Runtime:
     digest: Digest
-    jar: str
+    jars: tuple[str, ...]
 
 
 @dataclass(frozen=True)
@@ -65,6 +70,7 @@ class JvmProgram:
     main_class: str
     test_class: str | None
     resolve: str
+    parsers: tuple[str, ...]
 
 
 def _javac_settings(mochi: MochiSubsystem) -> dict[str, Any]:
@@ -84,7 +90,32 @@ async def build_runtime(_: RuntimeRequest, mochi: MochiSubsystem) -> Runtime:
             tools=[Tool.JDK],
         )
     )
-    return Runtime(built.digest, _RUNTIME_JAR)
+    return Runtime(built.digest, (_RUNTIME_JAR,))
+
+
+@engine.rule(desc="Build a parser of the Mochi runtime")
+async def build_parser(request: ParserRequest, mochi: MochiSubsystem) -> Runtime:
+    runtime, jar = await build_runtime(RuntimeRequest()), f"mochi-{request.name}.jar"
+    settings = {"parser": request.name, "runtime": _RUNTIME_JAR, "output": jar}
+    built = await run_step(
+        Step(
+            "jvm_parser",
+            {**settings, **_javac_settings(mochi)},
+            f"Build the {request.name.upper()} parser",
+            inputs=[runtime.digest],
+            output_files=[jar],
+            runtime="jvm",
+            tools=[Tool.JDK],
+        )
+    )
+    return Runtime(built.digest, (jar,))
+
+
+async def runtime_with(parsers: Iterable[str]) -> Runtime:
+    runtime = await build_runtime(RuntimeRequest())
+    built = await engine.concurrently(build_parser(ParserRequest(n)) for n in sorted(set(parsers)))
+    digest = await engine.merge(MergeDigests([runtime.digest, *(each.digest for each in built)]))
+    return Runtime(digest, tuple(jar for each in (runtime, *built) for jar in each.jars))
 
 
 async def _javac(
@@ -94,15 +125,17 @@ async def _javac(
     jar: str,
     description: str,
     mochi: MochiSubsystem,
+    parsers: Sequence[str] = (),
 ) -> CompiledLibrary:
-    runtime = await build_runtime(RuntimeRequest())
+    runtime = await runtime_with(parsers)
     called = await java_of(request)
+    mounted = [f"{_RUNTIME_MOUNT}/{each}" for each in runtime.jars]
     step = Step(
         "javac",
         {
             "java": [each.path for each in java],
             "stubs": [each.path for each in stubs],
-            "classpath": [f"{_RUNTIME_MOUNT}/{runtime.jar}", *called.settings["classpath"]],
+            "classpath": [*mounted, *called.settings["classpath"]],
             "output": jar,
             **_javac_settings(mochi),
         },
@@ -125,8 +158,9 @@ async def compile_library(request: LibraryRequest, mochi: MochiSubsystem) -> Com
     if not transpiled.java:
         return CompiledLibrary(failure=transpiled.failure)
     stubs = [*transpiled.imported_stubs, *filter(None, [transpiled.shared])]
-    description = f"Compile {request.library.name}"
-    return await _javac(request, [transpiled.java], stubs, request.file("jar"), description, mochi)
+    java, description = [transpiled.java], f"Compile {request.library.name}"
+    jar = request.file("jar")
+    return await _javac(request, java, stubs, jar, description, mochi, transpiled.parsers)
 
 
 @engine.rule(desc="Compile the types that Mochi libraries share")
@@ -176,7 +210,8 @@ async def compile_program(
     compiled, shared = await compile_libraries(requests, [requests])
     if failures := [each.failure for each in (*compiled, *shared) if each.failure]:
         raise MochiError.in_sources(request.address, failures)
-    entry = await transpile(requests[-1])
+    transpiled = await engine.concurrently(transpile(each) for each in requests)
+    entry = transpiled[-1]
     jars = [(each.library.name, result.jar) for each, result in zip(requests, compiled)]
     return JvmProgram(
         await engine.merge(MergeDigests(each.digest for each in (*compiled, *shared))),
@@ -184,6 +219,7 @@ async def compile_program(
         str(entry.classes["main"]),
         entry.classes["test"],
         requests[-1].options.resolve,
+        tuple(sorted({name for each in transpiled for name in each.parsers})),
     )
 
 

@@ -18,10 +18,9 @@ from mochi.inference.program import ProgramRequest, find_program, target_at
 from mochi.jvm.classpath import ClasspathRequest, find_classpath
 from mochi.jvm.javac import (
     JvmProgramRequest,
-    RuntimeRequest,
-    build_runtime,
     compile_library,
     compile_program,
+    runtime_with,
 )
 from mochi.jvm.options import wait_for_debugger
 from mochi.maven.fetch import FetchRequest, fetch_jars
@@ -68,10 +67,8 @@ async def build_tests(request: JvmSuiteRequest, debugger: DebugAdapterSubsystem)
     program = await compile_program(JvmProgramRequest(address, tests=True))
     if not program.test_class:
         return StepPart()
-    runtime, classpath = await engine.concurrently(
-        build_runtime(RuntimeRequest()),
-        find_classpath(ClasspathRequest((address,), program.resolve)),
-    )
+    runtime = await runtime_with(program.parsers)
+    classpath = await find_classpath(ClasspathRequest((address,), program.resolve))
     jars = [jar for _, jar in program.jars]
     inputs = [program.digest, runtime.digest, classpath.digest]
     coverage = None
@@ -82,7 +79,7 @@ async def build_tests(request: JvmSuiteRequest, debugger: DebugAdapterSubsystem)
     options += (await target_at(address)).get(JvmOptionsField).value or ()
     suite = {
         "test_class": program.test_class,
-        "classpath": [*jars, runtime.jar, *classpath.paths],
+        "classpath": [*jars, *runtime.jars, *classpath.paths],
         "options": options,
         "coverage": coverage,
     }

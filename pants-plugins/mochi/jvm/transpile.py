@@ -51,6 +51,8 @@ class Transpiled:
     imported_stubs: tuple[Bundle, ...] = ()
     # The names of its `main`, `test` and `api` classes, or None for those that it lacks.
     classes: FrozenDict[str, str | None] = FrozenDict()
+    # The formats that its code may read, whose parsers are no part of the runtime's jar.
+    parsers: tuple[str, ...] = ()
 
 
 @engine.rule(desc="Find what dependents see of a Mochi library")
@@ -99,6 +101,7 @@ async def transpile(request: LibraryRequest) -> Transpiled:
         shared=Bundle(outputs["shared"], shared) if said["shares"] else None,
         imported_stubs=tuple(imported[name] for name in sorted(imported)),
         classes=FrozenDict(said["classes"]),
+        parsers=tuple(said["parsers"]),
     )
 
 

@@ -10,9 +10,9 @@ import pytest
 from tests.maven_repository import jar_bytes
 from transpiler.driver.errors import BuildError
 from transpiler.driver.files import read_tree, write_tree
+from transpiler.jvm.jar.class_texts import read_texts
 from transpiler.jvm.jar.inputs import JarInput
 from transpiler.jvm.jar.merge import write_jar
-from transpiler.jvm.packaging.images.class_texts import read_texts
 from transpiler.jvm.packaging.images.reachability import extra_metadata, generated_metadata
 
 SOURCES = {

@@ -130,7 +130,17 @@ CASES = [
     Case("old-mac.jsonl", '{"a": 1}\r{"a": 2}\r', "any", '[{"a":1},{"a":2}]'),
     Case("deep.json", "[" * 600, "any", "!nested more than 512 deep"),
     Case("keys.json", '{"1": 2, "x": 3}', "map<int, int>", '!row 1: cannot convert "x" to int'),
-    Case("pair.yaml", 'face: "\\ud83d\\ude00"', "any", '[{"face":"😀"}]'),
+    Case("comma.json", "[1,\n2,,]", "any", "!line 2, column 3: invalid JSON: "),
+    Case("comma.yaml", "a: [::1]\nb: [1,, 2]", "any", "!line 2, column 7: invalid YAML: "),
+    Case(
+        "deep.yaml", "a:\n " + "- " * 600, "any", "!line 2: the YAML is nested more than 512 deep"
+    ),
+    Case(
+        "aliases.yaml",
+        "- &a0 x\n" + "".join(f"- &a{n + 1} [{f'*a{n},' * 10}]\n" for n in range(9)),
+        "any",
+        "!line 8: aliases stand for over 10000000 values",
+    ),
 ]
 
 

@@ -83,7 +83,8 @@ def load(cx: Body, node: tree.Load, want: Type | None) -> ir.Expr:
 def _needs(format_: str, types: list[Type]) -> set[str]:
     """Known at compile time, the format lets a program do without the others' readers."""
     # A cell holds a list, a map or a record as JSON.
-    nests = any(ty.contents(each) and type(each) is not ty.OptionalType for each in types[1:])
+    inner = (part for each in types for part in ty.contents(each))
+    nests = any(ty.contents(each) and type(each) is not ty.OptionalType for each in inner)
     needs = {"json"} if format_ in ("json", "jsonl", "") or (nests and format_ != "yaml") else set()
     needs |= {"yaml"} if format_ in ("yaml", "") else set()
     return needs | ({"bigint"} if ANY in types else set())

@@ -65,8 +65,8 @@ _FUNCTIONS = {
     "string.from_utf8": "Strings.fromUtf8",
     "file.read_text": "TextFiles.readText",
     "file.write_text": "TextFiles.writeText",
-    "json.events": "data.JsonReader.events",
-    "yaml.events": "data.YamlReader.events",
+    "json.events": "data.Parser.jsonEvents",
+    "yaml.events": "data.Parser.yamlEvents",
     "http.exchange": "net.Http.exchange",
     "exit": "Program.exit",
     "input": "Input.line",
@@ -219,7 +219,16 @@ def _panic(lowering: Expressions, node: ir.Intrinsic) -> tree.Expr:
 
 
 def _standard(lowering: Expressions, node: ir.Intrinsic) -> tree.Expr:
+    for part in INTRINSICS[node.op].needs:
+        lowering.unit.require(part)
     return lowering.unit.call_standard(node.op, _arguments(lowering, node), lowering.line(node))
+
+
+def _requires(lowering: Expressions, node: ir.Intrinsic) -> tree.Expr:
+    [part] = node.operands
+    assert type(part) is ir.Constant
+    lowering.unit.require(str(part.value))
+    return tree.NULL
 
 
 def _new(lowering: Expressions, node: ir.Intrinsic) -> tree.Expr:
@@ -268,7 +277,7 @@ LOWERINGS: dict[str, Lowering] = {
     "any.box": _box,
     "any.cast": _cast,
     "panic": _panic,
-    "requires": lambda lowering, node: tree.NULL,
+    "requires": _requires,
     "future.start": _start,
     "mailbox.call": _ask,
 }

@@ -58,6 +58,7 @@ class LibraryWriter:
                 files[unit.path] = unit.print(frozenset())[0]
         for unit, text, lines in self._print(units, self.library.types):
             output.sources[unit.path] = text
+            output.parsers |= unit.parsers
             if unit.mochi_file:
                 output.line_maps[unit.path] = LineMap(unit.mochi_file, lines)
         return output

@@ -37,6 +37,7 @@ class JavaOutput:
         "api_class",
         "line_maps",
         "main_class",
+        "parsers",
         "shared",
         "sources",
         "test_class",
@@ -46,6 +47,8 @@ class JavaOutput:
         self.sources: dict[str, str] = {}
         self.shared: dict[str, str] = {}
         self.line_maps: dict[str, LineMap] = {}
+        # The formats whose parsers it is compiled against and runs with.
+        self.parsers: set[str] = set()
         self.main_class = main_class
         self.test_class: str | None = None
         self.api_class: str | None = None

@@ -11,6 +11,7 @@ from transpiler.jvm.emit.printer import print_file
 
 RUNTIME = "dev.mochi.runtime"
 STANDARD_PACKAGE = f"{RUNTIME}.std"
+_READERS = {"json": "json.JsonReader", "yaml": "yaml.YamlReader"}
 
 
 class Unit:
@@ -26,6 +27,7 @@ class Unit:
         "members",
         "mochi_file",
         "package",
+        "parsers",
     )
 
     def __init__(self, qualified_name: str, kind: str, comment: str = "") -> None:
@@ -35,6 +37,7 @@ class Unit:
         self.constant_fields: list[tree.Member] = []
         # The file whose lines its statements carry, if it has any.
         self.mochi_file = ""
+        self.parsers: set[str] = set()
         # By simple name: a class's qualified name, or "" for a variable.
         self._owners = {name: qualified_name}
         self._spellings: dict[str, str] = {}
@@ -72,6 +75,13 @@ class Unit:
         library, name = INTRINSICS[op].standard or ("", "")
         owner = self.name_of(implementation_class(library, STANDARD_PACKAGE))
         return tree.Call(tree.Atom(owner), name, arguments, line)
+
+    def require(self, part: str) -> None:
+        """The parsers are the only parts of the platform that the runtime does not name itself."""
+        if part in _READERS and part not in self.parsers:
+            self.parsers.add(part)
+            install = self.call(f"{_READERS[part]}.install", [])
+            self.constant_fields.append(tree.Initializer([tree.Do(install)]))
 
     def claim(self, name: str) -> bool:
         """Takes the name for variables, unless a class or a constant has it."""

@@ -9,7 +9,7 @@ from transpiler.driver.cache import KEPT_PROGRAMS, Cache, digest
 from transpiler.driver.files import remove_tree, write_tree
 from transpiler.driver.request import BuildRequest
 from transpiler.jvm.packaging.program import JavaProgram
-from transpiler.jvm.packaging.runtime import cached_runtime_jar
+from transpiler.jvm.packaging.runtime import cached_runtime_jar, with_parsers
 from transpiler.jvm.toolchain.javac.session import Javac, tool_key
 from transpiler.jvm.toolchain.jdk import find_jdk
 
@@ -33,9 +33,9 @@ def uberjar(request: BuildRequest, output: str) -> None:
     program = JavaProgram(request)
     own_classes = f"{output}.classes"
     with Javac(find_jdk(), Cache()) as javac:
-        runtime = cached_runtime_jar(javac)
+        runtime = with_parsers(javac, cached_runtime_jar(javac), program.parsers)
         write_tree(own_classes, javac.compile(program.javac_job(runtime)))
-    inputs = [JarInput(own_classes), JarInput(runtime, prune=True), *program.jars]
+    inputs = [JarInput(own_classes), *(JarInput(jar, prune=True) for jar in runtime), *program.jars]
     notices = write_jar(
         output,
         inputs,
@@ -57,7 +57,7 @@ def command(request: BuildRequest, tests: bool) -> list[str] | None:
         return None
     jdk, cache = find_jdk(), Cache()
     with Javac(jdk, cache) as javac:
-        runtime = cached_runtime_jar(javac)
+        runtime = with_parsers(javac, cached_runtime_jar(javac), program.parsers)
         job = program.javac_job(runtime)
         key = digest(tool_key(jdk), job.encode(jdk.feature), [*map(_stamps, job.class_path)])
         home = cache.entry(

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 
 class JavaProgram:
-    __slots__ = ("jars", "line_maps", "main_class", "sources", "test_class")
+    __slots__ = ("jars", "line_maps", "main_class", "parsers", "sources", "test_class")
 
     def __init__(self, request: BuildRequest, tests: bool = False) -> None:
         from transpiler.jvm.emit import JavaOptions, generate
@@ -35,24 +35,26 @@ class JavaProgram:
         for output in outputs:
             self.sources |= output.sources | output.shared
             self.line_maps |= line_maps(output)
+        self.parsers = sorted({name for output in outputs for name in output.parsers})
         self.main_class: str = outputs[-1].main_class
         self.test_class: str | None = outputs[-1].test_class
 
-    def class_path(self, runtime_jar: str) -> list[str]:
-        return [runtime_jar, *(str(jar.path) for jar in self.jars)]
+    def class_path(self, runtime_jars: list[str]) -> list[str]:
+        return [*runtime_jars, *(str(jar.path) for jar in self.jars)]
 
-    def javac_job(self, runtime_jar: str, strict: bool = False) -> Job:
+    def javac_job(self, runtime_jars: list[str], strict: bool = False) -> Job:
         from transpiler.jvm.toolchain.javac.job import Job
 
-        class_path = self.class_path(runtime_jar)
+        class_path = self.class_path(runtime_jars)
         return Job(self.sources, line_maps=self.line_maps, class_path=class_path, strict=strict)
 
 
 def write_source(request: BuildRequest, output: str) -> None:
-    """The program's Java, with the runtime's, so that javac needs nothing else."""
-    from transpiler.jvm.packaging.runtime import runtime_sources
+    from transpiler.jvm.packaging.runtime import write_runtime_source
 
-    write_tree(output, runtime_sources() | JavaProgram(request).sources)
+    program = JavaProgram(request)
+    write_runtime_source(output, program.parsers)
+    write_tree(output, program.sources)
 
 
 def jvm_options(request: BuildRequest, jars: list[JarInput], tests: bool) -> Options:

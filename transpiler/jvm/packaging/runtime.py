@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
-from transpiler.driver.cache import digest
+import os
+from collections.abc import Iterable
+
+from transpiler.driver.cache import Cache, digest
 from transpiler.driver.files import JVM_RUNTIME, remove_tree, write_tree
 from transpiler.driver.standard_library import standard_files
 from transpiler.ir.program import Library
@@ -26,6 +29,17 @@ def runtime_sources() -> dict[str, str]:
     return read_java(JVM_RUNTIME) | {path: data.decode() for path, data in standard.items()}
 
 
+def write_runtime_source(output: str, parsers: Iterable[str]) -> None:
+    """All that javac needs of ours. The parsers' libraries are jars in `lib`."""
+    write_tree(output, runtime_sources())
+    for parser in parsers:
+        from transpiler.jvm.packaging.parsers import parser_sources, write_library_jar
+
+        write_tree(output, parser_sources(parser))
+        os.makedirs(f"{output}/lib", exist_ok=True)
+        write_library_jar(parser, Cache(), f"{output}/lib/{parser}.jar")
+
+
 def _job() -> Job:
     # The names of local variables would add a sixth to the smallest program's jar.
     return Job(runtime_sources(), variable_names=False)
@@ -47,3 +61,12 @@ def cached_runtime_jar(javac: Javac) -> str:
         "jvm-runtime", key, lambda home: write_runtime_jar(javac, f"{home}/runtime.jar"), keep=50
     )
     return f"{home}/runtime.jar"
+
+
+def with_parsers(javac: Javac, runtime_jar: str, parsers: Iterable[str]) -> list[str]:
+    jars = [runtime_jar]
+    for parser in parsers:
+        from transpiler.jvm.packaging.parsers import cached_parser_jar
+
+        jars.append(cached_parser_jar(parser, javac, runtime_jar))
+    return jars

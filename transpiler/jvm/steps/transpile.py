@@ -38,4 +38,5 @@ def run(request: dict[str, Any]) -> None:
     write_tree(".", outputs)
     classes = {"main": java.main_class, "test": java.test_class, "api": java.api_class}
     mentions = sorted(compiled.interface.mentions)
-    print(json.dumps({"classes": classes, "mentions": mentions, "shares": bool(java.shared)}))
+    said = {"classes": classes, "mentions": mentions, "shares": bool(java.shared)}
+    print(json.dumps({**said, "parsers": sorted(java.parsers)}))

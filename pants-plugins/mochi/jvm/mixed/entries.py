@@ -24,7 +24,7 @@ from mochi.errors import MochiError
 from mochi.inference.program import ProgramRequest, find_program
 from mochi.inference.scan import Headers
 from mochi.jvm.foreign import refuse_mixed_cycle
-from mochi.jvm.javac import RuntimeRequest, build_runtime, compile_libraries, compile_library
+from mochi.jvm.javac import compile_libraries, compile_library, runtime_with
 from mochi.jvm.transpile import transpile
 from mochi.maven import calls
 from mochi.maven.fetch import FetchRequest, fetch_jars
@@ -86,12 +86,12 @@ async def provide_entry(
     jars = [*libraries, *shared]
     if failures := [each.failure for each in jars if each.failure]:
         raise MochiError.in_sources(sources[0].address, failures)
-    runtime = await build_runtime(RuntimeRequest())
+    runtime = await runtime_with(name for each in transpiled for name in each.parsers)
     pins = await find_pins(PinsRequest(request.resolve.name, requirements_of(sources, headers)))
     locked = await fetch_jars(FetchRequest(pins.jars))
     entry = ClasspathEntry(
         await engine.merge(MergeDigests([runtime.digest, *(each.digest for each in jars)])),
-        [*(each.jar for each in jars), runtime.jar],
+        [*(each.jar for each in jars), *runtime.jars],
         [*dependencies, ClasspathEntry(locked.digest, (pin.file_name for pin in pins.jars))],
     )
     return FallibleClasspathEntry(name, CompileResult.SUCCEEDED, entry, 0)

@@ -23,5 +23,8 @@ pub(super) fn read(text: &str, events: &mut Events) {
                 return events.add("!", &text, start.line as usize + 1);
             }
         }
+        if events.is_too_deep() {
+            return;
+        }
     }
 }

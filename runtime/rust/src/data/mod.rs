@@ -16,6 +16,7 @@ struct Events {
     kinds: Vec<Str>,
     texts: Vec<Str>,
     lines: Vec<i64>,
+    depth: i32,
 }
 
 impl Events {
@@ -23,6 +24,13 @@ impl Events {
         self.kinds.push(kind.into());
         self.texts.push(text.into());
         self.lines.push(line as i64);
+        self.depth += i32::from(matches!(kind, "[" | "{")) - i32::from(kind == "]");
+    }
+
+    /// Whether the standard library will refuse the text, whatever follows.
+    #[cfg(any(feature = "json", feature = "yaml"))]
+    fn is_too_deep(&self) -> bool {
+        self.depth > 520
     }
 
     fn of(text: &str, read: fn(&str, &mut Self)) -> List<Any> {

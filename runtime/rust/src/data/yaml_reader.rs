@@ -1,37 +1,53 @@
 //! Reads YAML.
 
-use yaml_rust2::parser::{Event, Parser};
-use yaml_rust2::scanner::TScalarStyle;
+use granit_parser::{options, Event, Parser, ScalarStyle};
 
 use super::Events;
 
 pub(super) fn read(text: &str, events: &mut Events) {
-    let mut parser = Parser::new_from_str(text);
-    loop {
-        let (event, line) = match parser.next_token() {
-            Ok((event, marker)) => (event, marker.line()),
+    // The standard library has the limit of nesting, and the words for an unknown alias.
+    let options = options! {
+        emit_unresolved_aliases: true,
+        flow_nesting_limit: usize::MAX,
+        block_nesting_limit: usize::MAX,
+    };
+    for next in Parser::new_from_str_with_options(text, options) {
+        let (event, span) = match next {
+            Ok(found) => found,
             Err(error) => {
                 let (line, column) = (error.marker().line(), error.marker().col() + 1);
                 let text = format!("column {column}: invalid YAML: {}", error.info());
                 return events.add("!", &text, line);
             }
         };
-        let (kind, text, anchor) = match event {
-            Event::StreamEnd => return,
-            Event::Scalar(text, style, anchor, tag) => {
-                let is_text =
-                    style != TScalarStyle::Plain || tag.is_some_and(|it| it.suffix == "str");
-                (if is_text { "\"" } else { "=" }, text, anchor)
-            }
-            Event::SequenceStart(anchor, _) => ("[", String::new(), anchor),
-            Event::MappingStart(anchor, _) => ("{", String::new(), anchor),
-            Event::SequenceEnd | Event::MappingEnd => ("]", String::new(), 0),
-            Event::Alias(anchor) => ("*", anchor.to_string(), 0),
-            _ => continue,
-        };
-        if anchor != 0 {
+        let line = span.start.line();
+        if let Some(anchor) = event.anchor_id() {
             events.add("&", &anchor.to_string(), line);
         }
-        events.add(kind, &text, line);
+        match event {
+            Event::Scalar { value, style, tag, .. } => {
+                if let Some(tag) = tag {
+                    events.add("t", &[tag.handle(), tag.suffix()].concat(), line);
+                }
+                match style {
+                    // The parser spells a value that was left out as `~`.
+                    ScalarStyle::Plain { implicit: true, .. } => events.add("=", "", line),
+                    ScalarStyle::Plain { .. } => events.add("=", &value, line),
+                    ScalarStyle::Literal { .. } | ScalarStyle::Folded { .. } => {
+                        events.add("|", &value, line)
+                    }
+                    _ => events.add("\"", &value, line),
+                }
+            }
+            Event::SequenceStart { .. } => events.add("[", "", line),
+            Event::MappingStart { .. } => events.add("{", "", line),
+            Event::SequenceEnd { .. } | Event::MappingEnd { .. } => events.add("]", "", line),
+            Event::Alias { anchor_id, .. } => events.add("*", &anchor_id.to_string(), line),
+            Event::UnresolvedAlias { .. } => events.add("*", "", line),
+            _ => {}
+        }
+        if events.is_too_deep() {
+            return;
+        }
     }
 }

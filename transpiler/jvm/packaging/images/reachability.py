@@ -15,7 +15,7 @@ from zipfile import ZipFile
 
 from transpiler.driver.errors import BuildError
 from transpiler.driver.files import read_bytes
-from transpiler.jvm.packaging.images.class_texts import read_texts
+from transpiler.jvm.jar.class_texts import read_texts
 
 _DIRECTORY = "META-INF/native-image/dev.mochi"
 _RUNTIME = "dev/mochi/runtime/"

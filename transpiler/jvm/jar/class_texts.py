@@ -1,7 +1,8 @@
-"""The names and strings in class files, which show what a jar's code refers to."""
+"""The names and strings in class files, which are all that a jar's code refers to."""
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from zipfile import ZipFile
 
 _MAGIC = b"\xca\xfe\xba\xbe"
@@ -25,9 +26,24 @@ def read_texts(jar: str) -> dict[str, set[str]]:
         }
 
 
+def relocated(class_file: bytes, old: str, new: str) -> bytes:
+    """With one package, such as `java/util`, for another. All else refers to texts by number."""
+    parts, done = [], 0
+    for start, end in _places(class_file):
+        text = class_file[start:end]
+        for mark in "/.":
+            text = text.replace(old.replace("/", mark).encode(), new.replace("/", mark).encode())
+        parts += (class_file[done : start - 2], len(text).to_bytes(2), text)
+        done = end
+    return b"".join([*parts, class_file[done:]])
+
+
 def _texts(class_file: bytes) -> set[str]:
+    return {class_file[start:end].decode(errors="replace") for start, end in _places(class_file)}
+
+
+def _places(class_file: bytes) -> Iterator[tuple[int, int]]:
     """A damaged class gives what precedes the damage. Whatever loads it will report it."""
-    texts: set[str] = set()
     slots = int.from_bytes(class_file[8:10]) - 1 if class_file.startswith(_MAGIC) else 0
     position = 10
     while slots > 0 and position < len(class_file):
@@ -35,10 +51,9 @@ def _texts(class_file: bytes) -> set[str]:
         if tag == _UTF8:
             start = position + 3
             position = start + int.from_bytes(class_file[position + 1 : start])
-            texts.add(class_file[start:position].decode(errors="replace"))
+            yield start, position
         elif tag in _SIZES:
             position += 1 + _SIZES[tag]
         else:
             break
         slots -= 2 if tag in (_LONG, _DOUBLE) else 1
-    return texts
