@@ -28,7 +28,8 @@ def read_texts(jar: str) -> dict[str, set[str]]:
 
 def relocated(class_file: bytes, old: str, new: str) -> bytes:
     """With one package, such as `java/util`, for another. All else refers to texts by number."""
-    parts, done = [], 0
+    parts: list[bytes] = []
+    done = 0
     for start, end in _places(class_file):
         text = class_file[start:end]
         for mark in "/.":
