@@ -12,6 +12,8 @@ class Lowering:
     HOISTED_VARIABLES = "hoisted variables"
     # The inner loops of code that runs once become functions, which a JIT compiles better.
     SEPARATE_INNER_LOOPS = "separate inner loops"
+    # Tasks run on threads, so each is told what it needs in order to run as if alone.
+    TURNS = "turns"
 
 
 class Target:

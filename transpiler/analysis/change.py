@@ -13,9 +13,13 @@ def is_agent(type_: ty.Type) -> bool:
     return bool(fields) and fields[-1].type is ty.MAILBOX
 
 
-def can_change(root: ty.Type, is_assigned: Callable[[ty.RecordType], bool]) -> bool:
+def can_change(
+    root: ty.Type, is_assigned: Callable[[ty.RecordType], bool], sets_change: bool = False
+) -> bool:
     pending, seen = [root], {root}
     for type_ in pending:
+        if sets_change and isinstance(type_, ty.SetType):
+            return True
         if is_agent(type_) or isinstance(type_, (ty.SetType, ty.FunctionType, ty.HandleType)):
             continue
         if type_ is ty.ANY or isinstance(type_, (ty.ListType, ty.MapType)):

@@ -6,6 +6,7 @@ from transpiler.analysis.places import (
     BAD_INDEX,
     OTHER_PANIC,
     OUTSIDE,
+    TASKS,
     WRITES_BOXED,
     WRITES_PUBLIC,
     Places,
@@ -13,12 +14,25 @@ from transpiler.analysis.places import (
 )
 from transpiler.ir import intrinsics
 from transpiler.ir import nodes as ir
+from transpiler.ir.foreign import JavaLambda
 from transpiler.ir.program import Function, Library
-from transpiler.ir.types import ANY, FLOAT, INT, PRIMITIVES, FunctionType, Type, reachable
+from transpiler.ir.types import (
+    ANY,
+    FLOAT,
+    INT,
+    PRIMITIVES,
+    FunctionType,
+    ListType,
+    SetType,
+    Type,
+    reachable,
+)
 
 # Besides functions, and function types for the closures of each, these can be called.
 _OTHER_LIBRARIES = "other libraries"
 _ANY_FUNCTION_VALUE = "any function value"
+_RESIZERS = "whatever resizes public containers"
+_WHILE_BLOCKED = "whatever runs while input or a reply is awaited"
 
 _STORES = frozenset(("list.set", "map.set"))
 # They read their first operand's own slots and nothing inside those.
@@ -26,6 +40,9 @@ _SHALLOW = frozenset(
     ("list.get", "list.append", "list.concat", "list.slice", "list.reverse", "map.length")
 ) | {"list.fill", "list.reserve"}
 _LOOKUPS = frozenset(("map.get_or", "map.find", "map.contains"))
+_LENGTHS = frozenset(("list.length", "set.length", "set.items", "set.first_items"))
+_BLOCKING = frozenset(("input", "http.fetch"))
+_CALLS_WITHOUT_TASKS = frozenset(("any.call", "any.invoke", "llm.generate"))
 
 
 class Effects:
@@ -38,6 +55,7 @@ class Effects:
         "blocks",
         "catching",
         "grouping",
+        "has_tasks",
         "places",
         "sets_any",
     )
@@ -46,18 +64,24 @@ class Effects:
         self.places = Places()
         self.assigned_fields: set[object] = set()
         self.sets_any = False
+        self.has_tasks = False
         # Every list of statements, and every function that has a `try`, as they were found.
         self.blocks: list[tuple[Function, list[ir.Stmt]]] = []
         self.catching: set[Function] = set()
         # The functions that take all the values of a map, as a query with groups does.
         self.grouping: set[Function] = set()
         self._called: dict[object, int] = {}
-        self._callees: dict[object, set[object]] = {_ANY_FUNCTION_VALUE: {_OTHER_LIBRARIES}}
+        self._callees: dict[object, set[object]] = {
+            _ANY_FUNCTION_VALUE: {_OTHER_LIBRARIES, _RESIZERS}
+        }
         for function in library.all_functions():
             if not function.c_symbol:
                 self._survey(function)
         self._connect_to_others(library)
         self._propagate()
+
+    def of_function(self, function: Function) -> int:
+        return self._called.get(function, 0)
 
     def of(self, node: ir.Expr | ir.Stmt) -> int:
         """The effects of the node itself, with those of what it calls and not of its operands."""
@@ -80,8 +104,9 @@ class Effects:
         if type(node) is ir.Move:
             return self.places.slot(node.operands[0])
         if type(node) is ir.ForeignCall:
-            # What Java does to the elements of a list or a map is copied back.
+            # What Java does to a container is copied back. The operands' types are public.
             effects = self._called.get(_ANY_FUNCTION_VALUE, 0)
+            effects |= TASKS if isinstance(node.member, JavaLambda) else 0
             for operand in node.operands:
                 effects |= self.places.write(operand.type) | self.places.read_inside(operand.type)
             return effects
@@ -98,8 +123,12 @@ class Effects:
             return looked | BAD_INDEX if flags & intrinsics.PANICS else looked
         if op in _LOOKUPS:
             return reading(places.write(operands[0].type)) | places.read_inside(operands[1].type)
+        if op in _LENGTHS:
+            return reading(places.resize(operands[0].type))
         if op == "any.box" or op == "is_none":
             return 0
+        if op == "mailbox.new":
+            return OUTSIDE | TASKS
         if op == "string.get":
             return BAD_INDEX
         effects = OTHER_PANIC if flags & intrinsics.PANICS and not _is_safe(node) else 0
@@ -111,7 +140,10 @@ class Effects:
         if flags & intrinsics.EFFECT:
             # `exit` lets waiting tasks run, and they see as much as a handler would.
             effects |= OUTSIDE | OTHER_PANIC if op == "exit" else OUTSIDE
+        if op in _BLOCKING:
+            return effects | self._called.get(_WHILE_BLOCKED, 0)
         if flags & intrinsics.CALLS:
+            effects |= 0 if op in _CALLS_WITHOUT_TASKS else TASKS
             return effects | self._called.get(_ANY_FUNCTION_VALUE, 0)
         return effects | WRITES_BOXED if flags & intrinsics.WRITES else effects
 
@@ -133,6 +165,8 @@ class Effects:
             if type(node) is ir.Intrinsic:
                 if intrinsics.INTRINSICS[node.op].flags & intrinsics.CALLS:
                     callees.add(_ANY_FUNCTION_VALUE)
+                elif node.op in _BLOCKING:
+                    callees.add(_WHILE_BLOCKED)
                 elif node.op == "any.box":
                     self.places.boxed.add(node.operands[0].type)
                 elif node.op == "any.cast":
@@ -172,7 +206,8 @@ class Effects:
         called = {callee for each in callees.values() for callee in each}
         unknown = [f for f in called if isinstance(f, Function) and f not in callees]
         exported = [function for function in library.functions if function.exported]
-        crossing: list[Type] = [*places.public, *(function.type for function in unknown + exported)]
+        crossing: list[Type] = [*places.public]
+        crossing += [part for function in unknown + exported for part in function.type.parts]
         crossing += [variable.type for variable in library.globals if variable.exported]
         crossing += [named for named in library.types if named.exported]
         places.boxed = set(reachable(places.boxed))
@@ -185,6 +220,28 @@ class Effects:
             callees.setdefault(callee, set()).add(_OTHER_LIBRARIES)
         unseen = WRITES_PUBLIC | reading(WRITES_PUBLIC)
         self._called[_OTHER_LIBRARIES] = OTHER_PANIC | OUTSIDE | unseen
+
+        self._called[_RESIZERS] = places.resize(ANY)
+        # The order decides which classes share a bit, and so must be the same on every run.
+        for kind in sorted(places.public, key=lambda kind: kind.key):
+            if isinstance(kind, (ListType, SetType)):
+                self._called[_RESIZERS] |= places.resize(kind)
+        resizing = [function for function in unknown if function.resizes]
+        for callee in (*resizing, *called.intersection(let_out)):
+            callees[callee].add(_RESIZERS)
+        self._called |= {function: TASKS for function in unknown if function.uses_tasks}
+        self._connect_to_tasks(library, bool(exported))
+
+    def _connect_to_tasks(self, library: Library, has_exports: bool) -> None:
+        """While a task waits, here or in another library, the program and any other may go on."""
+        callees = self._callees
+        self.has_tasks = any(effects & TASKS for effects in self._called.values())
+        if self.has_tasks:
+            callees[_ANY_FUNCTION_VALUE].update(library.top_level)
+            callees[_ANY_FUNCTION_VALUE].update(test.function for test in library.tests)
+            callees[_OTHER_LIBRARIES].add(_ANY_FUNCTION_VALUE)
+        if self.has_tasks or has_exports:
+            callees[_WHILE_BLOCKED] = {_OTHER_LIBRARIES}
 
     def _propagate(self) -> None:
         """Tarjan's algorithm: the members of a cycle of calls have the same effects."""

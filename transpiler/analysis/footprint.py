@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 
 from transpiler.analysis.effects import Effects
-from transpiler.analysis.places import WRITES, WRITES_BOXED, WRITES_PUBLIC
+from transpiler.analysis.places import RESIZES, WRITES, WRITES_BOXED, WRITES_PUBLIC
 from transpiler.ir import nodes as ir
 from transpiler.ir.ownership import is_borrowed
 from transpiler.ir.walk import walk
@@ -33,7 +33,8 @@ class Footprint:
             if isinstance(node, (ir.Read, ir.GetField, ir.Intrinsic)) and is_borrowed(node):
                 self.watches |= effects.places.slot(node) | own << 1 & WRITES
             elif read := own << 1 & WRITES:
-                self.watches |= WRITES if read & _UNSEEN else read | _UNSEEN
+                unseen = _UNSEEN if read & ~RESIZES else 0
+                self.watches |= WRITES if read & _UNSEEN else read | unseen
             if type(node) is ir.Read:
                 self.reads.add(node.variable)
             elif isinstance(node, ir.Stmt):

@@ -2,19 +2,22 @@
 
 Places fall into classes: each global, each captured variable, each field of a record type, and
 the elements of each list or map type. A class has a bit for reading it and, next above, one for
-writing it. Locals that are not captured have no class, since only their own function sees them.
+writing it. The length of each list or set type is a class too. Locals that are not captured have
+none, since only their own function sees them.
 """
 
 from __future__ import annotations
 
 from transpiler.ir import nodes as ir
 from transpiler.ir.ownership import VIEWS
-from transpiler.ir.types import ANY, ListType, MapType, RecordType, Type, reachable
+from transpiler.ir.types import ANY, ListType, MapType, RecordType, SetType, Type, reachable
 
 BAD_INDEX = 1
 OTHER_PANIC = 2
 PANICS = BAD_INDEX | OTHER_PANIC
 OUTSIDE = 4
+# It starts a task, or waits for one.
+TASKS = 8
 # Whatever has been put in an `any`, and whatever other libraries can reach.
 WRITES_BOXED = 1 << 5
 WRITES_PUBLIC = 1 << 7
@@ -23,6 +26,9 @@ _FIRST_CLASS_BIT = 9
 # Further classes share bits, which loses a little precision and keeps every set small.
 _MAX_CLASSES = 1021
 WRITES = int("10" * (_MAX_CLASSES + 2), 2) << 4
+# The first classes are lengths. Whatever may change one says so, even through an `any`.
+_LENGTH_CLASSES = 32
+RESIZES = int("10" * _LENGTH_CLASSES, 2) << _FIRST_CLASS_BIT - 1
 # What a handler, or the user, could tell from a bad index that came first.
 VISIBLE = WRITES | OUTSIDE | OTHER_PANIC
 
@@ -33,11 +39,12 @@ def reading(writes: int) -> int:
 
 
 class Places:
-    __slots__ = ("_bits", "_inside", "boxed", "public")
+    __slots__ = ("_bits", "_inside", "_lengths", "boxed", "public")
 
     def __init__(self) -> None:
         self._bits: dict[object, int] = {}
         self._inside: dict[Type, int] = {}
+        self._lengths: dict[Type, int] = {}
         self.boxed: set[Type] = set()
         self.public: set[Type] = set()
 
@@ -45,8 +52,14 @@ class Places:
         """Of a variable, a field, or the elements of a container type."""
         bit = self._bits.get(place)
         if bit is None:
-            bit = self._bits[place] = 1 << _FIRST_CLASS_BIT + len(self._bits) % _MAX_CLASSES * 2
+            number = _LENGTH_CLASSES + len(self._bits) % (_MAX_CLASSES - _LENGTH_CLASSES)
+            bit = self._bits[place] = 1 << _FIRST_CLASS_BIT + number * 2
         return bit
+
+    def resize(self, container: Type) -> int:
+        """Of a list or set type. A map's length goes with its elements."""
+        number = self._lengths.setdefault(container, len(self._lengths) % _LENGTH_CLASSES)
+        return 1 << _FIRST_CLASS_BIT + number * 2
 
     def write_variable(self, variable: ir.Variable) -> int:
         if variable.library is None and not variable.captured:
@@ -65,6 +78,8 @@ class Places:
                         writes |= self.write(field)
                 elif isinstance(part, (ListType, MapType)):
                     writes |= self.write(part)
+                elif isinstance(part, SetType):
+                    writes |= self.resize(part)
                 elif part is ANY:
                     writes |= WRITES_BOXED
             self._inside[root] = reading(writes)

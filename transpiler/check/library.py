@@ -9,6 +9,7 @@ from transpiler.check.linking.exports import Exports
 from transpiler.check.linking.imports import Importer
 from transpiler.check.model.context import Attempt, Body, Hints, Refusal, Unit, refusal
 from transpiler.check.model.findings import Findings
+from transpiler.check.model.host import ForeignSymbol
 from transpiler.check.model.symbols import (
     Broken,
     FunSymbol,
@@ -163,9 +164,22 @@ class _Checker:
         declared = self.declared.types.values()
         types = [each for each in declared if not isinstance(each.declaration, tree.AliasDecl)]
         types.sort(key=lambda each: not (each.declaration and each.declaration.exported))
+        self.unit.symbols.avoid(self._java_roots())
         symbols = self.unit.symbols.claim_all([each.name for each in types])
         for each, symbol in zip(types, symbols, strict=True):
             each.symbol = symbol
+
+    def _java_roots(self) -> set[str]:
+        """A class would hide a package of its name, and those inside that."""
+        roots = set()
+        for file, _, scope in self.files:
+            for symbol in scope.values.values():
+                if isinstance(symbol, ForeignSymbol):
+                    roots.add(symbol.root)
+            for node in file.statements:
+                if isinstance(node, tree.ExternJavaFun):
+                    roots.add(node.target.name.partition(".")[0])
+        return roots
 
     def _signatures(self) -> list[Instance | Local]:
         unit, values = self.unit, self.declared.values

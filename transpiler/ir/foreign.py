@@ -50,6 +50,22 @@ CONTAINERS = {
     "java.util.HashMap": "map",
     "java.util.LinkedHashMap": "map",
 }
+# Of the JDK's classes and packages whose objects never change, those that programs often keep.
+_IMMUTABLE = frozenset((
+    *PRIMITIVES, *BOXES, "java.lang.Class", "java.math", "java.net.URI", "java.nio.charset.Charset",
+    "java.nio.file.Path", "java.time", "java.time.format.DateTimeFormatter", "java.util.HexFormat",
+    "java.util.Locale", "java.util.UUID", "java.util.regex.Pattern",
+))  # fmt: skip
+
+
+def is_immutable(type_: ForeignType) -> bool:
+    return type_.name in _IMMUTABLE or type_.name.rpartition(".")[0] in _IMMUTABLE
+
+
+def is_self_contained(member: object) -> bool:
+    """Whether it changes only what it is given. The JDK guards whatever else it keeps."""
+    assert isinstance(member, JavaMember)
+    return member.kind in ("convert", "class") or member.owner.startswith(("java.", "javax."))
 
 
 def name_of(type_: Type) -> str:

@@ -17,13 +17,24 @@ if TYPE_CHECKING:
 class Variable:
     """A local, a parameter, or a global of `library`. Names of locals need not be distinct."""
 
-    __slots__ = ("borrowed", "captured", "exported", "library", "name", "reassigned", "type")
+    __slots__ = (
+        "borrowed",
+        "captured",
+        "constant",
+        "exported",
+        "library",
+        "name",
+        "reassigned",
+        "type",
+    )
 
     def __init__(self, name: str, type: Type, library: str | None = None) -> None:
         self.name = name
         self.type = type
         self.library = library
         self.exported = False
+        # An exported `let`, which no library assigns twice.
+        self.constant = False
         # The passes set the rest.
         # Whether an `Assign` targets it. One that is also captured lives in a shared cell.
         self.reassigned = False
@@ -114,9 +125,10 @@ class CallValue(Expr):
 
 
 class ForeignCall(Expr):
-    """A call into the host platform. Only the back end that has it looks at `member`.
+    """A call into the host platform. `foreign.py` says what `member` is.
 
-    It keeps its operands, may panic, and may call any function value.
+    It keeps its operands, may change or resize the containers in them, may panic, may wait, and
+    may call any function value.
     """
 
     __slots__ = ("line", "member")
@@ -217,8 +229,7 @@ class Move(Expr):
 
     The place is a `Read`, a `GetField`, a `list.get` or a `map.get_or`. A `guarded` move is one
     that a panic could expose: it moves only while no `try` or test is running and the program has
-    started no task, and otherwise shares. Once there are threads, so does any move out of a place
-    that another thread could reach.
+    started no task, and otherwise shares.
     """
 
     __slots__ = ("guarded",)

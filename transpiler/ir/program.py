@@ -2,11 +2,21 @@
 
 from __future__ import annotations
 
-from transpiler.ir.nodes import Stmt, Variable
+from transpiler.ir.nodes import New, Stmt, Variable
 from transpiler.ir.types import FunctionType, NamedType, RecordType, Type, function_of
 
 # The name of a closure that the program did not name.
 ANONYMOUS = "closure"
+
+
+class Needs:
+    """What code needs before it runs on a thread: one of three levels, and perhaps `DEEP`."""
+
+    # It shares nothing that changes; it only reads such things; it may write them.
+    NONE, READ, ALONE = 0, 1, 2
+    # It may recurse.
+    DEEP = 4
+    UNKNOWN = ALONE | DEEP
 
 
 class Function:
@@ -26,10 +36,14 @@ class Function:
         "line",
         "method_name",
         "name",
+        "needs",
         "params",
         "receiver",
+        "resizes",
         "result",
+        "sharing",
         "template",
+        "uses_tasks",
     )
 
     def __init__(
@@ -54,6 +68,12 @@ class Function:
         # For an instance of another library's generic function: that library, and the key in its
         # `template_lines` whose line is to be added to every line in this function.
         self.template: tuple[str, str] | None = None
+        # The passes set the rest. An interface has the first three for each exported function.
+        # Whether a call may change the length of a list or a set, and may start a task or wait.
+        self.resizes = self.uses_tasks = True
+        # What it does to values that tasks may share, as `analysis.sharing` encodes that.
+        self.sharing: list[object] | None = None
+        self.needs = Needs.UNKNOWN
 
     @property
     def type(self) -> FunctionType:
@@ -87,6 +107,7 @@ class Library:
         "imports",
         "inner_names",
         "name",
+        "open_agents",
         "template_lines",
         "tests",
         "top_level",
@@ -111,6 +132,8 @@ class Library:
         self.types: list[NamedType] = []
         # Where each generic function that others can instantiate starts.
         self.template_lines: dict[str, int] = {}
+        # Where it makes another library's agent from values that something else still holds.
+        self.open_agents: set[New] = set()
 
     def all_functions(self) -> list[Function]:
         return [*self.functions, *(test.function for test in self.tests)]

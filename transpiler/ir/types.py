@@ -54,7 +54,7 @@ PRIMITIVES = frozenset((INT, FLOAT, BOOL))
 
 
 class ListType(Type):
-    """A list never changes its length: `append` gives another list."""
+    """`append` gives another list. Only a foreign call changes the length of one."""
 
     __slots__ = ("element",)
 
@@ -67,7 +67,7 @@ class ListType(Type):
 
 
 class SetType(Type):
-    """A set never changes: `add` gives another set. It keeps insertion order."""
+    """`add` gives another set, and only a foreign call changes one. It keeps insertion order."""
 
     __slots__ = ("element",)
 

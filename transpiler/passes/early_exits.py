@@ -46,9 +46,9 @@ def _may_stop_early(loop: ir.Labelled, table: ir.Expr, effects: Effects) -> bool
     """The table must stay as it is for as long as the loop goes on."""
     if not any(_stops(node, loop) for node in walk(loop.blocks[0], closures=False)):
         return False
-    if not isinstance(table.type, MapType):
-        return True
     going_on = Footprint(_going_on(loop.blocks[0], loop), effects)
+    if not isinstance(table.type, MapType):
+        return not going_on.effects & effects.places.resize(table.type)
     # While it waits for the outside, another task may run.
     return not going_on.effects & (effects.places.elements(table.type) | OUTSIDE)
 

@@ -10,7 +10,7 @@ from __future__ import annotations
 
 from transpiler.analysis.effects import Effects
 from transpiler.analysis.footprint import Footprint
-from transpiler.analysis.places import VISIBLE, WRITES
+from transpiler.analysis.places import RESIZES, VISIBLE, WRITES, reading
 from transpiler.analysis.variables import declared_by
 from transpiler.ir import nodes as ir
 from transpiler.ir.intrinsics import INTRINSICS
@@ -159,6 +159,8 @@ class _Round:
             return node.value if node.type is INT else None
         if type(node) is ir.Intrinsic and node.op in _ARITHMETIC and node.type is INT:
             label = node.op
+            if reading(self.writes & RESIZES) & self._effects.of(node):
+                return None
         elif type(node) is ir.Read:
             changes = node.variable in self._changed or self._is_written(node)
             return None if changes else node.variable

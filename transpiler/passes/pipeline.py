@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from transpiler.analysis.effects import Effects
+from transpiler.analysis.places import RESIZES, TASKS
 from transpiler.analysis.variables import mark_variables
 from transpiler.inputs import Options
 from transpiler.ir.program import Function, Library
@@ -51,6 +52,24 @@ def run_passes(library: Library, options: Options) -> None:
 
         for function in functions:
             always_share(function)
+    if effects:
+        _describe_exports(library, effects)
+        if Lowering.TURNS in target.lowerings and not options.is_standard:
+            _decide_needs(library, effects)
+
+
+def _describe_exports(library: Library, effects: Effects) -> None:
+    for function in library.functions:
+        if function.exported:
+            function.resizes = bool(effects.of_function(function) & RESIZES)
+            function.uses_tasks = bool(effects.of_function(function) & TASKS)
+
+
+def _decide_needs(library: Library, effects: Effects) -> None:
+    if effects.has_tasks or any(function.exported for function in library.functions):
+        from transpiler.analysis.sharing.needs import decide_needs
+
+        decide_needs(library, effects)
 
 
 def _lower(library: Library, options: Options) -> tuple[list[Function], Effects | None]:

@@ -1,9 +1,13 @@
 """What the runtime promises of itself, and of the processes that use it."""
 
+import os
 import re
+import subprocess
 import zipfile
 
 import pytest
+
+from transpiler.jvm.toolchain.jdk import find_jdk
 
 MANY_AGENTS = """
 agent Relay {
@@ -80,12 +84,37 @@ def test_running_out_of_memory_names_the_line(jvm):
     assert done.stderr.startswith("main.mochi:4: out of memory")
 
 
-def test_a_task_has_the_stack_that_xss_gives(jvm):
-    jar = jvm.jar("""
-        fun depth(n: int): int {
-          return if n == 0 { 0 } else { 1 + depth(n - 1) }
-        }
-        print(await spawn depth(1000000))
-    """)
-    assert "-Xss" in jvm.run("-jar", jar, status=1).stderr
-    assert jvm.run("-Xss256m", "-jar", jar).stdout == "1000000\n"
+ENDLESS = """
+type Box { items: list<Box> }
+fun climb(n: int): int {
+  return 1 + climb(n + 1)
+}
+fun ring(): Box {
+  let box = Box { items: [] }
+  box.items = [box]
+  return box
+}
+match args()[0] {
+  "climb" => print(climb(0))
+  "equal" => print(ring() == ring())
+  "order" => print(len(sort([ring(), ring()])))
+  "hash" => print(ring() in set{Box { items: [] }})
+  "dynamic" => print((ring() as any) == (ring() as any))
+  _ => print(ring())
+}
+"""
+
+
+@pytest.fixture(scope="module")
+def endless(jvm):
+    return jvm.jar(ENDLESS)
+
+
+@pytest.mark.parametrize("action", ["climb", "equal", "order", "hash", "dynamic", "print"])
+def test_what_has_no_end_overflows_in_bounded_memory(endless, action):
+    command = [find_jdk().tool("java"), "-Xmx700m", "-jar", endless, action]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
+        message = process.stderr.read()
+        _, status, usage = os.wait4(process.pid, 0)
+    assert (os.waitstatus_to_exitcode(status), "stack overflow" in message) == (1, True), message
+    assert usage.ru_maxrss < 1_500_000

@@ -84,7 +84,7 @@ def _on_mochi_value(
         return None
     if isinstance(receiver.type, _CONTAINERS):
         if callee.name.startswith(_CHANGING):
-            message = f"`{callee.name}` would only change a Java copy of this `{receiver.type}`"
+            message = f"`{callee.name}` would copy the whole `{receiver.type}` to Java and back"
             hint = f"make a Java one, as in `{java.class_of(view).simple_name}(...)`"
             raise cx.refuse(place, message, hint)
         if (direct := _without_a_copy(cx, receiver, callee, node)) is not None:

@@ -68,6 +68,7 @@ class ClassSymbol(ForeignSymbol):
     def __init__(self, path: str, java_class: JavaClass) -> None:
         self.path = path
         self.java_class = java_class
+        self.root = java_class.name.partition("/")[0]
 
     def type(self, unit: Unit, origin: Origin, node: tree.NamedType, arguments: list[Type]) -> Type:
         with java_types(unit, origin, node) as java:

@@ -51,6 +51,7 @@ class Exports:
     def interface(self) -> Interface:
         for function, entry in self.signatures:
             entry["borrowed"] = [param.borrowed for param in function.params]
+            entry["effects"] = [function.resizes, function.uses_tasks, function.sharing]
         name = self.unit.library.name
         sections: dict[str, Section] = {
             name: {
@@ -90,7 +91,7 @@ class Exports:
         if isinstance(symbol, Local):
             variable = symbol.variable
             self.unit.make_global(variable)
-            variable.exported = True
+            variable.exported, variable.constant = True, not symbol.mutable
             entry = {"variable": variable.name, "mutable": symbol.mutable}
             self.values[name] = entry | {"type": self._type(variable.type)}
         elif isinstance(symbol, FunSymbol):

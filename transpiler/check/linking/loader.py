@@ -110,7 +110,7 @@ class _Library:
                 variable = ir.Variable(
                     entry["variable"], self.loader.type(entry["type"]), self.name
                 )
-                variable.exported = True
+                variable.exported, variable.constant = True, not entry["mutable"]
                 scope.values[name] = Local(variable, entry["mutable"], None)
             else:
                 scope.values[name] = self._function(name, entry, None)
@@ -173,6 +173,7 @@ class _Library:
         result = self.loader.type(entry["result"])
         function = Function(self.name, entry["function"], params, result, self.name, 0)
         function.exported = True
+        function.resizes, function.uses_tasks, function.sharing = entry["effects"]
         if receiver is not None:
             function.receiver, function.method_name = receiver, name
         return functions.ready_made(name, function, self.origin)

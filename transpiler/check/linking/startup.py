@@ -64,6 +64,7 @@ def initialise_globals(unit: Unit, top_level_uses: list[Instance | Local]) -> No
                 message = "a function that uses this variable may run before it has its value"
                 unit.report(cx.refuse(node, message, "move the declaration up"))
             else:
+                local.variable.constant = False
                 unit.prologue.append(cx.at(node).assign(local.variable, zero))
     for function in unit.library.top_level:
         function.body = [_as_global(statement) for statement in function.body]

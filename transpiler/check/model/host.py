@@ -79,6 +79,8 @@ class ForeignSymbol(Symbol):
     __slots__ = ()
 
     path = ""
+    # The first part of the name of a class's package.
+    root = ""
     is_function = False
 
     def value(self, cx: Body, node: tree.Name | tree.Field, want: ty.Type | None) -> ir.Expr:

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 
 
 class TypeSymbols:
-    """No two differ only in case, and none is spelled like a library inside this one."""
+    """No two differ only in case, and none is spelled like a package that it could hide."""
 
     __slots__ = ("_counts", "_inner")
 
@@ -14,6 +14,9 @@ class TypeSymbols:
         self._inner = {name.replace("-", "_") for name in inner_names}
         # By each symbol in lower case: how many types have wanted it.
         self._counts: dict[str, int] = {}
+
+    def avoid(self, packages: Iterable[str]) -> None:
+        self._inner.update(packages)
 
     def claim(self, name: str) -> str:
         symbol, wanted = name, name.lower()

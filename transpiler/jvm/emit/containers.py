@@ -74,7 +74,7 @@ def _copy_of_constant(lowering: Expressions, node: ir.New) -> tree.Expr:
     arguments = [types.descriptor(node.type), *literals.packed(items)]
     made = unit.call("Literals.container", arguments)
     constant = unit.constant(node, "LITERAL", types.java(node.type), lambda: made)
-    return constant if isinstance(node.type, ty.SetType) else tree.Call(constant, "copy", [])
+    return tree.Call(constant, "copy", [])
 
 
 def _key(lowering: Expressions, node: ir.Expr) -> tree.Expr:

@@ -2,8 +2,8 @@
 
     if k in m { m[k] = m[k] + 1 }
 
-A map never loses or renumbers an entry, so the number that one search finds serves those after it,
-whatever runs in between. It is kept in an `int`, which is -1 until the key has been found.
+Until a map loses an entry it renumbers none, so the number that one search finds serves those after
+it, as long as the map `knows` it. It is kept in an `int`, which is -1 until the key has been found.
 """
 
 from __future__ import annotations

@@ -28,7 +28,16 @@ _LINEAR = {"add": "+", "subtract": "-", "multiply": "*"}
 class Expressions:
     """For one class. `Statements` completes it, since a closure has statements inside."""
 
-    __slots__ = ("bridges", "inline_items", "layout", "line_offset", "scope", "types", "unit")
+    __slots__ = (
+        "bridges",
+        "depth",
+        "inline_items",
+        "layout",
+        "line_offset",
+        "scope",
+        "types",
+        "unit",
+    )
 
     def __init__(self, layout: Layout, types: Types, scope: Scope, line_offset: int) -> None:
         self.layout = layout
@@ -39,6 +48,8 @@ class Expressions:
         self.bridges: Bridges | None = None
         # How many items of constant containers the current method has spelled out.
         self.inline_items = 0
+        # In a function that counts its recursion: the number of its cycle, and the count's name.
+        self.depth: tuple[int, str] | None = None
 
     def body(self, function: Function) -> tuple[list[str], list[tree.Stmt]]:
         """The parameters and the statements."""
@@ -198,6 +209,12 @@ class Expressions:
     def _call(self, node: ir.Call) -> tree.Expr:
         owner, name = self.member(node.function)
         arguments = [self.assigned(operand) for operand in node.operands]
+        cycle = self.layout.counted.get(node.function)
+        if self.depth and self.depth[0] == cycle:
+            depth = [tree.Atom(self.depth[1])]
+            arguments.append(self.unit.call("DeepThread.deeper", [*depth], self.line(node)))
+        elif cycle is not None:
+            arguments.append(tree.Atom("0"))
         return tree.Call(owner, name, arguments, self.line(node))
 
     def _call_value(self, node: ir.CallValue) -> tree.Expr:
@@ -213,11 +230,17 @@ class Expressions:
         return self.bridges.call(node, self.values(node.operands), self.line(node))
 
     def _closure(self, node: ir.Closure) -> tree.Expr:
-        return tree.Cast(self.types.java(node.type), tree.Lambda(*self.body(node.function)))
+        name, depth, self.depth = self.types.java(node.type), self.depth, None
+        closure = tree.Cast(name, tree.Lambda(*self.body(node.function)))
+        self.depth = depth
+        return closure
 
     def _new(self, node: ir.New) -> tree.Expr:
         if isinstance(node.type, ty.RecordType):
-            return tree.New(self.types.java(node.type), self.values(node.operands))
+            made = tree.New(self.types.java(node.type), self.values(node.operands))
+            if node in self.layout.library.open_agents:
+                made.arguments[-1] = tree.Call(made.arguments[-1], "sharingState", [])
+            return made
         return containers.new_container(self, node)
 
     def _new_variant(self, node: ir.NewVariant) -> tree.Expr:
@@ -243,13 +266,7 @@ class Expressions:
             return value
         if type(place) is ir.Intrinsic and place.op == "list.get" and isinstance(value, tree.Call):
             value.name = "take"
-        if node.guarded:
-            return self.unit.call("Sharing.moveGuarded", [value])
-        if type(place) is ir.Read and (
-            place.variable.library is not None or place.variable.captured
-        ):
-            return self.unit.call("Sharing.move", [value])
-        return value
+        return self.unit.call("Sharing.moveGuarded", [value]) if node.guarded else value
 
 
 _LOWER: dict[type, Callable[[Expressions, Any], tree.Expr]] = {

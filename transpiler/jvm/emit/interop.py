@@ -11,10 +11,12 @@ from transpiler.ir.types import ANY, UNIT, ForeignType, Type
 from transpiler.jvm.emit import tree
 from transpiler.jvm.emit.interop_values import Conversions, allow_foreign_code, java_class, spelled
 from transpiler.jvm.emit.literals import java_string
+from transpiler.jvm.emit.turns import in_turn, needs_of
 from transpiler.jvm.emit.types import Types, bare, inside_optional
 from transpiler.jvm.emit.unit import Unit
 
 _VERBS = {"constructor": "new", "inner": "new", "set": "set"}
+_CONTAINERS = (ty.ListType, ty.SetType, ty.MapType)
 
 
 class Bridges:
@@ -38,9 +40,10 @@ class Bridges:
         assert isinstance(member, JavaMember | JavaLambda)
         types = [operand.type for operand in node.operands]
         lent = _lent(member, node.operands) if isinstance(member, JavaMember) else ()
-        key = (_identity(member), *types, node.type, lent)
+        needs = needs_of(node.operands[0]) if isinstance(member, JavaLambda) else 0
+        key = (_identity(member), *types, node.type, lent, needs)
         if key not in self._names:
-            self._names[key] = self._declare(member, types, node.type, lent)
+            self._names[key] = self._declare(member, types, node.type, lent, needs)
         owner = tree.Atom(self._caller.unit.name_of(self.unit.qualified_name))
         return tree.Call(owner, self._names[key], arguments, line)
 
@@ -50,12 +53,13 @@ class Bridges:
         types: list[Type],
         result: Type,
         lent: tuple[int, ...],
+        needs: int,
     ) -> str:
         names = [self._variable(f"value{position}") for position in range(len(types))]
         values: list[tree.Expr] = [tree.Atom(name) for name in names]
         if isinstance(member, JavaLambda):
             stem = f"as_{_simple(member.interface)}"
-            made = self._lambda(member, values[0], types[0])
+            made = self._lambda(member, values[0], types[0], needs)
             body = [] if result is UNIT else tree.returning(made)
         else:
             words = (_VERBS.get(member.kind), _simple(member.owner), member.name)
@@ -99,23 +103,29 @@ class Bridges:
         result: Type,
         lent: tuple[int, ...],
     ) -> list[tree.Stmt]:
+        """Arguments are copied before the turn is lent, and copied back once it is reclaimed."""
         unit, convert = self.unit, self._convert
-        before: list[tree.Stmt] = []
+        root, loan = java_class(unit, ANY), tree.Atom(self._variable("loan"))
+        body: list[tree.Stmt] = []
         after: list[tree.Stmt] = []
-        arguments = []
+        if lent:
+            owner = unit.runtime("interop.Loan")
+            body.append(tree.Local(owner, loan.text, tree.New(owner, [])))
+            after.append(tree.Do(tree.Call(loan, "settle", [])))
+        arguments: list[tree.Expr] = []
         for position, (value, type_, slot) in enumerate(
             zip(values, types, member.slots, strict=True)
         ):
             if position in lent:
-                loan, name = unit.runtime("interop.Loan"), self._variable(f"loan{position}")
-                before.append(
-                    tree.Local(loan, name, tree.New(loan, [value, convert.java_type(slot.type)]))
-                )
-                after.append(tree.Do(tree.Call(tree.Atom(name), "settle", [])))
-                copy = tree.Call(tree.Atom(name), "copy", [])
-                arguments.append(convert.cast(copy, java_class(unit, ANY), slot))
+                copy = tree.Call(convert.java_type(slot.type), "of", [value, loan])
+                argument = convert.cast(copy, root, slot)
             else:
-                arguments.append(convert.to_slot(value, type_, slot))
+                argument = convert.to_slot(value, type_, slot)
+            if argument is not value:
+                name = self._variable(f"given{position}")
+                body.append(tree.Local("var", name, argument))
+                argument = tree.Atom(name)
+            arguments.append(argument)
         if member.rest is not None:
             fixed = len(arguments) - member.rest_count
             array = tree.NewArray(java_class(unit, member.rest.type.parts[0]), arguments[fixed:])
@@ -123,19 +133,28 @@ class Bridges:
                 convert.cast(array, java_class(unit, member.rest.type), member.rest)
             ]
         use = self._use(member, arguments)
-        if member.result is UNIT or (
-            result is UNIT and member.kind not in ("get", "class", "convert")
+        call: list[tree.Stmt] = [tree.Do(use)]
+        given: list[tree.Stmt] = []
+        if member.result is not UNIT and (
+            result is not UNIT or member.kind in ("get", "class", "convert")
         ):
-            return [*before, tree.Do(use), *after]
-        if after or result is UNIT:
-            held = member.result if foreign.is_primitive(member.result) else ANY
+            held = java_class(unit, member.result if foreign.is_primitive(member.result) else ANY)
             name = self._variable("result")
-            before.append(tree.Local(java_class(unit, held), name, use))
-            use = tree.Atom(name)
-        given = (
-            [] if result is UNIT else tree.returning(convert.to_mochi(use, member.result, result))
-        )
-        return [*before, *after, *given]
+            start = "null" if held == root else "false" if held == "boolean" else "0"
+            body.append(tree.Local(held, name, tree.Atom(start)))
+            call = [tree.assign(tree.Atom(name), use)]
+            if result is not UNIT:
+                given = tree.returning(convert.to_mochi(tree.Atom(name), member.result, result))
+        if member.kind in ("get", "set", "class"):
+            return [*body, *call, *given]
+        if member.kind == "convert":
+            # Reading a stream or an iterator is what may block.
+            call, given = call + given, []
+        turn = tree.Atom(self._variable("turn"))
+        lend = unit.call("concurrent.Turn.lend", [])
+        body.append(tree.Local(unit.runtime("concurrent.Turn"), turn.text, lend))
+        after.insert(0, tree.Do(unit.call("concurrent.Turn.reclaim", [turn])))
+        return [*body, tree.Try(call, "", [], after), *given]
 
     def _use(self, member: JavaMember, arguments: list[tree.Expr]) -> tree.Expr:
         kind, name = member.kind, member.name
@@ -154,7 +173,7 @@ class Bridges:
         field = tree.Select(arguments[0] if arguments else tree.Atom(owner), name)
         return field if value is None else tree.Binary(field, "=", value)
 
-    def _lambda(self, member: JavaLambda, function: tree.Expr, type: Type) -> tree.Expr:
+    def _lambda(self, member: JavaLambda, function: tree.Expr, type: Type, needs: int) -> tree.Expr:
         assert isinstance(type, ty.FunctionType)
         names = [self._variable(f"argument{position}") for position in range(len(type.params))]
         arguments = [
@@ -168,6 +187,7 @@ class Bridges:
                 body += tree.returning(tree.NULL)
             else:
                 body = tree.returning(self._convert.to_slot(call, type.result, member.result))
+        body = in_turn(self.unit, needs, self._variable("outer"), body)
         return tree.Cast(spelled(self.unit, member.interface), tree.Lambda(names, body))
 
 
@@ -186,13 +206,22 @@ def _identity(member: JavaMember | JavaLambda) -> tuple[object, ...]:
 
 
 def _lent(member: JavaMember, operands: list[ir.Expr]) -> tuple[int, ...]:
-    """The positions of the lists and maps that must show what Java does to their copies."""
+    """The positions of the values whose containers must show what Java does to their copies."""
     if member.kind in ("convert", "set"):
         return ()
     return tuple(
         position
         for position, (operand, slot) in enumerate(zip(operands, member.slots, strict=True))
-        if isinstance(inside_optional(operand.type), ty.ListType | ty.MapType)
-        and isinstance(slot.type, ForeignType)
-        and type(bare(operand)) not in (ir.New, ir.ForeignCall)
+        if not foreign.is_primitive(slot.type) and _may_be_seen_again(operand)
     )
+
+
+def _may_be_seen_again(operand: ir.Expr) -> bool:
+    operand = bare(operand)
+    if type(operand) is ir.New:
+        return any(map(_may_be_seen_again, operand.operands))
+    if type(operand) in (ir.Constant, ir.ForeignCall):
+        return False
+    if isinstance(inside_optional(operand.type), (ForeignType, ty.FunctionType, ty.HandleType)):
+        return False
+    return any(t is ANY or isinstance(t, _CONTAINERS) for t in ty.reachable([operand.type]))

@@ -8,6 +8,7 @@ from transpiler.ir import nodes as ir
 from transpiler.ir import types as ty
 from transpiler.ir.intrinsics import INTRINSICS, PANICS
 from transpiler.jvm.emit import containers, growth, operators, tree
+from transpiler.jvm.emit.turns import needs_of, spelled_needs
 from transpiler.jvm.emit.types import bare, grows_in_place
 
 TYPE_CHECKING = False
@@ -104,8 +105,6 @@ _METHODS = {
     "chan.send": "send",
     "stream.emit": "emit",
     "stream.subscribe": "subscribe",
-    "mailbox.send": "send",
-    "mailbox.on_close": "onClose",
     "supervisor.watch": "watch",
 }
 # Methods of a handle that give the value inside it.
@@ -238,9 +237,20 @@ def _new(lowering: Expressions, node: ir.Intrinsic) -> tree.Expr:
     return tree.New(lowering.types.java(node.type), arguments)
 
 
+def _with_needs(lowering: Expressions, node: ir.Intrinsic) -> list[tree.Expr]:
+    needs = spelled_needs(lowering.unit, needs_of(node.operands[-1]))
+    return [*lowering.values(node.operands), needs]
+
+
+def _post(lowering: Expressions, node: ir.Intrinsic) -> tree.Expr:
+    mailbox, *message = _with_needs(lowering, node)
+    method = "send" if node.op == "mailbox.send" else "onClose"
+    return tree.Call(mailbox, method, message, _line(lowering, node))
+
+
 def _start(lowering: Expressions, node: ir.Intrinsic) -> tree.Expr:
     types = lowering.types
-    arguments = [types.descriptor(node.type), *lowering.values(node.operands)]
+    arguments = [types.descriptor(node.type), *_with_needs(lowering, node)]
     return types.unit.call("concurrent.Task.start", arguments, 0, types.boxed(node.type.parts[0]))
 
 
@@ -250,8 +260,8 @@ def _receive(lowering: Expressions, node: ir.Intrinsic) -> tree.Expr:
 
 
 def _ask(lowering: Expressions, node: ir.Intrinsic) -> tree.Expr:
-    types, (mailbox, message) = lowering.types, lowering.values(node.operands)
-    call = tree.Call(mailbox, "call", [message], lowering.line(node), types.boxed(node.type))
+    types, (mailbox, *message) = lowering.types, _with_needs(lowering, node)
+    call = tree.Call(mailbox, "call", message, lowering.line(node), types.boxed(node.type))
     return types.unboxed(call, node.type)
 
 
@@ -280,4 +290,6 @@ LOWERINGS: dict[str, Lowering] = {
     "requires": _requires,
     "future.start": _start,
     "mailbox.call": _ask,
+    "mailbox.send": _post,
+    "mailbox.on_close": _post,
 }

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from transpiler.ir import types as ty
 from transpiler.ir.nodes import Variable
-from transpiler.ir.program import Function
+from transpiler.ir.program import Function, Needs
 from transpiler.jvm.emit import tree
 from transpiler.jvm.emit.layout import Layout
 from transpiler.jvm.emit.records import Slot
 from transpiler.jvm.emit.scope import Scope
+from transpiler.jvm.emit.turns import in_turn
 from transpiler.jvm.emit.types import Types, inside_optional, is_natural
 
 _COLLECTIONS = {
@@ -42,9 +43,11 @@ class JavaApi:
             value = self._outward(tree.Atom(f"{unit.name_of(owner)}.{name}"), variable.type)
             getter = self.layout.names.function(variable.name)
             result = self._natural(variable.type)
-            unit.members.append(
-                tree.Method("public static", result, getter, [], tree.returning(value))
-            )
+            body = tree.returning(value)
+            is_plain = isinstance(variable.type, ty.Scalar) and variable.type is not ty.ANY
+            if not (variable.constant and is_plain):
+                body = in_turn(unit, Needs.READ, "outer$", body)
+            unit.members.append(tree.Method("public static", result, getter, [], body))
         unit.members += [self._forwarder("public static", f, f.name, []) for f in functions]
 
     def methods(self, methods: list[Function], facade: str) -> None:
@@ -71,7 +74,7 @@ class JavaApi:
             )
         for slot, name, parameter, value in zip(slots, own_names, parameters, values, strict=True):
             if is_class or name != slot.name:
-                body = tree.returning(self._outward(slot.of("this"), slot.type))
+                body = tree.returning(self._outward(slot.of("this"), slot.type, "fieldToJava"))
                 declaration.members.append(
                     tree.Method("public", self._natural(slot.type), name, [], body)
                 )
@@ -94,6 +97,7 @@ class JavaApi:
             body: list[tree.Stmt] = [tree.Do(call)]
         else:
             body = tree.returning(self._outward(call, function.result))
+        body = in_turn(self.unit, function.needs, "outer$", body)
         java_name = self.layout.names.function(name)
         return tree.Method(modifiers, self._natural(function.result), java_name, parameters, body)
 
@@ -115,9 +119,9 @@ class JavaApi:
         arguments = [value, self.types.new_descriptor(type)]
         return self.unit.call("JavaValues.fromJava", arguments, 0, self.types.java(type))
 
-    def _outward(self, value: tree.Expr, type: ty.Type) -> tree.Expr:
+    def _outward(self, value: tree.Expr, type: ty.Type, copier: str = "toJava") -> tree.Expr:
         if is_natural(type):
             return value
         if type is ty.STRING:
             return tree.Call(value, "toString", [])
-        return self.unit.call("JavaValues.toJava", [value])
+        return self.unit.call(f"JavaValues.{copier}", [value])

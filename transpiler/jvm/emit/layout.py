@@ -12,6 +12,7 @@ from transpiler.ir.program import Function, Library
 from transpiler.ir.types import PRIMITIVES
 from transpiler.ir.walk import walk
 from transpiler.jvm.emit.names import Names, facade_name, implementation_class, readable
+from transpiler.jvm.emit.recursion import counted_functions
 
 # A unit of weight takes at most four constants, and four bytes of the static initialiser.
 _CLASS_WEIGHT = 15_000
@@ -35,13 +36,14 @@ class Part:
 class Layout:
     """`parts[0]` is the implementation class."""
 
-    __slots__ = ("_places", "library", "names", "parts", "ranges")
+    __slots__ = ("_places", "counted", "library", "names", "parts", "ranges")
 
     def __init__(self, library: Library, names: Names) -> None:
         self.library = library
         self.names = names
         self.parts = _split(library)
         self.ranges = Ranges(library)
+        self.counted = counted_functions(library)
         self._places: dict[Function | ir.Variable, tuple[str, str]] = {}
         self._name_classes()
         self._name_members()

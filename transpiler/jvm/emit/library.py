@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from transpiler.analysis.change import is_agent
 from transpiler.ir import types as ty
 from transpiler.ir.program import Function, Library
 from transpiler.jvm.emit import tree
@@ -91,7 +92,7 @@ class LibraryWriter:
 
         scope = Scope(self.names, unit, fields)
         lowering = Statements(self.layout, types, scope, line_offset=1 if part.template else 0)
-        unit.members += map(lowering.method, part.functions)
+        unit.members += [each for f in part.functions for each in lowering.methods(f)]
         if lowering.bridges:
             self.bridges.append(lowering.bridges.unit)
         return types
@@ -117,6 +118,8 @@ class LibraryWriter:
         """Not a static initialiser: HotSpot runs a class slowly until that has ended."""
         library = self.library
         calls = [unit.call("Host.shareWithJava", [])] if self.bridges else []
+        if any(map(is_agent, ty.reachable(self.classes.boxed))):
+            calls.append(unit.call("concurrent.Turn.alwaysAlone", []))
         for key, line in sorted(library.template_lines.items()):
             arguments = [java_string(f"{library.name}:{key}"), tree.Atom(str(line))]
             calls.append(unit.call("Failures.templateStartsAt", arguments))

@@ -175,8 +175,9 @@ class _Printer:
     def try_(self, node: tree.Try) -> None:
         self.emit("try {")
         self.nested(node.body)
-        self.emit(f"}} catch ({node.caught}) {{")
-        self.nested(node.handler)
+        if node.caught:
+            self.emit(f"}} catch ({node.caught}) {{")
+            self.nested(node.handler)
         if node.cleanup:
             self.emit("} finally {")
             self.nested(node.cleanup)

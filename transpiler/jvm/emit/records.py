@@ -56,7 +56,7 @@ class RecordWriter:
         else:
             declaration.kind, declaration.components = "public record", parameters
         if self.comparable:
-            self._comparisons(declaration, slots[-1:] if is_agent(record) else slots)
+            self._comparisons(declaration, record, slots[-1:] if is_agent(record) else slots)
         if self.dynamic:
             self._struct(
                 declaration, slots, tree.Cast(self.unit.runtime("Shape"), tree.Atom("TYPE"))
@@ -114,7 +114,7 @@ class RecordWriter:
                 made = tree.New(shape, names)
             declaration.members.append(tree.Field("private static final", shape, "SHAPE$", made))
         if self.comparable:
-            self._comparisons(declaration, slots)
+            self._comparisons(declaration, variant.union, slots)
         if has_shape:
             self._struct(declaration, slots, tree.Atom("SHAPE$"))
         return declaration
@@ -122,7 +122,7 @@ class RecordWriter:
     def _type_field(self, value: tree.Expr, modifiers: str = _PUBLIC_CONSTANT) -> tree.Member:
         return tree.Field(modifiers, self.unit.runtime("Type"), "TYPE", value)
 
-    def _comparisons(self, declaration: tree.Class, slots: list[Slot]) -> None:
+    def _comparisons(self, declaration: tree.Class, owner: ty.Type, slots: list[Slot]) -> None:
         """Java's own methods for records treat NaN differently, and are slow to start."""
         types, name = self.types, declaration.name
         other = [f"{types.java(ty.ANY)} other"]
@@ -132,6 +132,7 @@ class RecordWriter:
             tree.Local(name, "that", tree.Cast(name, tree.Atom("other"))),
             tree.Local("int", "order", tree.Atom("0")),
         ]
+        may_hold_itself = changes(owner) and owner in ty.reachable(s.type for s in slots)
         undecided = tree.Binary(tree.Atom("order"), "==", tree.Atom("0"))
         for slot in slots:
             mine, theirs = slot.of("this"), slot.of("that")
@@ -143,7 +144,14 @@ class RecordWriter:
                 tree.Atom("order"), comparisons.compare(types, slot.type, mine, theirs)
             )
             order.append(step if slot is slots[0] else tree.If(undecided, [step], []))
-        order += tree.returning(tree.Atom("order"))
+        ordered: tree.Expr = tree.Atom("order")
+        if may_hold_itself:
+            descend = self.unit.call("DeepThread.descend", [])
+            order.insert(0, tree.Local(self.unit.runtime("DeepThread"), "thread$", descend))
+            ordered = self.unit.call("DeepThread.ascend", [tree.Atom("thread$"), ordered])
+            equal = self.unit.call("DeepThread.ascend", [descend, equal])
+            hashed = self.unit.call("DeepThread.ascend", [descend, hashed])
+        order += tree.returning(ordered)
         declaration.implements.append(f"{self.unit.runtime('Values')}.Ordered")
         declaration.members += [
             tree.Method("public", "boolean", "equals", other, tree.returning(equal)),

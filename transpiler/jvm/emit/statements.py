@@ -49,16 +49,26 @@ class Statements(Expressions):
         self._only_matched: set[ir.Variable] | None = None
         self._entries: dict[ir.Stmt, list[Entry]] = {}
 
-    def method(self, function: Function) -> tree.Method:
+    def methods(self, function: Function) -> list[tree.Method]:
+        """An exported function that counts its recursion also has one that starts the count."""
         self.inline_items = self._labels = 0
         self._function, self._built, self._only_matched = function.body, None, None
-        return tree.Method(
-            "public static" if function.exported else "static",
-            self.types.java(function.result),
-            self.layout.place(function)[1],
-            *self.body(function),
-            self.line(function),
-        )
+        result, name = self.types.java(function.result), self.layout.place(function)[1]
+        modifiers, line = "public static" if function.exported else "static", self.line(function)
+        cycle, mark = self.layout.counted.get(function), self.scope.mark()
+        self.depth = None if cycle is None else (cycle, self.scope.fresh("calls_deep"))
+        parameters, body = self.body(function)
+        self.scope.leave(mark)
+        if not self.depth:
+            return [tree.Method(modifiers, result, name, parameters, body, line)]
+        counting = [*parameters, f"int {self.depth[1]}"]
+        methods = [tree.Method("static", result, name, counting, body, line)]
+        if function.exported:
+            given = [each.rpartition(" ")[2] for each in parameters]
+            call = tree.Call(None, name, [tree.Atom(each) for each in (*given, "0")])
+            start = [tree.Do(call)] if function.result is ty.UNIT else tree.returning(call)
+            methods.append(tree.Method(modifiers, result, name, parameters, [*start], line))
+        return methods
 
     def body(self, function: Function) -> tuple[list[str], list[tree.Stmt]]:
         mark = self.scope.mark()

@@ -54,7 +54,7 @@ def is_shared(structural: ty.Type) -> bool:
 
 
 def changes(type: ty.Type) -> bool:
-    return can_change(type, lambda record: record.mutable)
+    return can_change(type, lambda record: record.mutable, sets_change=True)
 
 
 def is_natural(type: ty.Type) -> bool:

@@ -56,7 +56,11 @@ class Unit:
         spelling = self._spellings.get(qualified_name)
         if spelling is None:
             simple = qualified_name.rpartition(".")[2]
-            is_free = self._owners.setdefault(simple, qualified_name) == qualified_name
+            # Imported, a class such as `io` would hide the packages of that name.
+            may_hide = simple[0].islower() and qualified_name != f"{self.package}.{simple}"
+            is_free = (
+                not may_hide and self._owners.setdefault(simple, qualified_name) == qualified_name
+            )
             spelling = self._spellings[qualified_name] = simple if is_free else qualified_name
         return spelling
 

@@ -32,8 +32,42 @@ public class RuntimeModel {
       sets();
       strings();
       maps();
+      removals();
       System.out.println(mode);
       Sharing.expectThreads();
+    }
+  }
+
+  static void removals() {
+    MochiMap<Str, Long> sorted = new MochiMap<>(Type.map(Type.STRING, Type.INT));
+    MochiSet<Long> set = new MochiSet<>(Type.set(Type.INT));
+    MochiSet<Long> earlier = set.copy();
+    TreeMap<Str, Long> sortedModel = new TreeMap<>();
+    Set<Long> model = new LinkedHashSet<>();
+    List<Long> earlierModel = List.of();
+    for (long step = 0; step < STEPS; step++) {
+      long key = RANDOM.nextInt(300) * 64L;
+      if (RANDOM.nextInt(10) < (step / 2000 % 2 == 0 ? 2 : 9)) {
+        assert set.remove(key) == model.remove(key);
+        assert sorted.remove(Str.of(key)) == (sortedModel.remove(Str.of(key)) != null);
+      } else {
+        set.include(key);
+        model.add(key);
+        sorted.putLong(Str.of(key), step);
+        sortedModel.put(Str.of(key), step);
+      }
+      if (!model.isEmpty()) {
+        assert set.<LongList>firstKeys(1).at(0) == model.iterator().next();
+        assert sorted.<RefList<Str>>firstKeys(1).at(0).equals(sortedModel.firstKey());
+      }
+      if (RANDOM.nextInt(100) == 0) {
+        assert set.toString().equals(model.toString());
+        assert earlier.toString().equals(earlierModel.toString());
+        assert sorted.values().toString().equals(sortedModel.values().toString());
+        assert sorted.equals(sorted.copy());
+        earlier = set.copy();
+        earlierModel = List.copyOf(model);
+      }
     }
   }
 

@@ -12,6 +12,9 @@ public final class Console {
   private static final ReentrantLock LOCK = new ReentrantLock();
   private static final byte[] BUFFER = new byte[1 << 15];
 
+  /** Set by a shutdown hook. Nothing would flush what the others print. */
+  static volatile boolean closing;
+
   private static int used;
 
   /** Null when Java code is the program. Lines then go straight to its {@code System.out}. */
@@ -32,7 +35,7 @@ public final class Console {
     try {
       encode(text);
       BUFFER[used++] = '\n';
-      if (out == null) {
+      if (out == null || closing) {
         drain();
       }
     } finally {

@@ -1,5 +1,6 @@
 package dev.mochi.runtime;
 
+import dev.mochi.runtime.concurrent.Turn;
 import java.io.OutputStream;
 import java.io.PrintStream;
 import java.nio.charset.StandardCharsets;
@@ -16,11 +17,13 @@ public final class Host {
   /** Runs a library's top level for a Java caller. */
   public static void load(Runnable library) {
     LOADING.lock();
+    Sharing.expectThreads();
+    shared = true;
+    int outer = Turn.enter(Turn.ALONE);
     try {
-      Sharing.expectThreads();
-      shared = true;
       library.run();
     } finally {
+      Turn.leave(outer);
       LOADING.unlock();
     }
   }
@@ -40,6 +43,11 @@ public final class Host {
     return shared;
   }
 
+  /** Whether the process is running its shutdown hooks. */
+  public static boolean isClosing() {
+    return Console.closing;
+  }
+
   private static final class ConsoleStream extends OutputStream implements Runnable {
     @Override
     public void write(int unit) {
@@ -53,6 +61,7 @@ public final class Host {
 
     @Override
     public void run() {
+      Console.closing = true;
       Console.flushIfIdle();
     }
   }

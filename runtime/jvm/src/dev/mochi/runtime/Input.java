@@ -1,5 +1,6 @@
 package dev.mochi.runtime;
 
+import dev.mochi.runtime.concurrent.Turn;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
@@ -18,6 +19,17 @@ public final class Input {
   private Input() {}
 
   public static Str line() {
+    Turn lent = Sharing.concurrent ? Turn.lendForInput() : null;
+    try {
+      return nextLine();
+    } finally {
+      if (lent != null) {
+        Turn.reclaim(lent);
+      }
+    }
+  }
+
+  private static Str nextLine() {
     LOCK.lock();
     try {
       int length = 0;

@@ -1,5 +1,6 @@
 package dev.mochi.runtime;
 
+import dev.mochi.runtime.concurrent.Turn;
 import dev.mochi.runtime.interop.JavaSequences;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -32,6 +33,16 @@ public final class JavaValues {
       result = copy;
     }
     return (T) result;
+  }
+
+  /** For the container in a record's field, which a task may be changing. */
+  public static <T> T fieldToJava(Object value) {
+    int outer = Turn.enter(Turn.READ);
+    try {
+      return toJava(value);
+    } finally {
+      Turn.leave(outer);
+    }
   }
 
   private static Object fill(Collection<Object> copy, MochiList<?> items) {

@@ -1,8 +1,5 @@
 package dev.mochi.runtime;
 
-import java.lang.invoke.VarHandle;
-import java.util.concurrent.locks.ReentrantLock;
-
 /**
  * What the lists of every element type have in common: when to grow, share and copy the array.
  *
@@ -17,16 +14,11 @@ public abstract class MochiList<L extends MochiList<L>> extends Container {
   static final byte PRIVATE = 0;
   static final byte SHARED = 1;
 
-  /** Private, but copied while there were threads, so that a writer must first synchronise. */
-  private static final byte COPIED = 2;
-
   /** Below this length a copy is cheaper than the copies that sharing may cause later. */
   private static final int WORTH_SHARING = 24;
 
   /** A loop that is to run longer may be waiting for a panic or an exit. */
   private static final long MOST_RESERVED = 1 << 24;
-
-  private static final ReentrantLock COPYING = new ReentrantLock();
 
   int offset;
   byte backing;
@@ -108,6 +100,7 @@ public abstract class MochiList<L extends MochiList<L>> extends Container {
     long needed = size + Math.min(count, MOST_RESERVED);
     if (offset + needed > capacity() && !aliased && tail) {
       moveTo(newArray(size == 0 ? (int) needed : Math.max((int) needed, grown(size))));
+      plain = true;
     }
     return self();
   }
@@ -130,6 +123,7 @@ public abstract class MochiList<L extends MochiList<L>> extends Container {
     if (owned && !aliased) {
       if (!fits || !tail) {
         makeRoom(needed);
+        plain = true;
       }
       return self();
     }
@@ -166,11 +160,15 @@ public abstract class MochiList<L extends MochiList<L>> extends Container {
     offset = 0;
     backing = PRIVATE;
     tail = true;
-    plain = !aliased;
   }
 
   public final L copy() {
     return sliced(0, size);
+  }
+
+  /** Unlike {@link #copy}, it leaves this list's array to this list. */
+  public final L separateCopy() {
+    return copy(0, size, size);
   }
 
   private L copy(int start, int count, int capacity) {
@@ -192,29 +190,20 @@ public abstract class MochiList<L extends MochiList<L>> extends Container {
 
   /** Makes the array this list's alone, before an element is assigned. */
   final void unshare() {
-    if (!Sharing.concurrent) {
-      moveTo(newArray(tail ? grown(size) : size));
-      return;
-    }
-    if (backing == COPIED) {
-      VarHandle.acquireFence();
-      return;
-    }
-    // Tasks may assign different elements of one list at once. Just one of them copies it, and it
-    // keeps the offset, so that a reader finds the same elements in either array.
-    COPYING.lock();
-    try {
-      if (backing == SHARED) {
-        Object array = newArray(offset + size);
-        shareElements(0, size);
-        System.arraycopy(array(), offset, array, offset, size);
-        VarHandle.releaseFence();
-        setArray(array);
-        VarHandle.releaseFence();
-        backing = COPIED;
-      }
-    } finally {
-      COPYING.unlock();
+    moveTo(newArray(tail ? grown(size) : size));
+    // A task that only passes the list on has no turn, and may be marking it as aliased.
+    plain = !aliased && !Sharing.concurrent;
+  }
+
+  /** Replaces all that the list holds, for each of its holders to see. */
+  public final void refill(Object[] elements) {
+    setArray(newArray(elements.length));
+    offset = 0;
+    size = elements.length;
+    backing = PRIVATE;
+    tail = true;
+    for (int i = 0; i < size; i++) {
+      setBoxed(i, elements[i]);
     }
   }
 

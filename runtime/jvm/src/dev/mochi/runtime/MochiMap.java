@@ -1,6 +1,5 @@
 package dev.mochi.runtime;
 
-import java.lang.invoke.VarHandle;
 import java.util.Arrays;
 
 /**
@@ -15,10 +14,11 @@ public final class MochiMap<K, V> extends Table {
   private long[] words;
   private Object[] refs;
 
-  /** The entries by ascending key. It is stale once the map is longer. */
+  /** The entries by ascending key. Any reader may fill it. It is stale once the map is longer. */
   private volatile int[] ascending;
 
   private Ranking ranking;
+  private boolean hasLostEntries;
 
   public MochiMap(Type type) {
     super(type);
@@ -40,10 +40,10 @@ public final class MochiMap<K, V> extends Table {
 
   /**
    * Whether what {@code entry} once gave can stand in for a search, and so be given to a method
-   * that stores at an entry. Among threads it is the search that synchronises.
+   * that stores at an entry. A removal may end or renumber any entry.
    */
   public boolean knows(int entry) {
-    return entry >= 0 && !Sharing.concurrent;
+    return entry >= 0 && !hasLostEntries;
   }
 
   public long longAt(int entry) {
@@ -64,9 +64,6 @@ public final class MochiMap<K, V> extends Table {
   }
 
   public MochiMap<K, V> putLong(long key, long value) {
-    if (Sharing.concurrent) {
-      return putAmongThreads(key, null, value, null);
-    }
     int entry = entryFor(key);
     words[entry] = value;
     return this;
@@ -78,9 +75,6 @@ public final class MochiMap<K, V> extends Table {
   }
 
   public MochiMap<K, V> putLong(Str key, long value) {
-    if (Sharing.concurrent) {
-      return putAmongThreads(key.hashCode(), key, value, null);
-    }
     int entry = entryFor(key);
     words[entry] = value;
     return this;
@@ -92,9 +86,6 @@ public final class MochiMap<K, V> extends Table {
   }
 
   public MochiMap<K, V> putLong(Object key, long value) {
-    if (Sharing.concurrent) {
-      return putAmongThreads(type.key.hash(key), key, value, null);
-    }
     int entry = entryFor(key);
     words[entry] = value;
     return this;
@@ -102,30 +93,18 @@ public final class MochiMap<K, V> extends Table {
 
   /** {@code m[key] = m[key] + amount}, with one search. */
   public void addLong(long key, long amount) {
-    if (Sharing.concurrent) {
-      putLong(key, getLong(key, 0) + amount);
-    } else {
-      int entry = entryFor(key);
-      words[entry] += amount;
-    }
+    int entry = entryFor(key);
+    words[entry] += amount;
   }
 
   public void addLong(Str key, long amount) {
-    if (Sharing.concurrent) {
-      putLong(key, getLong(key, 0) + amount);
-    } else {
-      int entry = entryFor(key);
-      words[entry] += amount;
-    }
+    int entry = entryFor(key);
+    words[entry] += amount;
   }
 
   public void addLong(Object key, long amount) {
-    if (Sharing.concurrent) {
-      putLong(key, getLong(key, 0) + amount);
-    } else {
-      int entry = entryFor(key);
-      words[entry] += amount;
-    }
+    int entry = entryFor(key);
+    words[entry] += amount;
   }
 
   public double doubleAt(int entry) {
@@ -213,9 +192,7 @@ public final class MochiMap<K, V> extends Table {
   }
 
   public MochiMap<K, V> put(long key, V value) {
-    return Sharing.concurrent
-        ? putAmongThreads(key, null, 0, value)
-        : store(entryFor(key), value);
+    return store(entryFor(key), value);
   }
 
   public V get(Str key, V absent) {
@@ -224,9 +201,7 @@ public final class MochiMap<K, V> extends Table {
   }
 
   public MochiMap<K, V> put(Str key, V value) {
-    return Sharing.concurrent
-        ? putAmongThreads(key.hashCode(), key, 0, value)
-        : store(entryFor(key), value);
+    return store(entryFor(key), value);
   }
 
   public V get(Object key, V absent) {
@@ -235,9 +210,7 @@ public final class MochiMap<K, V> extends Table {
   }
 
   public MochiMap<K, V> put(Object key, V value) {
-    return Sharing.concurrent
-        ? putAmongThreads(type.key.hash(key), key, 0, value)
-        : store(entryFor(key), value);
+    return store(entryFor(key), value);
   }
 
   /** The value as an optional, for an entry's number or -1. */
@@ -266,7 +239,8 @@ public final class MochiMap<K, V> extends Table {
 
   public MochiMap<K, V> copy() {
     MochiMap<K, V> copy = new MochiMap<>(type, size);
-    for (int entry = 0; entry < size; entry++) {
+    for (int position = 0; position < size; position++) {
+      int entry = entryAt(position);
       copy.putBoxed(boxedKey(entry), optional(entry));
     }
     return copy;
@@ -280,37 +254,19 @@ public final class MochiMap<K, V> extends Table {
     return this;
   }
 
-  private MochiMap<K, V> putAmongThreads(long wordOrHash, Object key, long word, Object value) {
-    long stamp = lock().writeLock();
-    try {
-      int entry = search(wordOrHash, key);
-      if (entry < 0) {
-        entry = type.key.isWord ? insert(wordOrHash) : insert(key, (int) wordOrHash);
-      }
-      if (type.element.isWord) {
-        words[entry] = word;
-      } else {
-        refs[entry] = value;
-      }
-      return this;
-    } finally {
-      lock.unlockWrite(stamp);
-    }
-  }
-
   private int entryFor(long key) {
-    int entry = search(key);
+    int entry = entry(key);
     return entry >= 0 ? entry : insert(key);
   }
 
   private int entryFor(Str key) {
-    int entry = search(key);
+    int entry = entry(key);
     return entry >= 0 ? entry : insert(key, key.hashCode());
   }
 
   private int entryFor(Object key) {
     int hash = type.key.hash(key);
-    int entry = search(key, hash);
+    int entry = entry(key, hash);
     return entry >= 0 ? entry : insert(key, hash);
   }
 
@@ -335,40 +291,41 @@ public final class MochiMap<K, V> extends Table {
 
   @Override
   void resize(int capacity) {
-    // A reader takes its value without the lock, so a copy is complete before it can be found.
-    if (type.element.isWord) {
-      long[] copy = words == null ? new long[capacity] : Arrays.copyOf(words, capacity);
-      VarHandle.storeStoreFence();
-      words = copy;
+    int[] kept = stored();
+    if (kept != null) {
+      ascending = null;
+      ranking = null;
+    }
+    if (!type.element.isWord) {
+      refs = Arrays.copyOf(kept == null && refs != null ? refs : gather(refs, kept), capacity);
     } else {
-      Object[] copy = refs == null ? new Object[capacity] : Arrays.copyOf(refs, capacity);
-      VarHandle.storeStoreFence();
-      refs = copy;
+      words = Arrays.copyOf(kept == null && words != null ? words : gather(words, kept), capacity);
     }
     super.resize(capacity);
+  }
+
+  @Override
+  void forget(int entry) {
+    hasLostEntries = true;
+    ascending = null;
+    if (ranking != null) {
+      ranking.remove(entry);
+    }
+    if (refs != null) {
+      refs[entry] = null;
+    }
   }
 
   /** {@code L} is the class of a list of the key type. */
   @SuppressWarnings("unchecked")
   public <L> L keys() {
-    return (L) listing(true);
+    return (L) keysIn(order());
   }
 
   /** {@code L} is the class of a list of the value type. */
   @SuppressWarnings("unchecked")
   public <L> L values() {
-    return (L) listing(false);
-  }
-
-  private MochiList<?> listing(boolean keys) {
-    long stamp = Sharing.concurrent ? lock().readLock() : 0;
-    try {
-      return keys ? keysIn(order()) : valuesIn(order());
-    } finally {
-      if (stamp != 0) {
-        lock.unlockRead(stamp);
-      }
-    }
+    return (L) valuesIn(order());
   }
 
   /** {@code L} is the class of a list of the value type. */
@@ -390,17 +347,17 @@ public final class MochiMap<K, V> extends Table {
     if (type.kind == Kind.OMAP) {
       return super.first(count);
     }
-    if (size <= Ranking.WORTH_RANKING * count || Sharing.concurrent) {
+    if (size <= Ranking.WORTH_RANKING * count) {
       return order();
     }
-    ranking = ranking == null ? new Ranking(this) : ranking;
-    return ranking.least((int) count);
+    Ranking known = ranking;
+    return (known != null ? known : (ranking = new Ranking(this))).least((int) count);
   }
 
-  /** The entries in the order of a walk, or null if that is the order of insertion. */
+  /** The entries in the order of a walk, or null if that is just their numbers. */
   private int[] order() {
     if (type.kind == Kind.OMAP || size < 2) {
-      return null;
+      return stored();
     }
     int[] order = ascending == null ? new int[0] : ascending;
     int known = order.length;
@@ -408,8 +365,8 @@ public final class MochiMap<K, V> extends Table {
       return order;
     }
     order = Arrays.copyOf(order, size);
-    for (int entry = known; entry < size; entry++) {
-      order[entry] = entry;
+    for (int position = known; position < size; position++) {
+      order[position] = entryAt(position);
     }
     if (type.key.isWord) {
       Sorting.byWords(order, gather(wordKeys, order), false);

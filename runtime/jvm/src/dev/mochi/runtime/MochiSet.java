@@ -31,8 +31,8 @@ public final class MochiSet<T> extends Table {
   }
 
   private MochiSet<T> with(long element, boolean inPlace) {
-    if (search(element) >= 0) {
-      return inPlace ? this : Sharing.share(this);
+    if (entry(element) >= 0) {
+      return inPlace ? this : copy();
     }
     MochiSet<T> result = extensible(inPlace);
     result.insert(element);
@@ -41,19 +41,34 @@ public final class MochiSet<T> extends Table {
 
   private MochiSet<T> with(Object element, boolean inPlace) {
     int hash = type.key.hash(element);
-    if (search(element, hash) >= 0) {
-      return inPlace ? this : Sharing.share(this);
+    if (entry(element, hash) >= 0) {
+      return inPlace ? this : copy();
     }
     MochiSet<T> result = extensible(inPlace);
     result.insert(element, hash);
     return result;
   }
 
+  /** In constant time, on the same arrays. */
+  public MochiSet<T> copy() {
+    MochiSet<T> copy = new MochiSet<>(this);
+    copy.tail = claimTail();
+    return copy;
+  }
+
+  /** Adds in place, for each of the set's holders to see. */
+  public void include(Object element) {
+    if (type.key.isWord) {
+      with(Words.key(element), true);
+    } else {
+      with(element, true);
+    }
+  }
+
   private MochiSet<T> extensible(boolean inPlace) {
     MochiSet<T> result = inPlace ? this : new MochiSet<>(this);
     if (inPlace ? !tail : !claimTail()) {
       result.resize(size + 4);
-      result.tail = true;
     }
     return result;
   }
@@ -66,7 +81,7 @@ public final class MochiSet<T> extends Table {
   /** {@code L} is the class of a list of the element type. */
   @SuppressWarnings("unchecked")
   public <L> L items() {
-    return (L) keysIn(null);
+    return (L) keysIn(stored());
   }
 
   @Override

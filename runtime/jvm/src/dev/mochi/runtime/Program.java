@@ -1,22 +1,22 @@
 package dev.mochi.runtime;
 
-/** Runs a Mochi program, and gives it its arguments and environment. */
-public final class Program extends Thread {
-  /** Room for a million frames of 500 bytes. Only the pages that are used take memory. */
-  private static final long STACK_BYTES = 512L << 20;
+import java.util.List;
 
+/** Runs a Mochi program, and gives it its arguments and environment. */
+public final class Program extends DeepThread {
   private static final long FLUSH_MILLIS = 50;
 
   /** While tests run, an exit would pass off those after it as a success. */
   static boolean testing;
 
   private static String[] arguments = {};
+  private static Program thread;
   private static volatile PendingWork pendingWork;
 
   private final Runnable body;
 
   private Program(Runnable body) {
-    super(null, null, "mochi", STACK_BYTES);
+    super("mochi");
     this.body = body;
   }
 
@@ -25,6 +25,7 @@ public final class Program extends Thread {
     Program.arguments = arguments;
     Console.buffer();
     Program program = new Program(body);
+    thread = program;
     program.start();
     try {
       // Output reaches a terminal or a log in good time, without a system call for each line.
@@ -36,7 +37,12 @@ public final class Program extends Thread {
       throw fail(e);
     }
     Console.flush();
-    Os.finish(0, Sharing.concurrent);
+    Os.finish(reportUnawaited() ? 1 : 0, Sharing.concurrent);
+  }
+
+  /** Null when Java code is the program. */
+  public static Thread thread() {
+    return thread;
   }
 
   @Override
@@ -58,6 +64,9 @@ public final class Program extends Thread {
 
     /** Settles, and then closes the agents. */
     void finish();
+
+    /** The failures of tasks that nothing has awaited. Each is given once. */
+    List<Throwable> takeUnawaited();
   }
 
   public static void setPendingWork(PendingWork work) {
@@ -72,6 +81,18 @@ public final class Program extends Thread {
     }
   }
 
+  /** Whether there was any failure to report. */
+  public static boolean reportUnawaited() {
+    if (pendingWork == null) {
+      return false;
+    }
+    List<Throwable> failures = pendingWork.takeUnawaited();
+    for (Throwable failure : failures) {
+      Console.writeError(Failures.report(failure));
+    }
+    return !failures.isEmpty();
+  }
+
   /** For a failure that no caller waits for. A library leaves its host's process running. */
   public static void failInBackground(Throwable failure) {
     if (Console.isBuffered()) {
@@ -83,6 +104,7 @@ public final class Program extends Thread {
 
   /** Reports a failure that nothing caught, and ends the process. */
   public static Error fail(Throwable failure) {
+    reportUnawaited();
     Console.writeError(Failures.report(failure));
     return end(1);
   }
@@ -97,7 +119,7 @@ public final class Program extends Thread {
 
   static Error end(long status) {
     Console.flush();
-    Os.exit((int) status);
+    Os.exit(reportUnawaited() && status == 0 ? 1 : (int) status);
     return new AssertionError();
   }
 

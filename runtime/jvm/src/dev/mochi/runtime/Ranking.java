@@ -3,6 +3,7 @@ package dev.mochi.runtime;
 import java.util.Comparator;
 import java.util.Iterator;
 import java.util.TreeSet;
+import java.util.concurrent.locks.ReentrantLock;
 
 /** Keeps a map's entries in order as it grows, for loops that look only at its least keys. */
 final class Ranking implements Comparator<Integer> {
@@ -12,20 +13,36 @@ final class Ranking implements Comparator<Integer> {
   private final Table table;
   private final TreeSet<Integer> entries = new TreeSet<>(this);
 
+  /** Tasks that only read the map run at once. */
+  private final ReentrantLock lock = new ReentrantLock();
+
+  private int ranked;
+
   Ranking(Table table) {
     this.table = table;
   }
 
   int[] least(int count) {
-    while (entries.size() < table.size) {
-      entries.add(entries.size());
+    lock.lock();
+    try {
+      for (; ranked < table.used; ranked++) {
+        if (!table.isGap(ranked)) {
+          entries.add(ranked);
+        }
+      }
+      int[] least = new int[count];
+      Iterator<Integer> ascending = entries.iterator();
+      for (int i = 0; i < count; i++) {
+        least[i] = ascending.next();
+      }
+      return least;
+    } finally {
+      lock.unlock();
     }
-    int[] least = new int[count];
-    Iterator<Integer> ascending = entries.iterator();
-    for (int i = 0; i < count; i++) {
-      least[i] = ascending.next();
-    }
-    return least;
+  }
+
+  void remove(int entry) {
+    entries.remove(entry);
   }
 
   @Override

@@ -59,7 +59,7 @@ public final class Reflection {
 
   public static Object keyAt(Object value, long position) {
     if (value instanceof Table table) {
-      return table.boxedKey((int) position);
+      return table.boxedKey(table.entryAt(position));
     }
     return type(value).label(position);
   }
@@ -68,14 +68,14 @@ public final class Reflection {
     if (value instanceof MochiList<?> list) {
       return Any.of(list.boxed(Window.position(position, list.size)));
     } else if (value instanceof MochiMap<?, ?> map) {
-      return Any.of(map.boxedValue((int) position));
+      return Any.of(map.boxedValue(map.entryAt(position)));
     }
     return Any.of(((Struct) value).mochiFields()[(int) position]);
   }
 
   public static long position(Object value, Object key) {
     if (value instanceof Table table) {
-      return table.entryOfBoxed(key);
+      return table.positionOf(table.entryOfBoxed(key));
     }
     return ((Struct) value).mochiShape().find((Str) key);
   }

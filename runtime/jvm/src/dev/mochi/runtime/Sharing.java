@@ -25,11 +25,6 @@ public final class Sharing {
     return value;
   }
 
-  /** Takes a value out of a global or a cell, where another thread might still find it. */
-  public static <T extends Container> T move(T value) {
-    return concurrent ? share(value) : value;
-  }
-
   /** Takes a value out of a place that will keep it if a panic is caught. */
   public static <T extends Container> T moveGuarded(T value) {
     return concurrent || guards != 0 ? share(value) : value;

@@ -1,16 +1,16 @@
 package dev.mochi.runtime;
 
 import java.util.Arrays;
-import java.util.concurrent.locks.StampedLock;
 
 /**
  * The keys of a set or a map: numbered in the order of insertion, and found by hashing.
  *
- * <p>A key of type {@code int}, {@code float} or {@code bool} is a word: see {@link Words}. Nothing
- * is ever removed and each chain runs from old entries to new, so a table with a smaller {@code
- * size} can keep reading the same arrays while another adds to them.
+ * <p>A key of type {@code int}, {@code float} or {@code bool} is a word: see {@link Words}. Each
+ * chain runs from old entries to new, so a table that has used fewer entries can keep reading the
+ * same arrays while another adds to them. A removed entry is a gap, until gaps outnumber the rest.
  */
 public abstract class Table extends Container {
+  private static final int REMOVED = -1;
   private static final int[] NO_BUCKETS = {0};
   private static final int[] NO_INTS = {};
   private static final long[] NO_WORDS = {};
@@ -26,7 +26,14 @@ public abstract class Table extends Container {
   Object[] refKeys = NO_REFS;
   private int[] hashes = NO_INTS;
 
-  volatile StampedLock lock;
+  /** How many entries there are, with the gaps, and how many gaps come before any other. */
+  int used;
+
+  private int leadingGaps;
+  private boolean sharesArrays;
+
+  /** The entries that are no gaps. Any reader may fill it. It is stale once the table is longer. */
+  private volatile int[] present;
 
   Table(Type type) {
     this.type = type;
@@ -37,6 +44,9 @@ public abstract class Table extends Container {
   Table(Table other) {
     this(other.type);
     size = other.size;
+    used = other.used;
+    leadingGaps = other.leadingGaps;
+    sharesArrays = other.sharesArrays = true;
     buckets = other.buckets;
     next = other.next;
     wordKeys = other.wordKeys;
@@ -57,52 +67,8 @@ public abstract class Table extends Container {
 
   /** The number of the key's entry, or -1. */
   public final int entry(long key) {
-    return Sharing.concurrent ? entryAmongThreads(key, null) : search(key);
-  }
-
-  public final int entry(Str key) {
-    return Sharing.concurrent ? entryAmongThreads(key.hashCode(), key) : search(key);
-  }
-
-  public final int entry(Object key) {
-    int hash = type.key.hash(key);
-    return Sharing.concurrent ? entryAmongThreads(hash, key) : search(key, hash);
-  }
-
-  private int entryAmongThreads(long wordOrHash, Object key) {
-    StampedLock shared = lock();
-    long stamp = shared.tryOptimisticRead();
-    try {
-      int entry = search(wordOrHash, key);
-      if (shared.validate(stamp)) {
-        return entry;
-      }
-    } catch (ArrayIndexOutOfBoundsException resizedMeanwhile) {
-      // The search is made again, under the lock.
-    }
-    stamp = shared.readLock();
-    try {
-      return search(wordOrHash, key);
-    } finally {
-      shared.unlockRead(stamp);
-    }
-  }
-
-  /** Tasks may add to one map at once. A program without them never makes its lock. */
-  final StampedLock lock() {
-    if (lock == null) {
-      Atomic.LOCK.compareAndSet(this, (StampedLock) null, new StampedLock());
-    }
-    return lock;
-  }
-
-  final int search(long wordOrHash, Object key) {
-    return type.key.isWord ? search(wordOrHash) : search(key, (int) wordOrHash);
-  }
-
-  final int search(long key) {
     int entry = buckets[bucket(key, buckets.length)] - 1;
-    for (; entry >= 0 && entry < size; entry = next[entry] - 1) {
+    for (; entry >= 0 && entry < used; entry = next[entry] - 1) {
       if (wordKeys[entry] == key) {
         return key == Floats.NAN_KEY && type.key == Type.FLOAT ? -1 : entry;
       }
@@ -110,10 +76,10 @@ public abstract class Table extends Container {
     return -1;
   }
 
-  final int search(Str key) {
+  public final int entry(Str key) {
     int hash = key.hashCode();
     int entry = buckets[bucket(hash, buckets.length)] - 1;
-    for (; entry >= 0 && entry < size; entry = next[entry] - 1) {
+    for (; entry >= 0 && entry < used; entry = next[entry] - 1) {
       if (hashes[entry] == hash && key.equals((Str) refKeys[entry])) {
         return entry;
       }
@@ -121,9 +87,13 @@ public abstract class Table extends Container {
     return -1;
   }
 
-  final int search(Object key, int hash) {
+  public final int entry(Object key) {
+    return entry(key, type.key.hash(key));
+  }
+
+  final int entry(Object key, int hash) {
     int entry = buckets[bucket(hash, buckets.length)] - 1;
-    for (; entry >= 0 && entry < size; entry = next[entry] - 1) {
+    for (; entry >= 0 && entry < used; entry = next[entry] - 1) {
       if (hashes[entry] == hash && type.key.equal(key, refKeys[entry])) {
         return entry;
       }
@@ -150,19 +120,19 @@ public abstract class Table extends Container {
 
   /** Adds a key that is absent, and gives its entry. */
   final int insert(long key) {
-    if (size == next.length) {
+    if (used == next.length) {
       resize(grown(size));
     }
-    wordKeys[size] = key;
+    wordKeys[used] = key;
     return link(key);
   }
 
   final int insert(Object key, int hash) {
-    if (size == next.length) {
+    if (used == next.length) {
       resize(grown(size));
     }
-    refKeys[size] = Values.snapshot(key, type.key);
-    hashes[size] = hash;
+    refKeys[used] = Values.snapshot(key, type.key);
+    hashes[used] = hash;
     return link(hash);
   }
 
@@ -170,24 +140,104 @@ public abstract class Table extends Container {
     int bucket = bucket(hash, buckets.length);
     int last = buckets[bucket] - 1;
     if (last < 0) {
-      buckets[bucket] = size + 1;
+      buckets[bucket] = used + 1;
     } else {
       while (next[last] != 0) {
         last = next[last] - 1;
       }
-      next[last] = size + 1;
+      next[last] = used + 1;
     }
-    return size++;
+    size++;
+    return used++;
   }
 
-  /** Moves to arrays of its own. */
+  /** In place, in amortised constant time. Gives whether the key, of the key type, was there. */
+  public final boolean remove(Object key) {
+    if (sharesArrays && entryOfBoxed(key) >= 0) {
+      resize(grown(size));
+    }
+    int entry = entryOfBoxed(key);
+    if (entry < 0) {
+      return false;
+    }
+    forget(entry);
+    unlink(entry);
+    present = null;
+    size--;
+    while (leadingGaps < used && next[leadingGaps] == REMOVED) {
+      leadingGaps++;
+    }
+    if (used - size > size + 8) {
+      resize(grown(size));
+    }
+    return true;
+  }
+
+  /** The entry is about to be removed. */
+  void forget(int entry) {}
+
+  private void unlink(int entry) {
+    int bucket = bucket(type.key.isWord ? wordKeys[entry] : hashes[entry], buckets.length);
+    int before = buckets[bucket] - 1;
+    if (before == entry) {
+      buckets[bucket] = next[entry];
+    } else {
+      while (next[before] != entry + 1) {
+        before = next[before] - 1;
+      }
+      next[before] = next[entry];
+    }
+    next[entry] = REMOVED;
+    if (!type.key.isWord) {
+      refKeys[entry] = null;
+    }
+  }
+
+  final boolean isGap(int entry) {
+    return next[entry] == REMOVED;
+  }
+
+  /** The entries in the order of insertion, or null if there is no gap among them. */
+  final int[] stored() {
+    if (used == size) {
+      return null;
+    }
+    int[] known = present;
+    return known != null && known.length == size ? known : (present = oldest(size));
+  }
+
+  private int[] oldest(int count) {
+    int[] entries = new int[count];
+    for (int i = 0, entry = leadingGaps; i < count; entry++) {
+      if (!isGap(entry)) {
+        entries[i++] = entry;
+      }
+    }
+    return entries;
+  }
+
+  /** Positions count the entries that are no gaps. */
+  final int entryAt(long position) {
+    return used == size ? (int) position : stored()[(int) position];
+  }
+
+  final int positionOf(int entry) {
+    return used == size || entry < 0 ? entry : Arrays.binarySearch(stored(), entry);
+  }
+
+  /** Moves to arrays of its own, and closes the gaps. */
   void resize(int capacity) {
     boolean words = type.key.isWord;
+    int[] kept = stored();
     if (words) {
-      wordKeys = Arrays.copyOf(wordKeys, capacity);
+      wordKeys = Arrays.copyOf(kept == null ? wordKeys : gather(wordKeys, kept), capacity);
     } else {
-      refKeys = Arrays.copyOf(refKeys, capacity);
-      hashes = Arrays.copyOf(hashes, capacity);
+      refKeys = Arrays.copyOf(kept == null ? refKeys : gather(refKeys, kept), capacity);
+      int[] old = hashes;
+      hashes = Arrays.copyOf(old, capacity);
+      for (int i = 0; kept != null && i < size; i++) {
+        hashes[i] = old[kept[i]];
+      }
     }
     int[] heads = new int[Integer.highestOneBit(Math.min(capacity, 1 << 29) * 2 - 1)];
     int[] links = new int[capacity];
@@ -198,6 +248,13 @@ public abstract class Table extends Container {
     }
     next = links;
     buckets = heads;
+    used = size;
+    leadingGaps = 0;
+    sharesArrays = false;
+    tail = true;
+    if (kept != null) {
+      present = null;
+    }
   }
 
   /** The key of an entry, as an {@code any}. */
@@ -212,11 +269,7 @@ public abstract class Table extends Container {
 
   /** The entries that a walk meets first: that many, or more. */
   int[] first(long count) {
-    int[] entries = new int[(int) Math.min(count, size)];
-    for (int entry = 0; entry < entries.length; entry++) {
-      entries[entry] = entry;
-    }
-    return entries;
+    return oldest((int) Math.min(count, size));
   }
 
   /** The keys of those entries, or of all if none are given. */

@@ -65,7 +65,7 @@ public class Type {
   }
 
   public static Type set(Type element) {
-    return new Type(Kind.SET, "set", false, element, null, null);
+    return new Type(Kind.SET, "set", true, element, null, null);
   }
 
   public static Type map(Type key, Type value) {

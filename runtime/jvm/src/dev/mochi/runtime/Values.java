@@ -69,6 +69,9 @@ public final class Values {
     if (!type.changes() || key instanceof Str) {
       return Any.of(key);
     }
+    if (key instanceof MochiSet<?> set) {
+      return Any.of(set.copy());
+    }
     boolean isFlat = key instanceof MochiList<?> list && !list.element().changes();
     return Any.of(isFlat ? ((MochiList<?>) key).copy() : WalksImpl.snapshot(key));
   }

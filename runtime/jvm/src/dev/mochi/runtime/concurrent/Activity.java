@@ -4,6 +4,7 @@ import dev.mochi.runtime.Host;
 import dev.mochi.runtime.Program;
 import dev.mochi.runtime.Sharing;
 import dev.mochi.runtime.telemetry.Telemetry;
+import java.util.List;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
@@ -25,33 +26,28 @@ public final class Activity {
   private Activity() {}
 
   public static void sleep(long nanos) {
-    Waiter waiter = new Waiter(false);
     Strand strand = Strand.current();
-    strand.startWaiting(waiter);
+    Waiter waiter = strand.startWaiting(false);
     int counted = strand.counted ? 1 : 0;
     ASLEEP.addAndGet(counted);
     boolean slept = waiter.sleep(nanos);
     ASLEEP.addAndGet(-counted);
+    waiter.resume();
     if (!slept) {
       throw new Strand.Cancelled();
     }
   }
 
-  static void start(Strand strand, Runnable work) {
+  /** {@code needs} is what the strand's turn was made with. */
+  static void start(Strand strand, int needs, Runnable work) {
     Sharing.expectThreads();
     holdEnd();
     count(1);
-    THREADS.newThread(new Counted(strand, work)).start();
+    strand.turn.startWith(new Launch(new Counted(strand, work), (needs & Turn.DEEP) != 0));
   }
 
-  /** Notes that a failure happened on a virtual thread, whose stack only the JVM can size. */
-  static Throwable ofTask(Throwable failure) {
-    if (failure instanceof StackOverflowError && failure.getMessage() == null) {
-      Error advised = new StackOverflowError("tasks and agents go deeper with `java -Xss256m`");
-      advised.setStackTrace(failure.getStackTrace());
-      return advised;
-    }
-    return failure;
+  static void startVirtual(Runnable job) {
+    THREADS.newThread(job).start();
   }
 
   static void block(Waiter waiter) {
@@ -71,9 +67,11 @@ public final class Activity {
   /** Agents handle all their messages. Tasks that nothing awaits run until they next wait. */
   private static void settle() {
     Agents.awaitIdle();
+    Turn.PROGRAM.pause();
     while (UNBLOCKED.get() - ASLEEP.get() > 1) {
       LockSupport.parkNanos(POLL_NANOS);
     }
+    Turn.PROGRAM.take();
     Agents.awaitIdle();
   }
 
@@ -82,13 +80,26 @@ public final class Activity {
     Program.setPendingWork(ENDING);
   }
 
+  private record Launch(Counted job, boolean deep) implements Runnable {
+    @Override
+    public void run() {
+      if (deep) {
+        DeepPool.submit(job, job.strand.turn.isAlone());
+      } else {
+        startVirtual(job);
+      }
+    }
+  }
+
   private record Counted(Strand strand, Runnable work) implements Runnable {
     @Override
     public void run() {
       strand.enter();
+      strand.turn.thread = Thread.currentThread();
       try {
         work.run();
       } finally {
+        strand.turn.end();
         count(-1);
       }
     }
@@ -106,6 +117,11 @@ public final class Activity {
         settle();
       } while (Agents.closeNext());
       Telemetry.programEnd();
+    }
+
+    @Override
+    public List<Throwable> takeUnawaited() {
+      return Unawaited.takeAll();
     }
   }
 }

@@ -8,7 +8,7 @@ import java.util.concurrent.locks.ReentrantLock;
 
 /** What the end of a program needs to know of all its agents. */
 final class Agents {
-  private record Closer(Mailbox mailbox, Fun body) {}
+  private record Closer(Mailbox mailbox, Fun body, int needs) {}
 
   private static final ReentrantLock LOCK = new ReentrantLock();
   private static final Waiters IDLE = new Waiters(LOCK, "an agent can never finish its message");
@@ -43,15 +43,15 @@ final class Agents {
     }
   }
 
-  static void onClose(Mailbox mailbox, Fun body) {
-    CLOSERS.add(new Closer(mailbox, body));
+  static void onClose(Mailbox mailbox, Fun body, int needs) {
+    CLOSERS.add(new Closer(mailbox, body, needs));
   }
 
   /** Posts the oldest {@code on close} block that has not run. False if there is none. */
   static boolean closeNext() {
     Closer closer = CLOSERS.poll();
     if (closer != null) {
-      closer.mailbox.send(closer.body);
+      closer.mailbox.send(closer.body, closer.needs);
     }
     return closer != null;
   }

@@ -7,7 +7,7 @@ import java.util.concurrent.locks.ReentrantLock;
 final class Delivery<T> implements Flow.Subscription, Runnable {
   private final Subscription<T> source;
   private final Flow.Subscriber<? super T> subscriber;
-  private final Strand strand = new Strand(true, null);
+  private final Strand strand = new Strand(Turn.NONE, null);
   private final ReentrantLock lock = new ReentrantLock();
   private final Waiters demanded = new Waiters(lock, Waiters.FOR_WORK);
   private long demand;
@@ -20,7 +20,7 @@ final class Delivery<T> implements Flow.Subscription, Runnable {
   }
 
   void start() {
-    Activity.start(strand, this);
+    Activity.start(strand, Turn.NONE, this);
   }
 
   @Override

@@ -1,6 +1,7 @@
 package dev.mochi.runtime.concurrent;
 
 import dev.mochi.runtime.Casts;
+import dev.mochi.runtime.DeepThread;
 import dev.mochi.runtime.Fun;
 import dev.mochi.runtime.Panic;
 import dev.mochi.runtime.Program;
@@ -11,12 +12,19 @@ import java.util.concurrent.locks.ReentrantLock;
 /**
  * Runs an agent's messages one at a time, in order.
  *
- * <p>It has a virtual thread only while messages are queued, so an idle agent costs no stack. A
- * caller that would wait for an idle agent runs the message itself, which saves two switches.
+ * <p>It has a thread only while messages are queued, so an idle agent costs no stack. A
+ * caller that would wait for an idle agent runs the message itself, which saves two switches. A
+ * message's {@code needs} are made of the constants of {@link Turn}.
  */
 public final class Mailbox {
+  /** How many messages it handles before others get a turn. */
+  private static final int BATCH = 256;
+
+  /** How many messages may run one inside another on a shallow stack. */
+  private static final int MOST_NESTED = 32;
+
   /** The caller is null if nothing waits for it. */
-  private record Message(Fun body, Outcome caller) {}
+  private record Message(Fun body, int needs, Outcome caller) {}
 
   private final boolean spawned;
   private final ReentrantLock lock = new ReentrantLock();
@@ -29,6 +37,7 @@ public final class Mailbox {
   private volatile Thread handler;
 
   private volatile Supervisor.Child supervision;
+  private boolean sharesState;
 
   /** Unless it is spawned, each message has run when {@link #send} returns. */
   public Mailbox(boolean spawned) {
@@ -37,44 +46,73 @@ public final class Mailbox {
     Telemetry.agentStart(this);
   }
 
+  /** For an agent of another library, made from values that something else still holds. */
+  public Mailbox sharingState() {
+    sharesState = true;
+    return this;
+  }
+
+  private Message message(Fun body, int needs, Outcome caller) {
+    return new Message(body, sharesState ? Turn.ALONE | needs & Turn.DEEP : needs, caller);
+  }
+
   /** Without a supervisor, a panic in a queued message ends the program. */
-  public void send(Fun body) {
+  public void send(Fun body, int needs) {
     if (!spawned) {
-      call(body);
+      call(body, needs);
       return;
     }
     Telemetry.messageSend(this);
-    if (claimOrQueue(new Message(body, null), true)) {
-      startThread();
+    if (claimOrQueue(message(body, needs, null), true)) {
+      carryOn();
     }
   }
 
   /** Sends a message and waits for its result. If it panics, so does this. */
-  public <T> T call(Fun body) {
+  public <T> T call(Fun body, int needs) {
     Telemetry.messageSend(this);
+    Message message = message(body, needs, new Outcome());
     if (handler == Thread.currentThread()) {
-      return Casts.known(body.invoke());
+      return Casts.known(runHere(message, true));
     }
-    Outcome reply = new Outcome();
-    if (!claimOrQueue(new Message(body, reply), false)) {
-      return reply.await();
-    }
-    // A message is not part of its sender's scope, and is not cancelled with it.
     Strand caller = Strand.current();
-    new Strand(caller.counted, null).enter();
+    if (spawned) {
+      caller.turn.pass();
+    }
+    boolean fits = fits(message, caller);
+    boolean claimed = claimOrQueue(message, !fits);
+    if (!claimed || !fits) {
+      if (claimed) {
+        carryOn();
+      }
+      return message.caller.await();
+    }
+    caller.forMessage().enter();
     try {
-      return Casts.known(handle(body));
+      return Casts.known(runHere(message, false));
     } finally {
       caller.enter();
-      if (!release()) {
-        startThread();
-      }
+      carryOn();
+    }
+  }
+
+  private static boolean fits(Message message, Strand strand) {
+    boolean isShallow = (message.needs & Turn.DEEP) == 0 && strand.nesting < MOST_NESTED;
+    return isShallow || Thread.currentThread() instanceof DeepThread;
+  }
+
+  private Object runHere(Message message, boolean isOwn) {
+    int outer = Turn.enter(message.needs);
+    try {
+      return isOwn ? message.body.invoke() : handle(message.body);
+    } finally {
+      Turn.leave(outer);
     }
   }
 
   /** The body runs when the program ends, after all messages. */
-  public void onClose(Fun body) {
-    Agents.onClose(this, body);
+  public void onClose(Fun body, int needs) {
+    Agents.onClose(this, body, needs);
   }
 
   @Override
@@ -104,36 +142,40 @@ public final class Mailbox {
     }
   }
 
-  /** Goes idle, unless there are messages. */
-  private boolean release() {
+  /** Leaves the rest of the queue to a new thread, or goes idle. */
+  private void carryOn() {
+    Message first;
     lock.lock();
     try {
-      busy = !queue.isEmpty();
+      first = queue.peek();
+      busy = first != null;
       if (!busy) {
         Agents.oneIsIdle();
+        return;
       }
-      return !busy;
     } finally {
       lock.unlock();
     }
+    Activity.start(new Strand(first.needs, null), first.needs, this::handleQueue);
   }
 
-  /** Null, having gone idle, if there is none. */
-  private Message next() {
+  /** Null if there is none for this thread. The first always is: the thread was chosen for it. */
+  private Message next(Strand strand, int handled) {
     lock.lock();
     try {
-      return queue.isEmpty() && release() ? null : queue.remove();
+      Message first = queue.peek();
+      boolean suits = first != null && handled < BATCH && (handled == 0 || fits(first, strand));
+      return suits ? queue.remove() : null;
     } finally {
       lock.unlock();
     }
-  }
-
-  private void startThread() {
-    Activity.start(new Strand(true, null), this::handleQueue);
   }
 
   private void handleQueue() {
-    for (Message message = next(); message != null; message = next()) {
+    Strand strand = Strand.current();
+    int handled = 0;
+    for (Message message = next(strand, 0); message != null; message = next(strand, ++handled)) {
+      strand.turn.changeTo(message.needs);
       try {
         Object result = handle(message.body);
         if (message.caller != null) {
@@ -141,12 +183,13 @@ public final class Mailbox {
         }
       } catch (RuntimeException | Error failure) {
         if (message.caller != null) {
-          message.caller.complete(null, Activity.ofTask(failure));
+          message.caller.complete(null, failure);
         } else if (supervision == null || !(failure instanceof Panic)) {
-          Program.failInBackground(Activity.ofTask(failure));
+          Program.failInBackground(failure);
         }
       }
     }
+    carryOn();
   }
 
   private Object handle(Fun body) {

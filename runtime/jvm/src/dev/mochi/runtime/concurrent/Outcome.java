@@ -32,6 +32,7 @@ final class Outcome {
         waiters.await();
       }
       if (failure != null) {
+        Unawaited.remove(this);
         throw rethrow(failure);
       }
       return Casts.known(result);

@@ -9,24 +9,43 @@ final class Strand {
   /** Whether {@link Activity} counts its thread. It does not count those that Java code starts. */
   final boolean counted;
 
+  final Turn turn;
+
+  /** How many agents' messages are running below this one, on the same stack. */
+  final int nesting;
+
   /** The scope that new tasks join. Only the strand's own thread uses it. */
   Scope scope;
 
   private volatile boolean cancelled;
   private volatile Waiter waiter;
 
-  Strand(boolean counted, Scope scope) {
-    this.counted = counted;
+  /** For a thread that is yet to be started. */
+  Strand(int needs, Scope scope) {
+    this(true, new Turn(needs, false), 0);
     this.scope = scope;
+  }
+
+  private Strand(boolean counted, Turn turn, int nesting) {
+    this.counted = counted;
+    this.turn = turn;
+    this.nesting = nesting;
   }
 
   static Strand current() {
     Strand strand = CURRENT.get();
     if (strand == null) {
-      strand = new Strand(Thread.currentThread() instanceof Program, null);
+      boolean isProgram = Thread.currentThread() instanceof Program;
+      strand = new Strand(isProgram, isProgram ? Turn.PROGRAM : new Turn(Turn.NONE, true), 0);
+      strand.turn.thread = Thread.currentThread();
       strand.enter();
     }
     return strand;
+  }
+
+  /** A message is not part of its sender's scope, and is not cancelled with it. */
+  Strand forMessage() {
+    return new Strand(counted, turn, nesting + 1);
   }
 
   void enter() {
@@ -42,13 +61,17 @@ final class Strand {
     }
   }
 
-  /** Throws instead if it is cancelled. */
-  void startWaiting(Waiter next) {
-    waiter = next;
+  /** Gives up the turn. Throws instead if it is cancelled. */
+  Waiter startWaiting(boolean blocks) {
     if (cancelled) {
-      next.abandon();
       throw new Cancelled();
     }
+    Waiter next = new Waiter(blocks, turn);
+    waiter = next;
+    if (cancelled) {
+      next.wake();
+    }
+    return next;
   }
 
   /** Not a panic, so that no {@code try} catches it. */

@@ -75,7 +75,12 @@ public final class Supervisor {
     void resetIfDue() {
       if (resetIsDue.getAndSet(false)) {
         Telemetry.agentStop(mailbox, "restart");
-        reset.invoke();
+        int outer = Turn.enter(Turn.ALONE);
+        try {
+          reset.invoke();
+        } finally {
+          Turn.leave(outer);
+        }
         Telemetry.agentStart(mailbox);
       }
     }

@@ -3,7 +3,7 @@ package dev.mochi.runtime.concurrent;
 import dev.mochi.runtime.Fun;
 import dev.mochi.runtime.Type;
 
-/** A {@code future}: a function that runs on a virtual thread of its own. */
+/** A {@code future}: a function that runs on a thread of its own. */
 public final class Task<T> extends Handle {
   private final Outcome outcome = new Outcome();
 
@@ -11,14 +11,15 @@ public final class Task<T> extends Handle {
     super(type);
   }
 
-  public static <T> Task<T> start(Type type, Fun body) {
+  /** {@code needs} is made of the constants of {@link Turn}. */
+  public static <T> Task<T> start(Type type, Fun body, int needs) {
     Task<T> task = new Task<>(type);
     Scope scope = Strand.current().scope;
-    Strand strand = new Strand(true, scope);
+    Strand strand = new Strand(needs, scope);
     if (scope != null) {
       scope.admit(strand);
     }
-    Activity.start(strand, new Work(body, task.outcome, scope));
+    Activity.start(strand, needs, new Work(body, task.outcome, scope));
     return task;
   }
 
@@ -35,10 +36,12 @@ public final class Task<T> extends Handle {
       try {
         result = body.invoke();
       } catch (RuntimeException | Error e) {
-        failure = Activity.ofTask(e);
+        failure = e;
       }
       if (scope != null) {
         scope.leave(Strand.current(), failure);
+      } else if (failure != null && !(failure instanceof Strand.Cancelled)) {
+        Unawaited.add(outcome, failure);
       }
       outcome.complete(result, failure);
     }

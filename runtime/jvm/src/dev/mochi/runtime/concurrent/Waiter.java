@@ -11,10 +11,14 @@ final class Waiter {
   /** Whether the thread is left out of {@link Activity}'s count while it waits. */
   private final boolean blocks;
 
+  /** The turn that it gave up to wait, or null. */
+  private final Turn turn;
+
   private volatile boolean hopeless;
 
-  Waiter(boolean blocks) {
+  Waiter(boolean blocks, Turn turn) {
     this.blocks = blocks;
+    this.turn = turn.pause() ? turn : null;
   }
 
   /** False if it was over already. */
@@ -25,7 +29,12 @@ final class Waiter {
       count(-1);
       return false;
     }
-    LockSupport.unpark(thread);
+    // Asking here keeps the order of waking, and spares the thread a second wait.
+    if (turn != null) {
+      turn.request();
+    } else {
+      LockSupport.unpark(thread);
+    }
     return true;
   }
 
@@ -34,26 +43,25 @@ final class Waiter {
     wake();
   }
 
-  /** For its own thread, in place of {@link #block}. */
-  void abandon() {
-    wake();
-    count(-1);
-  }
-
   /** False if it was woken because nothing could ever end the wait. */
   boolean block() {
     if (blocks) {
       Activity.block(this);
     }
+    resume();
+    return !hopeless;
+  }
+
+  /** Returns once the wait is over, and the turn is back. */
+  void resume() {
     boolean interrupted = false;
-    while (!over.get()) {
+    while (!over.get() || turn != null && !turn.isHeld()) {
       LockSupport.park(this);
       interrupted |= Thread.interrupted();
     }
     if (interrupted) {
       thread.interrupt();
     }
-    return !hopeless;
   }
 
   /** False if it was woken early. */
@@ -62,7 +70,7 @@ final class Waiter {
     for (long left = nanos; left > 0 && !over.get(); left = nanos - (System.nanoTime() - start)) {
       LockSupport.parkNanos(this, left);
     }
-    return !over.get();
+    return wake();
   }
 
   private void count(int change) {

@@ -22,13 +22,12 @@ final class Waiters {
 
   void await() {
     Strand strand = Strand.current();
-    Waiter waiter = new Waiter(strand.counted);
-    strand.startWaiting(waiter);
-    await(waiter);
+    await(strand.startWaiting(strand.counted));
   }
 
   void awaitEvenIfCancelled() {
-    await(new Waiter(Strand.current().counted));
+    Strand strand = Strand.current();
+    await(new Waiter(strand.counted, strand.turn));
   }
 
   private void await(Waiter waiter) {

@@ -103,6 +103,11 @@ public final class JavaType {
 
   /** None is null. A Java object is left for a cast to check. */
   public Object of(Object value) {
+    return of(value, null);
+  }
+
+  /** The loan, unless it is null, learns of each copy that is made. */
+  public Object of(Object value, Loan loan) {
     if (value == null) {
       return null;
     }
@@ -117,9 +122,9 @@ public final class JavaType {
       case CHAR -> value instanceof Character ? value : Narrowing.toChar(text(value));
       case STRING -> text(value).toString();
       case BIG_INTEGER -> value instanceof BigInteger ? value : BigInteger.valueOf(whole(value));
-      case DATA -> value instanceof Str ? value.toString() : copy(value);
+      case DATA -> value instanceof Str ? value.toString() : copy(value, loan);
       case OPAQUE -> value;
-      case COLLECTION, LIST, SET, MAP, ARRAY -> copy(value);
+      case COLLECTION, LIST, SET, MAP, ARRAY -> copy(value, loan);
     };
   }
 
@@ -150,57 +155,76 @@ public final class JavaType {
     return new Mismatch("cannot convert " + shown + " to a Java " + wanted);
   }
 
-  private Object copy(Object value) {
+  private Object copy(Object value, Loan loan) {
     if (value instanceof Str text) {
       only(value, kind == Kind.ARRAY && element == CHAR);
       return text.toString().toCharArray();
     }
-    if (value instanceof Struct || value instanceof MochiMap<?, ?>) {
-      only(value, kind == Kind.MAP || kind == Kind.DATA);
-      return value instanceof Struct record ? copyRecord(record) : copyMap((MochiMap<?, ?>) value);
-    }
-    if (!(value instanceof Container)) {
+    if (!(value instanceof Container || value instanceof Struct)) {
       return value;
     }
-    only(value, kind != Kind.MAP);
-    MochiList<?> items = value instanceof MochiSet<?> set ? set.items() : (MochiList<?>) value;
-    if (kind == Kind.ARRAY) {
-      return copyArray(items);
+    boolean isMap = value instanceof Struct || value instanceof MochiMap<?, ?>;
+    only(value, isMap ? kind == Kind.MAP || kind == Kind.DATA : kind != Kind.MAP);
+    Object copy = loan == null ? null : loan.copyOf(value, this);
+    if (copy != null) {
+      return copy;
     }
-    boolean isSet = kind == Kind.SET || kind != Kind.LIST && items != value;
-    Collection<Object> copy = isSet ? new LinkedHashSet<>() : new ArrayList<>(items.size());
-    for (int i = 0; i < items.size(); i++) {
-      copy.add(element.of(items.boxed(i)));
+    MochiList<?> items = null;
+    if (value instanceof Struct record) {
+      copy = copyRecord(record, loan);
+    } else if (value instanceof MochiMap<?, ?> map) {
+      items = map.keys();
+      copy = copyMap(items, map.values(), loan);
+    } else if (value instanceof MochiSet<?> set) {
+      items = set.items();
+      copy = copyItems(items, kind != Kind.LIST, null);
+    } else {
+      // A Mochi function that Java calls meanwhile may change the list itself.
+      items = loan == null ? (MochiList<?>) value : ((MochiList<?>) value).separateCopy();
+      copy = copyItems(items, kind == Kind.SET, kind == Kind.SET ? null : loan);
+    }
+    if (loan != null) {
+      loan.note(value, this, copy, items);
     }
     return copy;
   }
 
-  private Object copyMap(MochiMap<?, ?> map) {
-    MochiList<?> keys = map.keys();
-    MochiList<?> values = map.values();
+  private Object copyItems(MochiList<?> items, boolean isSet, Loan loan) {
+    if (kind == Kind.ARRAY) {
+      return copyArray(items, loan);
+    }
+    Collection<Object> copy = isSet ? new LinkedHashSet<>() : new ArrayList<>(items.size());
+    for (int i = 0; i < items.size(); i++) {
+      copy.add(element.of(items.boxed(i), loan));
+    }
+    return copy;
+  }
+
+  /** Keys are not lent, since no change may reach one. */
+  private Object copyMap(MochiList<?> keys, MochiList<?> values, Loan loan) {
     Map<Object, Object> copy = LinkedHashMap.newLinkedHashMap(keys.size());
     for (int i = 0; i < keys.size(); i++) {
-      copy.put(key.of(keys.boxed(i)), element.of(values.boxed(i)));
+      copy.put(key.of(keys.boxed(i)), element.of(values.boxed(i), loan));
     }
     return copy;
   }
 
   /** The fields keep the order of their declaration. */
-  private Object copyRecord(Struct record) {
+  private Object copyRecord(Struct record, Loan loan) {
     Object[] fields = record.mochiFields();
     Map<Object, Object> copy = LinkedHashMap.newLinkedHashMap(fields.length);
     for (int i = 0; i < fields.length; i++) {
-      copy.put(key.of(record.mochiShape().label(i)), element.of(Any.of(fields[i])));
+      copy.put(key.of(record.mochiShape().label(i)), element.of(Any.of(fields[i]), loan));
     }
     return copy;
   }
 
-  private Object copyArray(MochiList<?> items) {
+  private Object copyArray(MochiList<?> items, Loan loan) {
     Object array = newArray.apply(items.size());
     for (int i = 0; i < items.size(); i++) {
       Object item = items.boxed(i);
       if (array instanceof Object[] objects) {
-        objects[i] = element.of(item);
+        objects[i] = element.of(item, loan);
       } else if (array instanceof byte[] bytes) {
         bytes[i] = Narrowing.toOctet(element.whole(item));
       } else {

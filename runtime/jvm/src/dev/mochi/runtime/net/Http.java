@@ -5,6 +5,7 @@ import dev.mochi.runtime.Console;
 import dev.mochi.runtime.MochiMap;
 import dev.mochi.runtime.Str;
 import dev.mochi.runtime.Type;
+import dev.mochi.runtime.concurrent.Turn;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -50,6 +51,7 @@ public final class Http {
     Console.flush();
     long start = System.nanoTime();
     MochiMap<Str, Object> reply = new MochiMap<>(Type.map(Type.STRING, Type.ANY));
+    Turn lent = Turn.lendToGuests();
     try {
       long millis = (long) Math.ceil(Math.min(seconds * 1e3, Integer.MAX_VALUE));
       URI uri = new URI(url.toString());
@@ -57,6 +59,8 @@ public final class Http {
       fill(reply, request.uri.getHost() == null ? sendToOddHost(request) : send(request));
     } catch (IOException | URISyntaxException e) {
       reply.put(Str.of("problem"), Str.of(describe(e)));
+    } finally {
+      Turn.reclaim(lent);
     }
     reply.put(Str.of("seconds"), Any.of((System.nanoTime() - start) / 1e9));
     return reply;
