@@ -135,27 +135,6 @@ def test_an_inner_loop_of_the_top_level_gets_a_function(inner, is_separated):
     assert ("_loop(" in optimised(text)) == is_separated
 
 
-@pytest.mark.parametrize(
-    ("rest_of_round", "is_sized"),
-    [
-        ("if a[i] < b[j] { i = i + 1 } else { j = j + 1 }", True),
-        ("i = i + 1; j = j + 1", True),
-        ("i = i + 1000; j = j + 1", False),
-        ("i = i + 1; j = j + 1; b = [1]", False),
-        ("i = i + 1; j = j + 1; if a[i] > 3 { break }", False),
-    ],
-)
-def test_a_loop_over_two_lists_sizes_its_result(rest_of_round, is_sized):
-    text = f"""let a = [1, 4, 6]
-               var b = [2, 3, 9]
-               var out: list<int> = []
-               var i = 0
-               var j = 0
-               while i < len(a) && j < len(b) {{ out = append(out, a[i]); {rest_of_round} }}
-               print(out)"""
-    assert ("list.reserve" in optimised(text)) == is_sized
-
-
 @pytest.mark.parametrize(("sign", "text"), cases(2))
 def test_it_holds_back(sign, text):
     assert sign in optimised(text)

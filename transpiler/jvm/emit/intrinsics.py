@@ -36,7 +36,7 @@ _FUNCTIONS = {
     "string.trim": "Strings.trim",
     "string.repeat": "Strings.repeat",
     "string.reverse": "Strings.reverse",
-    "string.parse_int": "Strings.parseInt",
+    "string.parse_int": "Casts.parseInt",
     "string.utf8": "Strings.utf8",
     "sha256": "Digests.sha256",
     "any.holds": "Any.holds",

@@ -105,6 +105,8 @@ class LibraryWriter:
             for function in self.library.functions
             if function.exported and self.layout.place(function)[0] != unit.qualified_name
         ]
+        if not self.options.runnable:
+            return
         launch = unit.call("Program.launch", [tree.New(name, []), tree.Atom("args")])
         unit.declaration.implements.append(unit.name_of("java.lang.Runnable"))
         unit.constant_fields.append(tree.Field("private static", "boolean", _INITIALIZED))

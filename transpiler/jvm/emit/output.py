@@ -6,13 +6,19 @@ from collections.abc import Callable
 
 
 class JavaOptions:
-    """`java_api` adds the class and the methods that Java callers use."""
+    """`java_api` adds the class and the methods that Java callers use.
 
-    __slots__ = ("base_package", "java_api")
+    A library that is not `runnable` gets no `main`, and nothing runs its top level.
+    """
 
-    def __init__(self, base_package: str = "dev.mochi.user", java_api: bool = True) -> None:
+    __slots__ = ("base_package", "java_api", "runnable")
+
+    def __init__(
+        self, base_package: str = "dev.mochi.user", java_api: bool = True, runnable: bool = True
+    ) -> None:
         self.base_package = base_package
         self.java_api = java_api
+        self.runnable = runnable
 
 
 class LineMap:

@@ -20,7 +20,8 @@ def standard_java(libraries: list[Library]) -> dict[str, str]:
     from transpiler.jvm.emit import JavaOptions, generate
     from transpiler.jvm.emit.unit import STANDARD_PACKAGE
 
-    outputs = [generate(each, JavaOptions(STANDARD_PACKAGE, java_api=False)) for each in libraries]
+    options = JavaOptions(STANDARD_PACKAGE, java_api=False, runnable=False)
+    outputs = [generate(each, options) for each in libraries]
     return {path: text for each in outputs for path, text in (each.sources | each.shared).items()}
 
 
@@ -41,8 +42,8 @@ def write_runtime_source(output: str, parsers: Iterable[str]) -> None:
 
 
 def _job() -> Job:
-    # The names of local variables would add a sixth to the smallest program's jar.
-    return Job(runtime_sources(), variable_names=False)
+    # Line numbers and the names of variables would add a quarter to the smallest program's jar.
+    return Job(runtime_sources(), debug_tables=False)
 
 
 def write_runtime_jar(javac: Javac, output: str) -> None:

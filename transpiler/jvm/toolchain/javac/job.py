@@ -30,7 +30,7 @@ class Job:
     A line map is the Mochi line of each Java line, then a line break and the Mochi file's path.
     """
 
-    __slots__ = ("class_path", "line_maps", "sources", "strict", "stubs", "variable_names")
+    __slots__ = ("class_path", "line_maps", "sources", "strict", "stubs", "debug_tables")
 
     def __init__(
         self,
@@ -40,19 +40,19 @@ class Job:
         stubs: Mapping[str, str] | None = None,
         class_path: Sequence[str] = (),
         strict: bool = False,
-        variable_names: bool = True,
+        debug_tables: bool = True,
     ) -> None:
         self.sources = sources
         self.line_maps = line_maps or {}
         self.stubs = stubs or {}
         self.class_path = class_path
         self.strict = strict
-        self.variable_names = variable_names
+        self.debug_tables = debug_tables
 
     def encode(self, jdk_feature: int) -> bytes:
         # `--release` makes javac open an index of every release, which its own does not need.
         release = () if jdk_feature == RELEASE else ("--release", str(RELEASE))
-        debug = "-g" if self.variable_names else "-g:source,lines"
+        debug = "-g" if self.debug_tables else "-g:source"
         sections = [
             [*release, debug, *_OPTIONS, *(_STRICT if self.strict else _QUIET)],
             map(os.path.realpath, self.class_path),

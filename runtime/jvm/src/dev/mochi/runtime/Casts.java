@@ -36,7 +36,18 @@ public final class Casts {
   }
 
   public static long toInt(Str text) {
-    return Strings.parseInt(text, 10);
+    return parseInt(text, 10);
+  }
+
+  public static long parseInt(Str text, long base) {
+    if (base < 2 || base > 36) {
+      throw new Panic(Panic.CAST, "the base must be from 2 to 36, not " + base);
+    }
+    Long number = Strings.readInt(Strings.trim(text), base);
+    if (number == null) {
+      CastsImpl.refuse(text, Type.INT);
+    }
+    return number;
   }
 
   public static double toFloat(Object value) {

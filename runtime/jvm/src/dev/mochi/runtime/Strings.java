@@ -1,6 +1,5 @@
 package dev.mochi.runtime;
 
-import dev.mochi.runtime.std.casts.CastsImpl;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 
@@ -143,17 +142,6 @@ public final class Strings {
       from -= width;
     }
     return result;
-  }
-
-  public static long parseInt(Str text, long base) {
-    if (base < 2 || base > 36) {
-      throw new Panic(Panic.CAST, "the base must be from 2 to 36, not " + base);
-    }
-    Long number = readInt(trim(text), base);
-    if (number == null) {
-      CastsImpl.refuse(text, Type.INT);
-    }
-    return number;
   }
 
   /** Null if it is not one. */
