@@ -260,6 +260,8 @@ INTRINSICS = {
     "requires": Operation("(string): unit", EFFECT),
     # Only the standard library uses the operations from here to `http.exchange`.
     "any.kind": Operation("(any): int"),
+    # Of a scalar whose kind has been seen. Unlike a cast, it needs no code that converts.
+    "any.known": Operation("(any): T"),
     # The rest are for containers, records, variants and functions. A variant has a type of its own.
     "any.type": Operation("(any): type"),
     # Parts are counted as they are stored. A set has only keys, and a record's are its labels.

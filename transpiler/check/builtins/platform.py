@@ -14,6 +14,8 @@ def _primitive(name: str, op: str, result: Type, *params: Type) -> None:
 
 
 _primitive("kind_of", "any.kind", INT, ANY)
+for _scalar in (BOOL, INT, BIGINT, BIGRAT, FLOAT, STRING, ty.TIME, ty.DURATION):
+    _primitive(f"known_{_scalar!r}", "any.known", _scalar, ANY)
 _primitive("type_of", "any.type", TYPE, ANY)
 _primitive("size_of", "any.size", INT, ANY)
 _primitive("key_at", "any.key_at", ANY, ANY, INT)

@@ -194,7 +194,7 @@ def _wrap(lowering: Expressions, node: ir.Intrinsic) -> tree.Expr:
 
 
 def _unwrap(lowering: Expressions, node: ir.Intrinsic) -> tree.Expr:
-    value = lowering.unit.call("Casts.unwrap", lowering.values(node.operands), lowering.line(node))
+    value = lowering.unit.call("Any.unwrap", lowering.values(node.operands), lowering.line(node))
     return lowering.types.unboxed(value, node.type)
 
 
@@ -209,6 +209,12 @@ def _box(lowering: Expressions, node: ir.Intrinsic) -> tree.Expr:
 def _cast(lowering: Expressions, node: ir.Intrinsic) -> tree.Expr:
     lowering.types.classes.boxed.add(node.type)
     return lowering.types.cast(lowering.value(node.operands[0]), node.type, lowering.line(node))
+
+
+def _known(lowering: Expressions, node: ir.Intrinsic) -> tree.Expr:
+    types = lowering.types
+    boxed = tree.Cast(types.boxed(node.type), lowering.value(node.operands[0]))
+    return types.unboxed(boxed, node.type)
 
 
 def _panic(lowering: Expressions, node: ir.Intrinsic) -> tree.Expr:
@@ -286,6 +292,7 @@ LOWERINGS: dict[str, Lowering] = {
     "is_none": _is_none,
     "any.box": _box,
     "any.cast": _cast,
+    "any.known": _known,
     "panic": _panic,
     "requires": _requires,
     "future.start": _start,

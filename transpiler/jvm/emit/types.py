@@ -216,7 +216,7 @@ class Types:
         if type is ty.ANY:
             return value
         if "<" in self.java(type):
-            return self.unit.call("Casts.known", [value], 0, self.java(type))
+            return self.unit.call("Any.known", [value], 0, self.java(type))
         return tree.Cast(self.java(type), value)
 
     def cast(self, value: tree.Expr, type: ty.Type, line: int = 0) -> tree.Expr:

@@ -281,6 +281,7 @@ _SPECIAL: dict[str, Callable[[Expressions, ir.Intrinsic], rust.Expr]] = {
     "optional.wrap": _wrap,
     "any.box": lambda lowering, node: _box(lowering, node.operands[0]),
     "any.cast": _cast,
+    "any.known": _cast,
     "print": _print,
     "eprint": _print,
     "panic": lower_panic,

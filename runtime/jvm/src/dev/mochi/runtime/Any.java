@@ -32,4 +32,17 @@ public final class Any {
   public static Str str(Object value) {
     return value instanceof Str text ? text : TextFormsImpl.plain(value);
   }
+
+  /** Gives a value the class that it is known to have. */
+  @SuppressWarnings("unchecked")
+  public static <T> T known(Object value) {
+    return (T) value;
+  }
+
+  public static <T> T unwrap(T optional) {
+    if (optional == null) {
+      throw new Panic(Panic.CAST, "a value is needed here, but there is none");
+    }
+    return optional;
+  }
 }

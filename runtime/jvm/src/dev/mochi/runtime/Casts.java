@@ -8,20 +8,7 @@ public final class Casts {
 
   /** {@code T} is the class of the type. */
   public static <T> T to(Object value, Type type) {
-    return known(Any.of(type.has(value) ? value : CastsImpl.convert(value, type)));
-  }
-
-  /** Gives a value the class that it is known to have. */
-  @SuppressWarnings("unchecked")
-  public static <T> T known(Object value) {
-    return (T) value;
-  }
-
-  public static <T> T unwrap(T optional) {
-    if (optional == null) {
-      throw new Panic(Panic.CAST, "a value is needed here, but there is none");
-    }
-    return optional;
+    return Any.known(Any.of(type.has(value) ? value : CastsImpl.convert(value, type)));
   }
 
   public static long toInt(Object value) {

@@ -30,6 +30,6 @@ public final class Literals {
       Str item = Str.of(text.substring(colon + 1, at));
       items.add(Casts.to(item, type.part(items.size() % type.size())));
     }
-    return Casts.known(Any.of(type.make(items.toArray())));
+    return Any.known(Any.of(type.make(items.toArray())));
   }
 }

@@ -330,7 +330,7 @@ public final class MochiMap<K, V> extends Table {
 
   /** {@code L} is the class of a list of the value type. */
   public <L> L firstValues(long count) {
-    return Casts.known(valuesIn(first(count)));
+    return Any.known(valuesIn(first(count)));
   }
 
   private MochiList<?> valuesIn(int[] order) {

@@ -264,7 +264,7 @@ public abstract class Table extends Container {
 
   /** {@code L} is the class of a list of the key type. */
   public final <L> L firstKeys(long count) {
-    return Casts.known(keysIn(first(count)));
+    return Any.known(keysIn(first(count)));
   }
 
   /** The entries that a walk meets first: that many, or more. */

@@ -1,7 +1,6 @@
 package dev.mochi.runtime.concurrent;
 
 import dev.mochi.runtime.Any;
-import dev.mochi.runtime.Casts;
 import java.util.concurrent.locks.ReentrantLock;
 
 /** The result or the failure of work on another thread, once there is one. */
@@ -35,7 +34,7 @@ final class Outcome {
         Unawaited.remove(this);
         throw rethrow(failure);
       }
-      return Casts.known(result);
+      return Any.known(result);
     } finally {
       lock.unlock();
     }
