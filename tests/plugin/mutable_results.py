@@ -37,7 +37,8 @@ def faults(kind, seen):
         return
     for owner in kind.__mro__:
         for field, annotation in vars(owner).get("__annotations__", {}).items():
-            for name in re.findall(r"\w+", str(annotation)):
+            # A class that is held as such has no instance to change.
+            for name in re.findall(r"\w+", re.sub(r"type\[\w+\]", "", str(annotation))):
                 named = vars(sys.modules[owner.__module__]).get(name)
                 if name in ("list", "dict", "set", "bytearray"):
                     yield f"{kind.__name__}.{field} is a {name}"

@@ -1,6 +1,6 @@
 package dev.mochi.runtime.concurrent;
 
-import dev.mochi.runtime.Casts;
+import dev.mochi.runtime.Any;
 import dev.mochi.runtime.DeepThread;
 import dev.mochi.runtime.Fun;
 import dev.mochi.runtime.Panic;
@@ -73,7 +73,7 @@ public final class Mailbox {
     Telemetry.messageSend(this);
     Message message = message(body, needs, new Outcome());
     if (handler == Thread.currentThread()) {
-      return Casts.known(runHere(message, true));
+      return Any.known(runHere(message, true));
     }
     Strand caller = Strand.current();
     if (spawned) {
@@ -89,7 +89,7 @@ public final class Mailbox {
     }
     caller.forMessage().enter();
     try {
-      return Casts.known(runHere(message, false));
+      return Any.known(runHere(message, false));
     } finally {
       caller.enter();
       carryOn();
