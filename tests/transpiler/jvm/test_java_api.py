@@ -48,6 +48,11 @@ export fun default(value: any): any {
 export fun offer(item: Item): Offer {
   return Gift("free " + item.name)
 }
+var visits: list<int> = []
+export fun visit(number: int): int {
+  visits = append(visits, number)
+  return len(visits)
+}
 export fun sell(item: Item) {
   emit(sales, item.price)
 }

@@ -84,6 +84,23 @@ def test_running_out_of_memory_names_the_line(jvm):
     assert done.stderr.startswith("main.mochi:4: out of memory")
 
 
+def test_a_task_goes_on_while_the_program_waits_for_input(jvm):
+    jar = jvm.jar("""
+        var prompts = 0
+        fun prompt() {
+          prompts = prompts + 1
+          print("name?")
+        }
+        spawn prompt()
+        print(input(), prompts)
+    """)
+    command = ["timeout", "60", find_jdk().tool("java"), "-jar", jar]
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+    with subprocess.Popen(command, text=True, **pipes) as process:
+        assert process.stdout.readline() == "name?\n"
+        assert process.communicate("Ada\n")[0] == "Ada 1\n"
+
+
 ENDLESS = """
 type Box { items: list<Box> }
 fun climb(n: int): int {

@@ -3,11 +3,13 @@
 import pytest
 
 from tests.fuzz.compiling import compile_files
-from transpiler.inputs import Options
+from transpiler.compiler import compile_library
+from transpiler.inputs import LibrarySource, Options
 from transpiler.ir import nodes as ir
 from transpiler.ir.program import Needs
 from transpiler.ir.walk import walk
 from transpiler.jvm.target import JVM
+from transpiler.source import SourceFile
 
 SHARED = """
 type Cell { n: int }
@@ -120,6 +122,22 @@ def test_a_task_needs_the_turn_for_what_it_shares(level, text):
 )
 def test_a_task_that_may_recurse_needs_a_deep_stack(text, is_deep):
     assert bool(needs(text) & Needs.DEEP) == is_deep
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "changes"),
+    [
+        ("own[0] = scale", "print(sort(own))", False),
+        ("{ xs[0] = 1 }", "{ for i in 0..len(xs) { xs[i] = xs[0] } }", False),
+        ("own[0] = scale", "calls = 0", True),
+    ],
+)
+def test_an_interface_changes_only_with_what_a_function_shares(old, new, changes):
+    def interface(text):
+        source = LibrarySource("lib", [SourceFile("lib.mochi", text)], {})
+        return compile_library(source, {}, Options(JVM)).interface.to_text()
+
+    assert (interface(LIBRARY.replace(old, new, 1)) != interface(LIBRARY)) == changes
 
 
 def test_another_librarys_agent_is_told_when_its_state_is_shared():

@@ -7,6 +7,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Flow;
+import java.util.stream.LongStream;
 
 /** Uses the library of test_java_api.py as a Java programmer would. */
 public class ShopCaller {
@@ -27,6 +28,8 @@ public class ShopCaller {
     assert Shop.cheapest(List.of()) == null && Shop.cheapest(List.of(cake, tea)).equals("tea");
     assert Shop.discounted(tea, price -> price / 2) == 125;
     assert Shop.default_(Map.of("k", List.of(1, "a"))).equals(Map.of("k", List.of(1L, "a")));
+
+    assert LongStream.range(0, 20_000).parallel().map(Shop::visit).distinct().count() == 20_000;
 
     String offer =
         switch (Shop.offer(tea)) {
