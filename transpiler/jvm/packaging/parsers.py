@@ -42,7 +42,7 @@ def write_parser_jar(parser: str, javac: Javac, runtime_jar: str, output: str) -
     files = _library(parser, javac.cache)
     library = f"{output}.library"
     write_tree(library, files)
-    job = Job(parser_sources(parser), class_path=[runtime_jar, library], variable_names=False)
+    job = Job(parser_sources(parser), class_path=[runtime_jar, library], debug_tables=False)
     _write_jar(output, files | javac.compile(job))
     remove_tree(library)
 
