@@ -32,6 +32,14 @@ class Holdings:
         elif type(node) is ir.Intrinsic and node.op == "map.set":
             holder = node.operands[0].type
             self._assigned.update((holder.key, part.key) for part in holder.parts)
+        elif type(node) is ir.Intrinsic and node.op in ("chan.send", "stream.emit"):
+            self._assigned.add((node.operands[0].type.key, node.operands[1].type.key))
+        elif type(node) is ir.Intrinsic and node.op in ("stream.subscribe", "future.start"):
+            self._assigned.add((node.type.key, node.type.parts[0].key))
+        elif type(node) is ir.Intrinsic and node.op == "supervisor.watch":
+            _, mailbox, reset = node.operands
+            self._hide(mailbox.type, reset.type)
+            self._assigned.add((mailbox.type.key, reset.type.key))
         elif type(node) is ir.Intrinsic and node.op in ("any.box", "any.cast"):
             self._hide(ty.ANY, node.operands[0].type if node.op == "any.box" else node.type)
             if node.op == "any.cast":

@@ -12,7 +12,7 @@ from transpiler.ir import nodes as ir
 from transpiler.ir.intrinsics import INTRINSICS
 from transpiler.ir.ownership import VIEWS, is_borrowed, keeps, root_of
 from transpiler.ir.program import Function, Library
-from transpiler.ir.types import PRIMITIVES, STRING, Type
+from transpiler.ir.types import ANY, PRIMITIVES, STRING, ListType, SetType, Type
 from transpiler.passes.records import LastUse, confirm_field_moves, movable_fields, shown_records
 from transpiler.passes.usage import Keeping, Summary, Usage
 
@@ -52,6 +52,7 @@ class _Owner:
         "_collected",
         "_effects",
         "_emptied",
+        "_handled",
         "_heads",
         "_kept",
         "_live",
@@ -78,6 +79,8 @@ class _Owner:
         self._live = 0
         # Locals that must not move: something borrows from them, or a handler reads them.
         self._pinned = 0
+        # Those that a handler reads, where a guarded move may still take them.
+        self._handled = 0
         # What is live where a `Break`, and where a `Continue`, arrives at each enclosing label.
         self._after: dict[ir.Label, int] = {}
         self._heads: dict[ir.Label, int] = {}
@@ -176,8 +179,13 @@ class _Owner:
         after = self._live
         self.block(node.blocks[1])
         handled, self._live = self._live, after
-        self._pinned |= handled
+        outer = self._handled
+        if self._collected:
+            self._pinned |= handled
+        else:
+            self._handled |= handled
         self.block(node.blocks[0])
+        self._handled = outer
         summary = self._summaries[node]
         self._live |= handled | summary.exposed & summary.assigns
 
@@ -235,7 +243,11 @@ class _Owner:
         bits = self._bits.get(whole.variable, 0)
         if type(value) is ir.GetField:
             bits = _field_bit(bits, value)
-        return bool(bits) and not bits & (self._live | self._pinned)
+        can_guard = whole is value and (
+            type(value.type) in (ListType, SetType) or value.type is ANY
+        )
+        needed = self._live | self._pinned | (0 if can_guard else self._handled)
+        return bool(bits) and not bits & needed
 
     def _expression(self, node: ir.Expr, keep: bool, later: int) -> ir.Expr:
         """`later` has the effects that come while the value is in use."""
@@ -246,7 +258,7 @@ class _Owner:
             moves = keep and self._is_last_use(node)
             self._live |= self._bits.get(node.variable, 0)
             if moves:
-                return ir.Move(node)
+                return ir.Move(node, guarded=bool(self._bits[node.variable] & self._handled))
         elif type(node) is ir.GetField and type(record := node.operands[0]) is ir.Read:
             self._passed = self._effects.of(node)
             moves = keep and self._is_last_use(node)

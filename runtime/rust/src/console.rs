@@ -3,6 +3,7 @@
 use std::cell::{Cell, RefCell};
 use std::io::{self, BufRead, BufReader, IsTerminal, Read, Stdin, Write};
 use std::process;
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use crate::fault::{fault, Fault, OrRaise, Site};
 use crate::text::forms::Text;
@@ -19,13 +20,15 @@ struct Input {
     is_at_start: bool,
 }
 
+/// Another thread flushes it while the program is busy.
+static OUTPUT: Mutex<Vec<u8>> = Mutex::new(Vec::new());
+
 thread_local! {
-    static OUTPUT: RefCell<Vec<u8>> = const { RefCell::new(Vec::new()) };
     static LINE: Cell<Vec<u8>> = const { Cell::new(Vec::new()) };
     /// How much output may wait. A library shares the stream with its caller, so keeps none.
     static BACKLOG: Cell<usize> = const { Cell::new(0) };
-    /// Flushes C's own buffer, if C has run since the last `print`.
-    static FOREIGN_FLUSH: Cell<Option<fn()>> = const { Cell::new(None) };
+    /// Whether C has run since the last `print`, and so may have output in a buffer of its own.
+    static HAS_C_RUN: Cell<bool> = const { Cell::new(false) };
     static INPUT: RefCell<Input> = RefCell::new(Input {
         reader: BufReader::with_capacity(BUFFER_SIZE, io::stdin()),
         line: Vec::new(),
@@ -33,11 +36,15 @@ thread_local! {
     });
 }
 
+fn output() -> MutexGuard<'static, Vec<u8>> {
+    OUTPUT.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
 pub(crate) fn start_buffering() {
     BACKLOG.set(if io::stdout().is_terminal() { 0 } else { BUFFER_SIZE });
 }
 
-#[allow(dead_code, reason = "only platforms that cannot switch stacks need it")]
+#[cfg(target_family = "wasm")]
 pub(crate) fn stop_buffering() {
     BACKLOG.set(0);
     flush();
@@ -55,20 +62,12 @@ fn write_line(values: &[&dyn Text], out: &mut Vec<u8>) {
 
 /// Mochi's `print`.
 pub fn print(values: &[&dyn Text]) {
-    if let Some(flush_foreign) = FOREIGN_FLUSH.take() {
-        flush_foreign();
-    }
-    // Making the text of a value can overflow the stack, which must not leave the output borrowed.
+    // Making the text of a value can panic, so the line is added only once it is whole.
     let mut line = LINE.take();
     write_line(values, &mut line);
-    let waiting = OUTPUT.with_borrow_mut(|output| {
-        output.append(&mut line);
-        output.len()
-    });
+    write(&line);
+    line.clear();
     LINE.set(line);
-    if waiting > BACKLOG.get() {
-        flush();
-    }
 }
 
 /// Mochi's `eprint`.
@@ -77,7 +76,7 @@ pub fn eprint(values: &[&dyn Text]) {
     write_line(values, &mut line);
     flush();
     if io::stderr().write_all(&line).is_err() {
-        process::exit(1);
+        leave(1);
     }
 }
 
@@ -86,45 +85,66 @@ pub(crate) fn report(message: &dyn std::fmt::Display) {
 }
 
 pub(crate) fn write(bytes: &[u8]) {
-    OUTPUT.with_borrow_mut(|output| output.extend_from_slice(bytes));
-    flush();
+    if HAS_C_RUN.take() {
+        flush_foreign();
+    }
+    let mut waiting = output();
+    waiting.extend_from_slice(bytes);
+    if waiting.len() > BACKLOG.get() {
+        drain(waiting);
+    }
 }
 
 pub(crate) fn flush() {
-    let written = OUTPUT.with_borrow_mut(|output| {
-        if output.is_empty() {
-            return Ok(());
-        }
-        let mut stdout = io::stdout().lock();
-        let written = stdout.write_all(output).and_then(|()| stdout.flush());
-        output.clear();
-        written
-    });
+    drain(output());
+}
+
+fn drain(mut waiting: MutexGuard<'_, Vec<u8>>) {
+    if waiting.is_empty() {
+        return;
+    }
+    let mut stdout = io::stdout().lock();
+    let written = stdout.write_all(&waiting).and_then(|()| stdout.flush());
+    waiting.clear();
+    drop((waiting, stdout));
     match written {
         Ok(()) => {}
         // A reader such as `head` that has seen enough is no error to report.
-        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => {
-            process::exit(CLOSED_PIPE_STATUS)
-        }
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => leave(CLOSED_PIPE_STATUS),
         Err(error) => {
             report(&format_args!("cannot write to standard output: {error}"));
-            process::exit(1);
+            leave(1);
         }
     }
+}
+
+/// Runs `action` at a moment when no line is half written.
+#[cfg(unix)]
+pub(crate) fn while_silent(action: fn()) {
+    let _held = output();
+    action();
+}
+
+/// Ends the process as it is.
+pub(crate) fn leave(status: i32) -> ! {
+    #[cfg(unix)]
+    crate::signals::obey();
+    process::exit(status)
+}
+
+pub(crate) fn flush_foreign() {
+    extern "C" {
+        fn fflush(stream: *mut std::ffi::c_void) -> std::ffi::c_int;
+    }
+    // SAFETY: null stands for every open stream.
+    unsafe { fflush(std::ptr::null_mut()) };
 }
 
 /// Keeps what C prints in order with what Mochi prints.
 #[doc(hidden)]
 #[inline]
 pub fn before_foreign_call() {
-    fn flush_c() {
-        extern "C" {
-            fn fflush(stream: *mut std::ffi::c_void) -> std::ffi::c_int;
-        }
-        // SAFETY: null stands for every open stream.
-        unsafe { fflush(std::ptr::null_mut()) };
-    }
-    if FOREIGN_FLUSH.replace(Some(flush_c)).is_none() {
+    if !HAS_C_RUN.replace(true) {
         flush();
     }
 }

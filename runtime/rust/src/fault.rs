@@ -115,10 +115,12 @@ macro_rules! fault {
 }
 pub(crate) use fault;
 
+#[cfg(feature = "std")]
 pub(crate) trait OrRaise<T> {
     fn or_raise(self, site: Site) -> T;
 }
 
+#[cfg(feature = "std")]
 impl<T> OrRaise<T> for Result<T, Fault> {
     #[inline]
     fn or_raise(self, site: Site) -> T {

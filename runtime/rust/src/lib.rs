@@ -18,6 +18,7 @@ mod hash;
 mod index;
 mod int;
 mod list;
+mod loan;
 mod map;
 mod place;
 mod plain;
@@ -44,14 +45,15 @@ pub use self::fault::{assigned, code, fail, panic, panic_as, unwrap, Fault, Site
 pub use self::function::{Arguments, Fun, More};
 pub use self::int::{divide, remainder, strict, strict_divide, successor, truncate};
 pub use self::list::{Item, Iter, List};
+pub use self::loan::{Lend, Loan};
 pub use self::map::{Map, OrderedMap};
 pub use self::place::{Element, ListPlace, Place, Slot, StrPlace};
-pub use self::plain::{copy_back, FromMochi, ToMochi};
+pub use self::plain::{copy_back, require_unchanged, FromMochi, ToMochi};
 pub use self::record::Record;
 pub use self::set::Set;
 pub use self::sha256::sha256;
 pub use self::shared::{Captured, Ref, Referent};
-pub use self::stack::check_stack;
+pub use self::stack::{check_stack, check_stack_in_test};
 pub use self::text::forms::Text;
 pub use self::text::{CodePoints, Pieces, Str};
 pub use self::time::{Duration, Time};
@@ -68,9 +70,13 @@ mod files;
 #[cfg(feature = "fetch")]
 mod http;
 #[cfg(feature = "std")]
+mod launch;
+#[cfg(feature = "std")]
 mod pool;
 #[cfg(feature = "std")]
 mod program;
+#[cfg(all(feature = "std", unix))]
+mod signals;
 #[cfg(feature = "std")]
 mod task;
 #[cfg(feature = "std")]

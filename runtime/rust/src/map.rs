@@ -34,10 +34,7 @@ struct Shared<K, V> {
 // SAFETY: the table is traced wholly or, while it is being written, not at all.
 unsafe impl<K: Value, V: Value> Referent for Shared<K, V> {
     fn trace_inside<'a>(&'a self, tracer: &mut Tracer<'a>) {
-        // SAFETY: nothing starts to write while a tracer runs.
-        if let Ok(table) = unsafe { self.table.try_borrow_unguarded() } {
-            table.trace_inside(tracer);
-        }
+        tracer.unless_written(&self.table, |tracer, table| table.trace_inside(tracer));
     }
 }
 
@@ -83,6 +80,13 @@ impl<K: Value, V: Value, const INSERTION_ORDER: bool> Map<K, V, INSERTION_ORDER>
         Some(mem::take(&mut self.0.table.borrow_mut().values[position]))
     }
 
+    /// Undoes a [`take`](Self::take), which leaves an absent key absent.
+    pub fn put_back(&self, key: &K, value: V) {
+        if self.contains(key) {
+            self.set(key, value);
+        }
+    }
+
     /// `map[key] = value`.
     #[inline]
     pub fn set(&self, key: &K, value: V) {
@@ -114,15 +118,16 @@ impl<K: Value, V: Value, const INSERTION_ORDER: bool> Map<K, V, INSERTION_ORDER>
 
     /// At least the first `count` of its [`keys`](Self::keys).
     pub fn first_keys(&self, count: i64) -> List<K> {
-        pick(&self.0.table.borrow().keys, &self.first(count as usize), K::snapshot)
+        pick(&self.0.table.borrow().keys, &self.first(count), K::snapshot)
     }
 
     /// The values of its [`first_keys`](Self::first_keys).
     pub fn first_values(&self, count: i64) -> List<V> {
-        pick(&self.0.table.borrow().values, &self.first(count as usize), V::clone)
+        pick(&self.0.table.borrow().values, &self.first(count), V::clone)
     }
 
-    fn first(&self, count: usize) -> Vec<usize> {
+    fn first(&self, count: i64) -> Vec<usize> {
+        let count = usize::try_from(count).unwrap_or(usize::MAX);
         let keys = &self.0.table.borrow().keys;
         if INSERTION_ORDER {
             return sort::identity(count.min(keys.len()));

@@ -11,6 +11,7 @@ use core::mem::ManuallyDrop;
 use crate::cycles::Tracer;
 use crate::fault::Site;
 use crate::list::List;
+use crate::loan;
 use crate::shared::Referent;
 use crate::text::Str;
 use crate::value::Value;
@@ -34,11 +35,17 @@ pub unsafe trait Place {
         unsafe { (*self.locate()).clone() }
     }
 
+    /// Assigns the place, and gives what it held.
+    #[inline(always)]
+    fn exchange(&self, value: Self::Value) -> Self::Value {
+        // SAFETY: nothing runs between finding the place and the exchange.
+        unsafe { self.locate().replace(value) }
+    }
+
     /// Assigns the place.
     #[inline]
     fn write(&self, value: Self::Value) {
-        // SAFETY: the old value is dropped only once the place is no longer in use.
-        drop(unsafe { self.locate().replace(value) });
+        self.exchange(value);
     }
 
     /// Moves the value out, leaving an empty one.
@@ -47,9 +54,15 @@ pub unsafe trait Place {
     where
         Self::Value: Default,
     {
-        let empty = Self::Value::default();
-        // SAFETY: nothing runs between finding the place and the exchange.
-        unsafe { self.locate().replace(empty) }
+        self.exchange(Self::Value::default())
+    }
+
+    /// The place, which is about to be written. If it is an element of a list that is on
+    /// [`Loan`](crate::Loan), its value is remembered.
+    #[inline]
+    fn noted(&self) -> &Self {
+        loan::before_write(self.locate().addr());
+        self
     }
 }
 
@@ -65,15 +78,19 @@ pub trait ListPlace<T: Value>: Place<Value = List<T>> {
     /// See [`List::get`].
     #[inline]
     fn get(&self, index: i64, site: Site) -> T {
-        // SAFETY: cloning a `Value` writes no place.
-        unsafe { (*(*self.locate()).element(index, site)).clone() }
+        Element { list: self, index, site }.read()
     }
 
     /// See [`List::set`].
     #[inline]
     fn set(&self, index: i64, value: T, site: Site) {
-        // SAFETY: the old value is dropped only once the list is no longer in use.
-        drop(unsafe { (*self.locate()).element(index, site).replace(value) });
+        Element { list: self, index, site }.write(value);
+    }
+
+    /// See [`List::set_noted`].
+    #[inline]
+    fn set_noted(&self, index: i64, value: T, site: Site) {
+        Element { list: self, index, site }.noted().write(value);
     }
 
     /// `place = append(place, value)`.
@@ -97,9 +114,9 @@ pub trait ListPlace<T: Value>: Place<Value = List<T>> {
     /// See [`List::at`].
     #[inline]
     fn at(&self, index: i64, site: Site) -> Element<&Self> {
-        // SAFETY: the list is only read.
-        unsafe { (*self.locate()).element(index, site) };
-        Element { list: self, index, site }
+        let element = Element { list: self, index, site };
+        element.locate();
+        element
     }
 }
 

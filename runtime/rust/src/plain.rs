@@ -5,6 +5,7 @@ use alloc::collections::BTreeMap;
 use alloc::string::String;
 use alloc::vec::Vec;
 
+use crate::fault::{fault, Site};
 use crate::record::Record;
 use crate::{Any, Duration, Fun, List, Map, Ref, Set, Str, Time, Value};
 
@@ -51,8 +52,8 @@ unchanged!([A, R] Fun<A, R>, [T: Record] Ref<T>);
 unchanged!([] crate::BigInt, [] crate::BigRat);
 #[cfg(feature = "std")]
 unchanged!(
-    [T] crate::Channel<T>, [T] crate::Stream<T>, [T] crate::Subscription<T>, [T] crate::Future<T>,
-    [] crate::Mailbox, [] crate::Supervisor
+    [T: Value] crate::Channel<T>, [T: Value] crate::Stream<T>, [T: Value] crate::Subscription<T>,
+    [T: Value] crate::Future<T>, [] crate::Mailbox, [] crate::Supervisor
 );
 
 impl<M, T: ToMochi<M> + ?Sized> ToMochi<M> for &T {
@@ -159,6 +160,16 @@ macro_rules! entries {
 
 entries!(BTreeMap<K, V>, BTreeMap<K, V>, Ord);
 entries!([(K, V)], Vec<(K, V)>);
+
+/// For an argument that the caller did not lend as `&mut`, and a part of which its own function
+/// value was given. A write to that copy would be lost.
+pub fn require_unchanged<M: Value>(copy: &M, original: &M, name: &str) {
+    if copy.compare(original).is_ne() {
+        let advice = "return the new value from the function instead";
+        fault!(OTHER, "a Rust function changed `{name}`, which is not `&mut`; {advice}")
+            .raise(Site::UNKNOWN);
+    }
+}
 
 /// Shows the caller what a function did to the copy of its slice. A list keeps its length.
 pub fn copy_back<M: Value, T: FromMochi<M>>(slice: &mut [T], list: &List<M>) {

@@ -98,21 +98,6 @@ unsafe impl GlobalAlloc for Pool {
     }
 
     #[inline]
-    unsafe fn alloc_zeroed(&self, layout: Layout) -> *mut u8 {
-        // SAFETY: as for the caller.
-        unsafe {
-            if class(layout).is_none() {
-                return System.alloc_zeroed(layout);
-            }
-            let block = self.alloc(layout);
-            if !block.is_null() {
-                block.write_bytes(0, layout.size());
-            }
-            block
-        }
-    }
-
-    #[inline]
     unsafe fn realloc(&self, block: *mut u8, old: Layout, size: usize) -> *mut u8 {
         // SAFETY: as for the caller.
         unsafe {

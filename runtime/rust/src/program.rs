@@ -1,13 +1,14 @@
 //! The start and the end of a program, and what it can ask of its process.
 
 use std::cell::Cell;
+use std::env;
 use std::time::SystemTime;
-use std::{env, process};
 
 use crate::fault::{fail, Panic, Site};
+use crate::launch::launch;
 use crate::list::List;
 use crate::text::Str;
-use crate::{console, fiber, task, unwind};
+use crate::{console, fiber, loan, task, unwind};
 
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Role {
@@ -24,26 +25,33 @@ thread_local! {
         Cell::new(env::var("MOCHI_NOW_SEED").ok().and_then(|seed| seed.trim().parse().ok()));
 }
 
-/// Runs a program's top level on a deep stack, and then whatever its agents have left to do.
-pub fn run(top_level: fn()) {
-    ROLE.set(Role::Program);
-    console::start_buffering();
-    let ended = fiber::on_deep_stack(&mut || {
-        top_level();
-        task::close_all();
-    });
-    if let Err(overflow) = ended {
-        die(&overflow);
-    }
-    console::flush();
+/// Whether the process is a Rust program's, which goes on after Mochi code has panicked.
+#[inline]
+pub(crate) fn is_guest() -> bool {
+    matches!(ROLE.get(), Role::Idle | Role::Library)
 }
 
-/// Runs a library's function for a caller in Rust, on a deep stack.
+/// Runs a program's top level on a deep stack, and then whatever its tasks have left to do.
+pub fn run(top_level: fn()) {
+    launch(&|| {
+        ROLE.set(Role::Program);
+        top_level();
+        finish()
+    })
+}
+
+pub(crate) fn finish() -> ! {
+    ROLE.set(Role::Program);
+    task::close_all();
+    end(0)
+}
+
+/// Runs a library's function for a caller in Rust. With the feature `stacks`, its stack is deep.
 ///
 /// # Panics
 /// If the Mochi code does, with its file, line and message as a `String`.
 pub fn call<T>(function: impl FnOnce() -> T) -> T {
-    unwind::through(enter_library, function).unwrap_or_else(|overflow| die(&overflow))
+    unwind::through(enter_library, function).unwrap_or_else(|panic| die(&panic))
 }
 
 fn enter_library(function: &mut dyn FnMut()) -> Result<(), Panic> {
@@ -64,16 +72,23 @@ fn enter_library(function: &mut dyn FnMut()) -> Result<(), Panic> {
         function();
         task::settle();
     });
-    ended.inspect_err(|_| task::reset())
+    ended.inspect_err(|_| recover())
+}
+
+/// Forgets what was going on in code that has been abandoned.
+pub(crate) fn recover() {
+    task::reset();
+    loan::reset();
 }
 
 /// The end of a panic that no Mochi code catches.
 pub(crate) fn die(panic: &Panic) -> ! {
-    if matches!(ROLE.get(), Role::Idle | Role::Library) {
+    if is_guest() {
         panic!("{panic}");
     }
+    task::report_unawaited();
     console::report(panic);
-    process::exit(1)
+    console::leave(1)
 }
 
 /// Mochi's `exit`. In a test it is a failure, since it would pass for the tests' success.
@@ -86,7 +101,8 @@ pub fn exit(status: i64, site: Site) -> ! {
 
 pub(crate) fn end(status: i64) -> ! {
     console::flush();
-    process::exit(status as i32)
+    let has_failed = task::report_unawaited();
+    console::leave(if has_failed && status == 0 { 1 } else { status as i32 })
 }
 
 /// Mochi's `args`: the command line after the program's name.

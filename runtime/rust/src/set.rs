@@ -1,12 +1,15 @@
 //! Sets: never changed, yet added to in place when they have one owner.
 
+use alloc::boxed::Box;
 use core::cmp::Ordering;
 use core::fmt::{self, Debug};
+use core::ops::Range;
 
 use crate::any::{exact, Any, Description, Entries, Kind, View};
 use crate::cycles::Tracer;
 use crate::hash::mix;
 use crate::list::List;
+use crate::loan::{self, Lend, Pledge};
 use crate::shared::Ref;
 use crate::table::Table;
 use crate::value::Value;
@@ -50,14 +53,11 @@ impl<T: Value> Set<T> {
     #[must_use]
     pub fn with(self, value: T) -> Self {
         let mut table = self.0.unwrap_or_else(|| Ref::new(Table::new()));
-        if let Err(vacancy) = table.search(&value) {
-            let kept = value.snapshot();
-            if table.get_mut().is_none() {
-                table = Ref::new((*table).clone());
-            }
-            table.get_mut().expect("it has one owner").add(vacancy, kept, ());
-        }
-        Self(Some(table))
+        let Err(vacancy) = table.search(&value) else { return Self(Some(table)) };
+        let kept = value.snapshot();
+        let released = loan::release(table.address(), table.owner_count(), 0..0);
+        owned(&mut table).add(vacancy, kept, ());
+        released.resume(Self(Some(table)))
     }
 
     /// The members, in order.
@@ -68,6 +68,45 @@ impl<T: Value> Set<T> {
     /// The first `count` of them, or all.
     pub fn first_items(&self, count: i64) -> List<T> {
         self.members()[..count.min(self.length()) as usize].iter().map(T::snapshot).collect()
+    }
+}
+
+/// The table, which is copied first if it has another owner.
+fn owned<T: Value>(table: &mut Ref<Table<T, ()>>) -> &mut Table<T, ()> {
+    if table.owner_count() > 1 {
+        *table = Ref::new((**table).clone());
+    }
+    table.get_mut().expect("it has one owner")
+}
+
+/// A set only grows, so its old length is all that there is to remember.
+struct Additions<T: Value>(Set<T>, usize);
+
+impl<T: Value> Lend for Set<T> {
+    fn pledge(&self) -> Option<Box<dyn Pledge>> {
+        Some(Box::new(Additions(self.clone(), self.members().len())))
+    }
+}
+
+impl<T: Value> Pledge for Additions<T> {
+    fn address(&self) -> usize {
+        self.0 .0.as_ref().map_or(0, Ref::address)
+    }
+
+    fn release(&mut self, _: Range<usize>) {
+        self.0 = Set::new();
+    }
+
+    fn resume(&mut self, changed: &dyn core::any::Any) {
+        self.0 = changed.downcast_ref().cloned().unwrap_or_default();
+    }
+
+    fn redeem(self: Box<Self>) -> Box<dyn core::any::Any> {
+        let Self(mut set, length) = *self;
+        if let Some(table) = set.0.as_mut().filter(|table| table.keys.len() > length) {
+            owned(table).truncate(length);
+        }
+        Box::new(set)
     }
 }
 

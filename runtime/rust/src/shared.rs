@@ -83,6 +83,10 @@ impl<T: Referent + ?Sized> Ref<T> {
         unsafe { &(*self.0.as_ptr()).owners }
     }
 
+    pub(crate) fn owner_count(&self) -> u64 {
+        self.owners().get()
+    }
+
     pub(crate) fn address(&self) -> usize {
         self.0.cast::<()>().as_ptr() as usize
     }
@@ -128,13 +132,18 @@ impl<T: Referent + ?Sized> Drop for Unowned<T> {
     }
 }
 
+/// Counts one more, for a caller that is an owner itself.
+#[inline(always)]
+pub(crate) fn add_owner(owners: &Cell<u64>) {
+    // SAFETY: the caller is counted. Knowing so lets a clone and its drop cancel out.
+    unsafe { core::hint::assert_unchecked(owners.get() != 0) };
+    owners.set(owners.get() + 1);
+}
+
 impl<T: Referent + ?Sized> Clone for Ref<T> {
     #[inline]
     fn clone(&self) -> Self {
-        let owners = self.owners();
-        // SAFETY: this is an owner. Knowing so lets a clone and its drop cancel out.
-        unsafe { core::hint::assert_unchecked(owners.get() != 0) };
-        owners.set(owners.get() + 1);
+        add_owner(self.owners());
         Self(self.0, PhantomData)
     }
 }

@@ -84,13 +84,29 @@ impl<K: Value, V> Table<K, V> {
         let keys = &self.keys;
         self.index.add(vacancy, keys.len(), &|position| keys[position].hash_code());
     }
+
+    /// Undoes the latest additions. No earlier key's search passes through their slots.
+    pub fn truncate(&mut self, count: usize) {
+        let slots = &mut self.index.0;
+        if let Some(mask) = slots.len().checked_sub(1) {
+            for (position, key) in self.keys.iter().enumerate().skip(count) {
+                let mut slot = Vacancy::first(key.hash_code(), mask).slot;
+                while slots[slot] as usize & mask != position + 1 {
+                    slot = (slot + 1) & mask;
+                }
+                slots[slot] = 0;
+            }
+        }
+        self.keys.truncate(count);
+        self.values.truncate(count);
+    }
 }
 
 // SAFETY: it owns its keys and values.
 unsafe impl<K: Value, V: Value> Referent for Table<K, V> {
     fn trace_inside<'a>(&'a self, tracer: &mut Tracer<'a>) {
-        self.keys.iter().for_each(|key| key.trace(tracer));
-        self.values.iter().for_each(|value| value.trace(tracer));
+        tracer.each(&self.keys);
+        tracer.each(&self.values);
     }
 }
 

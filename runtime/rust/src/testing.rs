@@ -3,9 +3,10 @@
 use std::time::Instant;
 
 use crate::fault::Site;
-use crate::program::{end, Role, ROLE};
+use crate::launch::launch;
+use crate::program::{end, finish, Role, ROLE};
 use crate::text::Str;
-use crate::{console, fiber, files, task, unwind};
+use crate::{console, files, unwind};
 
 const USAGE: &str = "arguments: [--list] [--filter TEXT]... [--file FILE] [--results FILE]";
 
@@ -59,17 +60,21 @@ impl Options {
 
 /// The `main` of a test program. Its status is 1 if a test fails.
 pub fn run_tests(file: &'static str, top_level: fn(), tests: &[Test]) {
+    launch(&|| run_selected(file, top_level, tests))
+}
+
+fn run_selected(file: &'static str, top_level: fn(), tests: &[Test]) -> ! {
     ROLE.set(Role::Tests);
     let options = Options::parse();
     let tests: Vec<_> = tests.iter().filter(|test| options.selects(test)).collect();
     if options.only_list {
-        return tests.iter().for_each(|test| console::print(&[&Str::from(test.title)]));
+        tests.iter().for_each(|test| console::print(&[&Str::from(test.title)]));
+        end(0);
     }
     let results = options.results.as_deref();
     if let Some(path) = results {
         files::write_file(path, "", Site::UNKNOWN);
     }
-    console::start_buffering();
     let top_level = Test { title: "top level", file, line: 1, body: top_level };
     let start = Outcome::of(top_level.body);
     let (mut passed, mut failed) = (0, 1);
@@ -83,7 +88,7 @@ pub fn run_tests(file: &'static str, top_level: fn(), tests: &[Test]) {
     if failed > 0 {
         end(1);
     }
-    crate::run(|| {});
+    finish()
 }
 
 struct Outcome {
@@ -92,11 +97,9 @@ struct Outcome {
 }
 
 impl Outcome {
-    fn of(mut body: fn()) -> Self {
+    fn of(body: fn()) -> Self {
         let start = Instant::now();
-        let mut ended = Ok(());
-        let stayed_in_stack = fiber::on_deep_stack(&mut || ended = unwind::intercept(&mut body));
-        let failure = stayed_in_stack.inspect_err(|_| task::reset()).and(ended).err();
+        let failure = unwind::attempt(body).err();
         let seconds = start.elapsed().as_micros() as f64 / 1e6;
         Self { failure: failure.map(|panic| panic.to_string()), seconds }
     }

@@ -4,7 +4,8 @@ use std::cell::Cell;
 use std::panic::{self, AssertUnwindSafe};
 
 use crate::fault::Panic;
-use crate::program;
+use crate::program::{self, Role, ROLE};
+use crate::{fiber, stack};
 
 thread_local! {
     /// How many `try` blocks, tests and tasks surround the running code.
@@ -20,6 +21,34 @@ impl Panic {
         }
         program::die(&self)
     }
+}
+
+/// It passes every `try`, scope and supervisor.
+struct Abandoned(Panic);
+
+/// Gives up the program, the test or the library's call, with all its tasks.
+pub(crate) fn abandon(panic: Panic) -> ! {
+    if ROLE.get() != Role::Program {
+        fiber::abandon(&panic);
+    }
+    if ROLE.get() == Role::Tests && cfg!(panic = "unwind") {
+        // What is dropped on the way must not overflow again.
+        stack::LIMIT.set(0);
+        panic::resume_unwind(Box::new(Abandoned(panic)));
+    }
+    program::die(&panic)
+}
+
+/// Runs a test, and catches any Mochi panic and its being abandoned.
+pub(crate) fn attempt(mut test: fn()) -> Result<(), Panic> {
+    let limit = stack::LIMIT.get();
+    panic::catch_unwind(move || intercept(&mut test)).unwrap_or_else(|payload| {
+        let abandoned =
+            payload.downcast::<Abandoned>().unwrap_or_else(|it| panic::resume_unwind(it));
+        stack::LIMIT.set(limit);
+        program::recover();
+        Err(abandoned.0)
+    })
 }
 
 /// Runs `body`, and catches any Mochi panic.
@@ -70,8 +99,14 @@ pub enum Flow<R> {
     Jump(u32),
 }
 
+/// Whether anything would run after a panic here.
+#[inline]
+pub(crate) fn can_be_caught() -> bool {
+    HANDLERS.get() > 0 || program::is_guest()
+}
+
 /// Whether a place may be left empty for a moment: no handler or other task could find it so.
 #[inline]
 pub fn is_unobserved() -> bool {
-    HANDLERS.get() == 0 && !HAS_TASKS.get()
+    !can_be_caught() && !HAS_TASKS.get()
 }

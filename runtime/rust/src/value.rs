@@ -265,45 +265,50 @@ unsafe impl<T: Value> Value for Option<T> {
 
 /// Implements [`Value`] for a type whose values are equal only to themselves.
 ///
-/// The type is a tuple struct around an `Rc`.
+/// The type is a tuple struct around a [`Ref`](crate::Ref).
 #[cfg(feature = "std")]
 macro_rules! handle {
     ($type:ident $(<$element:ident>)?, $name:literal) => {
-        impl$(<$element>)? Clone for $type$(<$element>)? {
+        impl$(<$element: $crate::Value>)? Clone for $type$(<$element>)? {
             fn clone(&self) -> Self {
                 Self(self.0.clone())
             }
         }
 
-        impl$(<$element>)? core::fmt::Debug for $type$(<$element>)? {
+        impl$(<$element: $crate::Value>)? core::fmt::Debug for $type$(<$element>)? {
             fn fmt(&self, out: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
                 write!(out, "<{}>", $name)
             }
         }
 
-        impl$(<$element>)? PartialEq for $type$(<$element>)? {
+        impl$(<$element: $crate::Value>)? PartialEq for $type$(<$element>)? {
             fn eq(&self, other: &Self) -> bool {
-                std::rc::Rc::ptr_eq(&self.0, &other.0)
+                self.0.address() == other.0.address()
             }
         }
 
-        // SAFETY: cloning only counts a reference.
+        // SAFETY: cloning only counts a reference, and that is what is traced.
         unsafe impl$(<$element: $crate::Value>)? $crate::Value for $type$(<$element>)? {
             const TYPE: $crate::any::Description = $crate::any::Description {
                 $(size: 1, part: |_| $crate::any::Type::of::<$element>(),)?
                 ..$crate::any::Description::new::<Self>($crate::any::Kind::Handle, $name)
             };
+            $(const CYCLIC: bool = $element::CYCLIC;)?
 
             fn compare(&self, _: &Self) -> core::cmp::Ordering {
                 core::cmp::Ordering::Equal
             }
 
             fn hash_code(&self) -> u64 {
-                std::rc::Rc::as_ptr(&self.0) as usize as u64
+                self.0.address() as u64
             }
 
             fn view(&self) -> $crate::any::View<'_> {
-                $crate::any::View::Handle(std::rc::Rc::as_ptr(&self.0) as usize)
+                $crate::any::View::Handle(self.0.address())
+            }
+
+            fn trace<'a>(&'a self, tracer: &mut $crate::cycles::Tracer<'a>) {
+                self.0.visit(&*self.0, tracer);
             }
         }
     };

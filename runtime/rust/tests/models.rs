@@ -1,14 +1,12 @@
 //! Random operations on values with many owners, against models that always copy.
 
+use std::alloc::{GlobalAlloc, Layout};
 use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use mochi_runtime::prelude::*;
-use mochi_runtime::Value;
-
-#[global_allocator]
-static ALLOCATOR: mochi_runtime::Pool = mochi_runtime::Pool;
+use mochi_runtime::{catch, panic, Loan, Pool, Value};
 
 const HERE: Site = Site::UNKNOWN;
 const VARIABLES: usize = 4;
@@ -98,6 +96,128 @@ fn a_list_changes_only_when_an_element_is_assigned() {
     check_lists(|dice| dice.below(100) as i64);
     check_lists(|dice| dice.below(2) == 0);
     check_lists(|dice| Str::from(dice.text()));
+}
+
+/// Changes a list as a callee might, sometimes under a loan of its own, and perhaps keeps a copy.
+fn borrow(
+    mut list: List<Str>,
+    dice: &mut Dice,
+    kept: &mut Vec<(List<Str>, Vec<Str>)>,
+) -> List<Str> {
+    // A write before this would be one to the lender's own list.
+    list = list.append(text!("first"));
+    let most = if dice.below(10) == 0 { 100 } else { 6 };
+    for _ in 0..dice.below(most) {
+        let (value, (written, _)) = (Str::from(dice.text()), dice.bounds(list.len()));
+        list = match dice.below(12) {
+            0..=2 if !list.is_empty() => {
+                list.set_noted(dice.below(list.len()) as i64, value, HERE);
+                list
+            }
+            3..=4 => list.into_slice(written.0, written.1),
+            5 => list.concat(&List::from([value])),
+            6 => list.fill(value, 2),
+            7 if most > 6 => list.reverse(),
+            8 if most == 6 && dice.below(2) == 0 => {
+                let place = Slot::new(list);
+                check_loan(&place, dice);
+                place.take()
+            }
+            9 if dice.below(4) == 0 => {
+                kept.push((list.clone(), list.to_vec()));
+                list.append(value)
+            }
+            _ => list.append(value),
+        };
+    }
+    list
+}
+
+fn check_loan(place: &Slot<List<Str>>, dice: &mut Dice) {
+    let (before, mut kept) = (place.read().to_vec(), Vec::new());
+    let fails = dice.below(2) == 0;
+    let outcome = catch(|| {
+        let loan = Loan::new();
+        let changed = borrow(loan.lend(place.take(), |old| place.write(old)), dice, &mut kept);
+        if fails {
+            panic(9, "too late", HERE);
+        }
+        place.write(changed);
+        loan.end();
+    });
+    assert_eq!(outcome.is_err(), fails);
+    assert!(!fails || place.read().to_vec() == before);
+    assert!(kept.iter().all(|(list, model)| list.to_vec() == *model));
+}
+
+#[test]
+fn a_loan_puts_back_the_list_as_it_was() {
+    let (mut dice, place) = (Dice(7), Slot::new(List::new()));
+    for _ in 0..STEPS / 4 {
+        check_loan(&place, &mut dice);
+        if place.length() > 60 {
+            place.keep(dice.below(10) as i64);
+        }
+    }
+}
+
+#[test]
+fn a_long_part_of_a_string_has_its_text_and_its_index() {
+    let mut dice = Dice(8);
+    let whole: String = (0..1000).map(|_| dice.text()).collect();
+    let start = (Str::from(whole.as_str()), Vec::from_iter(whole.chars()));
+    let (mut source, mut from, mut length) = (start.clone(), 0, 0);
+    for _ in 0..STEPS / 10 {
+        let (text, points) = &source;
+        (from, length) = match dice.below(4) {
+            0 => (dice.below(points.len() + 1), dice.below(3000)),
+            _ => ((from + dice.below(200)).saturating_sub(100), length + dice.below(9)),
+        };
+        let (first, past) = (from.min(points.len()), (from + length).min(points.len()));
+        let (mut part, mut model) =
+            (text.slice(first as i64, past as i64), points[first..past].to_vec());
+        match dice.below(12) {
+            0 => source = start.clone(),
+            1 => {
+                let tail = dice.text();
+                source = start.clone();
+                part = part.concat(&tail.as_str().into());
+                model.extend(tail.chars());
+                source = if dice.below(2) == 0 { (part.clone(), model.clone()) } else { source };
+            }
+            2 => source = (part.clone(), model.clone()),
+            _ => {}
+        }
+        assert_eq!(
+            (part.as_str(), part.length()),
+            (&*String::from_iter(&model), model.len() as i64)
+        );
+        let position = dice.below(model.len() + 1);
+        let point = String::from_iter(model.get(position));
+        assert_eq!(part.character(position as i64), Str::from(point));
+    }
+}
+
+#[test]
+fn the_pool_never_gives_a_block_out_twice() {
+    let (mut dice, mut blocks) = (Dice(9), [(std::ptr::null_mut(), 0); 50]);
+    let layout = |size| Layout::from_size_align(size, 8).unwrap();
+    for _ in 0..STEPS {
+        let (mark, wanted) = (dice.below(blocks.len()), 1 + dice.below(300));
+        let (block, size) = blocks[mark];
+        // SAFETY: each block is used within its size, and given back with its layout.
+        unsafe {
+            let next = match size {
+                0 => Pool.alloc(layout(wanted)),
+                _ => Pool.realloc(block, layout(size), wanted),
+            };
+            assert!((0..size.min(wanted)).all(|at| *next.add(at) == mark as u8));
+            next.write_bytes(mark as u8, wanted);
+            blocks[mark] = (next, wanted);
+        }
+    }
+    // SAFETY: as above.
+    blocks.iter().for_each(|&(block, size)| unsafe { Pool.dealloc(block, layout(size)) });
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! Values that standards fix, and the ends of the stack.
 
 use mochi_runtime::prelude::*;
-use mochi_runtime::{catch, code, record, sha256, Channel, Duration, Future, Time, Value};
+use mochi_runtime::{catch, code, record, sha256, Channel, Duration, Future, Stream, Time, Value};
 
 const HERE: Site = Site::UNKNOWN;
 
@@ -49,6 +49,7 @@ fn a_long_chain_is_dropped_on_a_small_stack() {
     std::thread::Builder::new().stack_size(256 << 10).spawn(chain).unwrap().join().unwrap();
 }
 
+#[cfg(feature = "stacks")]
 #[test]
 fn a_task_waits_in_the_middle_of_a_call() {
     let channel = Channel::<i64>::new(0, HERE);
@@ -58,6 +59,27 @@ fn a_task_waits_in_the_middle_of_a_call() {
     channel.send(2, HERE);
     assert_eq!(sum.join(HERE), 3);
     assert_eq!(catch(|| channel.receive(HERE)), Err(code::OTHER));
+}
+
+#[cfg(feature = "stacks")]
+#[test]
+fn tens_of_thousands_of_tasks_wait_at_once() {
+    let channel = Channel::<i64>::new(0, HERE);
+    let start = |inbox: Channel<i64>| Future::start(Fun::new(move |()| inbox.receive(HERE)));
+    let tasks: Vec<_> = (0..20_000).map(|_| start(channel.clone())).collect();
+    tasks.iter().for_each(|_| channel.send(2, HERE));
+    assert_eq!(tasks.iter().map(|task| task.join(HERE)).sum::<i64>(), 40_000);
+}
+
+#[test]
+fn a_list_that_is_too_long_is_refused() {
+    for count in [i64::from(u32::MAX), i64::MAX] {
+        let failure = std::panic::catch_unwind(|| {
+            let list = List::from([1]);
+            list.clone().fill(0, count).length()
+        });
+        assert_eq!(failure.unwrap_err().downcast_ref(), Some(&String::from("out of memory")));
+    }
 }
 
 #[test]
@@ -90,7 +112,7 @@ fn cycles_are_freed_unless_something_still_owns_them() {
     };
     let cycle = |form: usize| {
         let first = node();
-        let back = match form % 4 {
+        let back = match form % 7 {
             0 => {
                 let second = node();
                 second.next.write(Some(first.clone()));
@@ -98,6 +120,23 @@ fn cycles_are_freed_unless_something_still_owns_them() {
             }
             1 => Map::<i64, _>::from([(1, first.clone())]).into_any(),
             2 => Fun::holding((Captured::holding(first.clone()), ()), |_, _, ()| {}).into_any(),
+            3 => {
+                let channel = Channel::new(1, HERE);
+                channel.send(first.clone(), HERE);
+                channel.into_any()
+            }
+            4 => {
+                let stream = Stream::new(1, 1, HERE);
+                let subscription = stream.subscribe(0);
+                stream.emit(first.clone());
+                List::from([stream.into_any(), subscription.into_any()]).into_any()
+            }
+            5 => {
+                let result = first.clone();
+                let future = Future::start(Fun::new(move |()| result.clone()));
+                future.join(HERE);
+                future.into_any()
+            }
             _ => {
                 first.next.write(Some(first.clone()));
                 Any::None
@@ -106,8 +145,8 @@ fn cycles_are_freed_unless_something_still_owns_them() {
         first.others.write(List::from([back]));
         first
     };
-    let kept: Vec<_> = (0..4).map(cycle).collect();
-    (0..1000).for_each(|form| drop(cycle(form)));
+    let kept: Vec<_> = (0..7).map(cycle).collect();
+    (0..5000).for_each(|form| drop(cycle(form)));
     assert!(std::rc::Rc::strong_count(&alive) < 300);
     for first in &kept {
         first.witness.call(());

@@ -87,6 +87,61 @@ def test_the_api_is_plain(generated):
     assert "pub fn pay(account: &mut Account, notes: &[&str]) -> Option<Vec<i64>> {" in code
 
 
+@pytest.mark.parametrize(
+    ("source", "options", "needs_crate"),
+    [
+        ("fun f(n: int): int { return 1 + f(n) }\nsleep(millis(1))\nprint(f(1))", [], False),
+        ("let c: chan<int> = make_chan(1)\nc <- 1", [], False),
+        ("agent A { intent f() {} }\nlet a = A {}\na.f()", [], False),
+        ("agent A { intent f() {} }\nlet a = spawn A()", [], True),
+        ("print(await async 1)", [], True),
+        ("export fun f(xs: list<int>): string { return str(xs) }", ["--library"], False),
+        ("export fun f(n: int): int { return 1 + f(n) }", ["--library"], True),
+        ("export fun f(value: any): string { return str(value) }", ["--library"], True),
+    ],
+)
+def test_only_tasks_and_recursive_libraries_need_a_crate(mochic, source, options, needs_crate):
+    mochic.write({"a.mochi": source})
+    mochic("build", "--target=rust-crate", *options, "-o", "out", "a.mochi")
+    assert ("checksum" in (mochic.directory / "out/Cargo.lock").read_text()) == needs_crate
+
+
+def test_only_code_that_a_loan_reaches_notes_its_writes(generated):
+    source = """\
+        fun grow(xs: list<int>): list<int> {
+          let longer = append(xs, 1)
+          longer[0] = 2
+          return longer
+        }
+        fun clear(xs: list<int>) { xs[0] = 0 }
+        var numbers = [1]
+        fun step() { numbers = grow(numbers) }
+        clear(numbers)
+        """
+    code = generated({"a.mochi": f"{source}try {{ step() }} catch {{ }}"})
+    assert re.findall(r"\w+\.(?:set\w*|lend)\b", code) == [
+        "longer.set_noted",
+        "xs.set",
+        "loan.lend",
+    ]
+    assert not re.search("Loan|noted|unobserved", generated({"a.mochi": f"{source}step()"}))
+
+
+def test_a_list_is_copied_for_a_callee_that_waits(generated):
+    source = """\
+        fun grow(xs: list<int>): list<int> {
+          sleep(millis(1))
+          return append(xs, 1)
+        }
+        var numbers = [1]
+        fun step() { numbers = grow(numbers) }
+        await async 1
+        step()
+        """
+    code = generated({"a.mochi": source})
+    assert "Loan" not in code and "NUMBERS.read()" in code
+
+
 def test_names_are_distinct_and_legal():
     names = Namespace(RESERVED_VALUES)
     claimed = [names.claim(name) for name in ("fn", "fn_", "π", "u03c0", "_", "__it", "x", "x")]

@@ -64,12 +64,27 @@ def test_the_crate_passes_its_tests_on_the_oldest_rust(oldest, tmp_path):
     assert "warning" not in done.stderr
 
 
+def test_the_crate_passes_its_tests_under_address_sanitizer(tmp_path):
+    """Without `stacks`: the sanitizer would have to clear a gigabyte for each task."""
+    run(
+        *("cargo", "test", "--locked", "--test=models", "--test=values", "--test=costs"),
+        f"--manifest-path={write_rust_runtime(tmp_path / 'runtime')}",
+        f"--target-dir={tmp_path}",
+        f"--target={Rust().host}",
+        "--config=profile.test.debug=0",
+        # The pool never gives its memory back, and the sanitizer cannot see its blocks.
+        *("--", "--skip=the_pool"),
+        RUSTC_BOOTSTRAP="1",
+        RUSTFLAGS="-Zsanitizer=address",
+    )
+
+
 def test_rust_calls_a_library_crate_on_the_oldest_rust(oldest, mochic):
     shutil.copy(HERE / "api/shop.mochi", mochic.directory)
     mochic("build", "--target", "rust-crate", "--library", "-o", "shop", "shop.mochi")
     mochic.write({"shop/tests/caller.rs": (HERE / "api/caller.rs").read_bytes()})
     done = run(
-        "cargo", "test", "--frozen", "--test=caller", cwd=mochic.directory / "shop", **oldest
+        "cargo", "test", "--locked", "--test=caller", cwd=mochic.directory / "shop", **oldest
     )
     assert "warning" not in done.stderr
 
@@ -90,7 +105,7 @@ def test_stacks_are_switched_and_unwound_on_arm64(mochic):
     mochic.write({"tasks.mochi": TASKS_AND_PANICS})
     mochic("build", "--target", "rust-crate", "-o", "crate", "tasks.mochi")
     done = run(
-        *("cargo", "run", "--frozen", "--release", f"--target={triple}"),
+        *("cargo", "run", "--locked", "--release", f"--target={triple}"),
         f'--config=target.{triple}.linker="aarch64-linux-gnu-gcc"',
         f'--config=target.{triple}.runner="qemu-aarch64"',
         cwd=mochic.directory / "crate",

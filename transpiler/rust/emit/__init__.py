@@ -49,7 +49,7 @@ class RustOutput:
 
 def generate(libraries: Sequence[Library], options: RustOptions) -> RustOutput:
     """Each library comes after those that it imports, and the last is the program's own."""
-    crate = Crate(libraries, with_tests=options.form == "test")
+    crate = Crate(libraries, with_tests=options.form == "test", is_called=options.form == "library")
     modules = [*crate.modules.values(), *([crate.structural] if crate.structural.declared else [])]
     entry = crate.modules[libraries[-1].name]
     included = entry.library.tests if options.form == "test" else []

@@ -13,7 +13,7 @@ from transpiler.rust.emit.modules import Module
 from transpiler.rust.emit.mutation import Mutations
 from transpiler.rust.emit.names import KEYWORDS, RESERVED_VALUES, Namespace
 from transpiler.rust.emit.plain_types import PlainTypes, from_mochi, is_slice, to_mochi
-from transpiler.rust.emit.printer import comment_text
+from transpiler.rust.emit.printer import comment_text, quote
 from transpiler.rust.emit.scope import is_reference
 
 _BY_VALUE = frozenset((*types.PRIMITIVES, types.STRING, types.TIME, types.DURATION))
@@ -52,11 +52,12 @@ class _Api:
         used: list[types.Type] = []
         for library in libraries:
             used += (declared for declared in library.types if declared.exported)
-            used += (function.type for function in _offered(library))
+            used += (part for function in _offered(library) for part in function.type.parts)
             used += (variable.type for variable in library.globals if variable.exported)
         self.types = PlainTypes(root, used)
         modules = root.crate.modules.values()
-        self._mutations = Mutations(f for module in modules for f in module.library.functions)
+        functions = (function for module in modules for function in module.library.functions)
+        self._mutations = Mutations(functions, root.crate.survey.reachable(used).keys())
         self._start = root.values.claim("initialize_mochi")
         self._flag = root.values.claim("IS_MOCHI_INITIALIZED")
 
@@ -117,12 +118,17 @@ class _Api:
             copy = rust.Atom(names.claim(f"mochi_{outer}"))
             source = rust.Unary("&*" if is_changed else "&", rust.Atom(outer))
             before.append(rust.Let(copy.text, self._root.spell(type_), to_mochi(source)))
+            steps = len(after)
             if is_changed:
                 after.append(_copy_back(rust.Atom(outer), copy, type_))
+            elif self._mutations.is_handed_to_rust(parameter):
+                compared = rust.Unary("&", copy), rust.Unary("&", to_mochi(source))
+                label = rust.Atom(quote(parameter.name))
+                after.append(rust.Call("rt::require_unchanged", *compared, label))
             if is_reference(parameter):
                 arguments.append(rust.Unary("&", copy))
             else:
-                arguments.append(rust.MethodCall(copy, "clone") if is_changed else copy)
+                arguments.append(rust.MethodCall(copy, "clone") if len(after) > steps else copy)
         value: rust.Expr = rust.Call(self._root.function_path(function), *arguments)
         if after:
             before.append(rust.Let(result := names.claim("result"), "", value))

@@ -15,6 +15,7 @@ from transpiler.rust.emit.constants import is_static_text, lower_constant
 from transpiler.rust.emit.construction import lower_new, lower_variant
 from transpiler.rust.emit.intrinsics import lower_intrinsic
 from transpiler.rust.emit.modules import argument_groups
+from transpiler.rust.emit.places import lower_loan, take
 from transpiler.rust.emit.printer import quote
 from transpiler.rust.emit.scope import PLACE, REFERENCE, Scope, is_reference
 
@@ -152,12 +153,14 @@ class Expressions:
 
     def _move(self, node: ir.Move, inferred: bool) -> Lowered:
         source = node.operands[0]
+        if node in self.scope.loans:
+            return lower_loan(self, node), OWNED
         if type(source) is ir.Read and self.scope.find(source.variable).kind != PLACE:
             return self._move_local(source, node.guarded), OWNED
-        taken = self._take(source) if _can_be_taken(node.type) else None
+        taken = self._take(node) if _can_be_taken(node.type) else None
         if taken is None:
             return self.owned(source), OWNED
-        if node.guarded:
+        if node.guarded and self.module.crate.loans.is_observed:
             shared = rust.Block([], self.owned(source))
             taken = rust.If(rust.Call("rt::is_unobserved"), rust.Block([], taken), shared)
         return taken, OWNED
@@ -175,11 +178,12 @@ class Expressions:
             return rust.Call("core::mem::take", rust.Unary("&mut ", name))
         return self.owned(source)
 
-    def _take(self, source: ir.Expr) -> rust.Expr | None:
+    def _take(self, node: ir.Move) -> rust.Expr | None:
+        source = node.operands[0]
         if type(source) is ir.Intrinsic and source.op == "map.get_or":
             return lower_intrinsic(self, source, inferred=False, op="map.take_or")
         place = self.place(source)
-        return place and rust.MethodCall(place, "take")
+        return place and take(place, is_noted=node in self.module.crate.loans.noted)
 
 
 def _is_copy(type_: types.Type) -> bool:

@@ -152,6 +152,8 @@ def lower_intrinsic(
             modes[0] = modes[0].replace("b", "r")
         owner = "." if is_method(op) else f"rt::{STANDARD}::"
         return _call(lowering, node, owner + entry_name(op), "".join(modes) + "@")
+    if node in lowering.module.crate.loans.noted:
+        return _call(lowering, node, ".set_noted", "poo@")
     if op not in _CALLS:
         return _SPECIAL[op](lowering, node)
     callee, _, letters = _CALLS[op].partition(" ")

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from transpiler.analysis.change import is_agent
 from transpiler.analysis.cycles import components
 from transpiler.ir import types
 from transpiler.ir.types import Field, NamedType, OptionalType, RecordType, Type, UnionType
@@ -77,7 +78,7 @@ class Layouts:
         slots = {f.name for f in record.fields if (record.key, f.name) in survey.assigned_fields}
         form = RECURSIVE if _leads_into(record.fields, cycle) else SHARED
         self._sizes[record.key] = 1, True
-        if form == SHARED and not slots:
+        if form == SHARED and not slots and not is_agent(record):
             words, counted = self._size_of_all(record.fields)
             if words <= (_MOST_WORDS_WITH_COUNTS if counted else _MOST_WORDS):
                 form = PLAIN

@@ -8,7 +8,8 @@ from transpiler.ir import types
 from transpiler.ir.nodes import Variable
 from transpiler.ir.program import Function, Library
 from transpiler.ir.types import NamedType, RecordType, Type, UnionType
-from transpiler.rust.emit.layout import PLAIN, Layouts, Struct
+from transpiler.rust.emit.layout import PLAIN, RECURSIVE, Layouts, Struct
+from transpiler.rust.emit.loans import Loans
 from transpiler.rust.emit.names import RESERVED_TYPES, RESERVED_VALUES, Namespace, camel_case
 from transpiler.rust.emit.survey import Survey, symbol_of
 
@@ -40,16 +41,35 @@ _HANDLES = {
 
 
 class Crate:
-    __slots__ = ("features", "is_standard", "layouts", "modules", "names", "structural", "survey")
+    """With `is_called`, Rust code calls its functions, and it has no `main`."""
 
-    def __init__(self, libraries: Sequence[Library], with_tests: bool) -> None:
+    __slots__ = (
+        "features",
+        "is_standard",
+        "layouts",
+        "loans",
+        "modules",
+        "names",
+        "structural",
+        "survey",
+        "with_tests",
+    )
+
+    def __init__(self, libraries: Sequence[Library], with_tests: bool, is_called: bool) -> None:
         self.survey = Survey(libraries, with_tests)
+        self.with_tests = with_tests
+        functions = [function for library in libraries for function in library.functions]
+        functions += (test.function for test in libraries[-1].tests if with_tests)
+        self.loans = Loans(functions, self.survey, is_called)
         # The standard library's panics have the line of the program that called it.
         self.is_standard = False
         self.layouts = Layouts(self.survey)
         self.features: set[str] = set()
         if self.survey.types.keys() & {types.BIGINT.key, types.BIGRAT.key}:
             self.features.add("bigint")
+        # An executable has a thread with a deep stack. A library has only its caller's.
+        if self.survey.has_tasks or (is_called and self._can_recurse()):
+            self.features.add("stacks")
 
         # A module is a file, so its name must not be a root's, nor one that cargo gives a meaning.
         self.names = Namespace(RESERVED_TYPES | {"main", "lib", "bin"})
@@ -63,6 +83,16 @@ class Crate:
                 self.home(type_).declare(type_)
         for module in (*self.modules.values(), self.structural):
             module.name_payloads()
+
+    def _can_recurse(self) -> bool:
+        """Through its functions, or in walking a value that nests without bound."""
+        survey, layouts = self.survey, self.layouts
+        payloads = [each for enum in layouts.enums.values() for each in enum.payloads.values()]
+        return (
+            bool(survey.recursive_functions or survey.calls_values)
+            or any(struct.form == RECURSIVE for struct in (*layouts.structs.values(), *payloads))
+            or any(types.ANY in types.contents(type_) for type_ in survey.types.values())
+        )
 
     def home(self, type: NamedType) -> Module:
         return self.structural if type.structural else self.modules[type.library]

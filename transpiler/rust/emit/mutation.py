@@ -2,72 +2,149 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Hashable, Iterable, Set
 
 from transpiler.ir import nodes as ir
 from transpiler.ir.intrinsics import INTRINSICS
 from transpiler.ir.program import Function
-from transpiler.ir.types import ListType, MapType, RecordType, Type, reachable
+from transpiler.ir.types import ANY, FunctionType, ListType, MapType, RecordType, Type, reachable
 from transpiler.ir.walk import walk
 from transpiler.rust.emit.survey import symbol_of
 
-_STORES = ("list.set", "map.set")
+_WRITES = ("list.set", "map.set", "any.set")
+_SENDS = ("chan.send", "stream.emit")
+# The arguments of the functions that are called through `any`.
+_DYNAMIC = "dynamic"
+
+# What may hold a part of a value: a variable, an expression whose value may be put in an `any`, or
+# a function type's key with the position of a parameter.
+_Holder = Hashable
+# A holder, and the key of a type that is written through it. That of `any` stands for all that an
+# `any` holds.
+_Write = tuple[_Holder, str]
 
 
 class Mutations:
-    """Follows a value through the variables, parameters and results that may hold a part of it.
+    """Follows a value through all that may hold a part of it.
 
-    It does not follow a value into `any`, a function value's parameters or a channel.
+    `foreign` has the keys of the function types whose values Rust code may supply.
     """
 
-    __slots__ = ("_changed", "_functions", "_sources")
+    __slots__ = ("_changed", "_foreign", "_functions", "_handed", "_sources", "_stored")
 
-    def __init__(self, functions: Iterable[Function]) -> None:
+    def __init__(self, functions: Iterable[Function], foreign: Set[str]) -> None:
         self._functions = {symbol_of(function): function for function in functions}
-        self._sources: dict[ir.Variable, list[ir.Variable]] = {}
-        # Each variable that a store goes through, with the key of the type that is stored into.
-        self._changed: set[tuple[ir.Variable, str]] = set()
+        self._foreign = foreign
+        self._sources: dict[_Holder, list[_Holder]] = defaultdict(list)
+        self._changed: set[_Write] = set()
+        # What Rust's own functions are given, and so could write.
+        self._handed: set[_Write] = set()
+        # The holders of a container, and those of a value that is put in it.
+        self._stored: list[tuple[list[_Holder], list[_Holder]]] = []
         for function in self._functions.values():
             for node in walk(function.body):
                 self._visit(node)
-        pending = list(self._changed)
-        while pending:
-            variable, key = pending.pop()
-            found = {(source, key) for source in self._sources.get(variable, ())} - self._changed
-            self._changed |= found
-            pending += found
+        for holders, held in [(self._origins(into), held) for into, held in self._stored if held]:
+            for holder in holders:
+                self._sources[holder] += held
+        self._spread(self._changed)
+        self._spread(self._handed)
 
     def may_change(self, parameter: ir.Variable) -> bool:
-        return any((parameter, part.key) in self._changed for part in reachable([parameter.type]))
+        return _reaches(self._changed, parameter)
+
+    def is_handed_to_rust(self, parameter: ir.Variable) -> bool:
+        return _reaches(self._handed, parameter)
+
+    def _origins(self, holders: list[_Holder]) -> list[_Holder]:
+        """With every holder that their values may have come from."""
+        found, seen = list(holders), set(holders)
+        for holder in found:
+            fresh = set(self._sources[holder]) - seen
+            seen |= fresh
+            found += fresh
+        return found
+
+    def _spread(self, writes: set[_Write]) -> None:
+        pending = list(writes)
+        while pending:
+            holder, key = pending.pop()
+            keys = {key}
+            if key == ANY.key and isinstance(holder, ir.Expr):
+                keys |= _changeable([holder.type])
+            found = {(source, each) for source in self._sources[holder] for each in keys} - writes
+            writes |= found
+            pending += found
 
     def _visit(self, node: ir.Stmt | ir.Expr) -> None:
-        if type(node) is ir.SetField or (type(node) is ir.Intrinsic and node.op in _STORES):
-            target = node.operands[0]
-            self._changed.update((holder, target.type.key) for holder in _holders(target))
+        op = node.op if type(node) is ir.Intrinsic else ""
+        if type(node) is ir.SetField or op in _WRITES or op in _SENDS:
+            target, holders = node.operands[0], self._holders(node.operands[0])
+            self._stored.append((holders, self._holders(node.operands[-1])))
+            self._changed.update((holder, target.type.key) for holder in holders)
         elif isinstance(node, (ir.Declare, ir.Assign, ir.ForEach)) and node.operands:
-            self._flow(node.variable, node.operands[0])
+            self._sources[node.variable] += self._holders(node.operands[0])
         elif type(node) is ir.Match:
             for case in node.cases:
                 for binding in filter(None, case.bindings):
-                    self._flow(binding, node.operands[0])
+                    self._sources[binding] += self._holders(node.operands[0])
         elif type(node) is ir.Call:
             parameters = self._functions[symbol_of(node.function)].params
             for parameter, argument in zip(parameters, node.operands, strict=True):
-                self._flow(parameter, argument)
+                self._sources[parameter] += self._holders(argument)
+        elif type(node) is ir.Closure:
+            for position, parameter in enumerate(node.function.params):
+                self._sources[parameter].append((node.type.key, position))
+        elif type(node) is ir.CallValue or op == "any.call":
+            self._call_value(*node.operands)
+        elif op in ("any.box", "any.cast"):
+            assert type(node) is ir.Intrinsic
+            self._cross(node)
 
-    def _flow(self, variable: ir.Variable, value: ir.Expr) -> None:
-        self._sources.setdefault(variable, []).extend(_holders(value))
+    def _call_value(self, function: ir.Expr, *arguments: ir.Expr) -> None:
+        is_dynamic = function.type is ANY
+        for position, argument in enumerate(arguments):
+            parameter = _DYNAMIC if is_dynamic else (function.type.key, position)
+            self._sources[parameter].append(self._boxed(argument))
+            if is_dynamic or function.type.key in self._foreign:
+                self._handed.update((argument, key) for key in _changeable([argument.type]))
 
+    def _cross(self, node: ir.Intrinsic) -> None:
+        """A boxed function may be called through `any`, and one that is cast may call so."""
+        is_box = node.op == "any.box"
+        for crossing in reachable([node.operands[0].type if is_box else node.type]):
+            for position in range(len(crossing.parts) - 1 if type(crossing) is FunctionType else 0):
+                parameter = crossing.key, position
+                taker, giver = (parameter, _DYNAMIC) if is_box else (_DYNAMIC, parameter)
+                self._sources[taker].append(giver)
 
-def _holders(value: ir.Expr) -> list[ir.Variable]:
-    """The variables with which the value may share something that can be changed."""
-    if type(value) is ir.Read:
-        return [value.variable]
-    is_copy = type(value) is ir.Intrinsic and INTRINSICS[value.op].reuses == 0
-    shared = _changeable(value.type.parts if is_copy else [value.type])
-    operands = (each for each in value.operands if shared & _changeable([each.type]))
-    return [holder for operand in operands for holder in _holders(operand)]
+    def _boxed(self, value: ir.Expr) -> _Holder:
+        self._sources[value] = self._holders(value)
+        return value
+
+    def _holders(self, value: ir.Expr) -> list[_Holder]:
+        """Those with which the value may share something that can be changed."""
+        if type(value) is ir.Read:
+            return [value.variable]
+        if type(value) is ir.Closure:
+            return [*value.captures]
+        is_copy = type(value) is ir.Intrinsic and INTRINSICS[value.op].reuses == 0
+        shared = _changeable(
+            value.type.parts if is_copy and value.type is not ANY else [value.type]
+        )
+        if ANY.key in shared:
+            return [self._boxed(each) for each in value.operands if _changeable([each.type])]
+        wanted = shared and {*shared, ANY.key}
+        operands = (each for each in value.operands if wanted & _changeable([each.type]))
+        return [holder for operand in operands for holder in self._holders(operand)]
 
 
 def _changeable(roots: Iterable[Type]) -> set[str]:
-    return {t.key for t in reachable(roots) if isinstance(t, (ListType, MapType, RecordType))}
+    kinds = (ListType, MapType, RecordType)
+    return {part.key for part in reachable(roots) if isinstance(part, kinds) or part is ANY}
+
+
+def _reaches(writes: set[_Write], parameter: ir.Variable) -> bool:
+    """What is inside an `any` is not copied, so the caller sees every write to that."""
+    return any((parameter, key) in writes for key in _changeable([parameter.type]) - {ANY.key})

@@ -29,13 +29,15 @@ class Binding:
 class Scope:
     """Serves a function and the closures inside it."""
 
-    __slots__ = ("bindings", "depth", "first_line", "module", "names", "site_function")
+    __slots__ = ("bindings", "depth", "first_line", "loans", "module", "names", "site_function")
 
     def __init__(self, module: Module, function: Function) -> None:
         self.module = module
         self.names = Namespace(RESERVED_VALUES, module.values)
         self.bindings: dict[ir.Variable, Binding] = {}
         self.depth = 0
+        # The Rust variable of each move that is a loan.
+        self.loans: dict[ir.Move, str] = {}
         self.site_function = module.site_functions[function.file]
         self.first_line = 0
         if function.template is not None:
@@ -50,15 +52,17 @@ class Scope:
         self.bindings[variable] = binding
         return binding
 
+    def holder(self, variable: ir.Variable) -> str:
+        """The runtime's place that a local is kept in, if it needs one."""
+        if variable.captured and variable.reassigned:
+            return "Captured"
+        return "Slot" if variable in self.module.crate.loans.slots else ""
+
     def find(self, variable: ir.Variable) -> Binding:
         if variable.library is None:
             return self.bindings[variable]
         starts_absent = empty_value(variable.type) is None
         return Binding(self.module.global_path(variable), PLACE, 0, starts_absent)
-
-
-def needs_cell(variable: ir.Variable) -> bool:
-    return variable.captured and variable.reassigned
 
 
 def is_reference(variable: ir.Variable) -> bool:

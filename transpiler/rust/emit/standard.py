@@ -26,7 +26,7 @@ _HOSTED = {
 
 def generate_standard(libraries: Sequence[Library]) -> dict[str, str]:
     """By path from the runtime's `src`."""
-    crate = Crate(libraries, with_tests=False)
+    crate = Crate(libraries, with_tests=False, is_called=True)
     crate.is_standard = True
     modules = [*crate.modules.values(), *([crate.structural] if crate.structural.declared else [])]
     files = {f"{module.name}.rs": print_file(lower_module(module, {})) for module in modules}

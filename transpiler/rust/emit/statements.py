@@ -24,8 +24,9 @@ from transpiler.rust.emit.scope import (
     Binding,
     Scope,
     is_reference,
-    needs_cell,
 )
+
+_CONSTRUCTORS = {"Captured": "Captured::holding", "Slot": "Slot::new"}
 
 
 class Body:
@@ -71,20 +72,28 @@ class Body:
 
     def _pattern(self, variable: ir.Variable, kind: int = VALUE) -> str:
         """Binds a variable that Rust gives its first value, at the start of the current block."""
-        if not needs_cell(variable):
+        holder = self.scope.holder(variable)
+        if not holder:
             name = self.scope.bind(variable, kind).name
             return f"mut {name}" if variable.reassigned else name
         name = self.scope.bind(variable, PLACE).name
-        self.out.append(rust.Let(name, "", rust.Call("Captured::holding", rust.Atom(name))))
+        self.out.append(rust.Let(name, "", rust.Call(_CONSTRUCTORS[holder], rust.Atom(name))))
         return name
 
     def _statements(self, statements: list[ir.Stmt]) -> None:
+        crate, loans = self.module.crate, self.scope.loans
         for position, statement in enumerate(statements):
             self.rest = statements, position + 1
             if statement is self.checked:
-                self.out.append(rust.Call("rt::check_stack", self.scope.site(statement.line)))
+                check = "rt::check_stack_in_test" if crate.with_tests else "rt::check_stack"
+                self.out.append(rust.Call(check, self.scope.site(statement.line)))
+            for move in crate.loans.starting.get(statement, ()):
+                loans[move] = self.scope.names.claim("loan")
+                self.out.append(rust.Let(loans[move], "", rust.Call("rt::Loan::new")))
             lowered = _LOWERINGS[type(statement)](self, statement)
             self.out.append(lowered)
+            for move in crate.loans.ending.get(statement, ()):
+                self.out.append(rust.MethodCall(rust.Atom(loans[move]), "end"))
 
     def _block(
         self, statements: list[ir.Stmt], bind: Callable[[], str] = str
@@ -111,7 +120,8 @@ class Body:
     def _declare_unassigned(self, variable: ir.Variable) -> rust.Node:
         statements, position = self.rest
         rest = (statements[index] for index in range(position, len(statements)))
-        if not variable.captured and is_plainly_assigned(variable, rest):
+        is_bare = not (variable.captured or self.scope.holder(variable))
+        if is_bare and is_plainly_assigned(variable, rest):
             return self._let(variable, None)
         empty = empty_value(variable.type)
         return self._let(variable, rust.Atom(empty or "None"), starts_absent=empty is None)
@@ -126,10 +136,10 @@ class Body:
         spelling = self.module.spell(variable.type)
         if starts_absent:
             spelling = f"Option<{spelling}>"
-        if needs_cell(variable):
+        if holder := self.scope.holder(variable):
             assert value is not None
             name = self.scope.bind(variable, PLACE, starts_absent).name
-            return rust.Let(name, f"Captured<{spelling}>", rust.Call("Captured::holding", value))
+            return rust.Let(name, f"{holder}<{spelling}>", rust.Call(_CONSTRUCTORS[holder], value))
         name = self.scope.bind(variable, kind, starts_absent).name
         pattern = f"mut {name}" if variable.reassigned else name
         return rust.Let(pattern, f"&{spelling}" if kind == REFERENCE else spelling, value)

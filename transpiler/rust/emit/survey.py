@@ -21,11 +21,21 @@ def symbol_of(function: Function) -> Symbol:
     return function.library, function.name
 
 
+def _starts_tasks(node: ir.Intrinsic) -> bool:
+    """An agent that is not spawned runs each message in its sender."""
+    if node.op == "mailbox.new":
+        return getattr(node.operands[0], "value", True) is not False
+    return node.op == "future.start"
+
+
 class Survey:
     __slots__ = (
         "_holdings",
         "assigned_fields",
+        "calls_values",
+        "catches",
         "cyclic",
+        "has_tasks",
         "operations",
         "recursive_functions",
         "types",
@@ -39,6 +49,8 @@ class Survey:
         # The key of a record, and the name of a field.
         self.assigned_fields: set[tuple[str, str]] = set()
         self.operations: set[str] = set()
+        self.catches = with_tests
+        self.calls_values = self.has_tasks = False
         self._holdings = Holdings()
 
         used: dict[Type, None] = dict.fromkeys(self.types.values())
@@ -74,10 +86,16 @@ class Survey:
                 used[node.type] = None
             if type(node) is ir.Intrinsic:
                 self.operations.add(node.op)
+                self.has_tasks |= _starts_tasks(node)
+                self.calls_values |= node.op in ("any.call", "mailbox.send", "mailbox.call")
                 if node.op in ("any.box", "any.cast"):
                     dynamic += (node.type, node.operands[0].type)
             elif type(node) is ir.Call:
                 callees.append(symbol_of(node.function))
+            elif type(node) is ir.CallValue:
+                self.calls_values = True
+            elif type(node) is ir.Try:
+                self.catches = True
             elif type(node) is ir.Declare:
                 used[node.variable.type] = None
             elif type(node) is ir.SetField:

@@ -5,6 +5,7 @@ mod types;
 #[doc(hidden)]
 mod view;
 
+use alloc::boxed::Box;
 use core::cmp::Ordering;
 use core::fmt;
 
@@ -13,6 +14,8 @@ pub use self::view::{AnyField, Fields, View};
 pub(crate) use self::view::{Callable, Entries, Sequence};
 use crate::cycles::Tracer;
 use crate::fault::Site;
+use crate::list::List;
+use crate::loan::{Lend, Pledge};
 use crate::shared::{Ref, Referent};
 use crate::standard;
 use crate::text::Str;
@@ -139,6 +142,19 @@ impl Any {
     #[inline]
     pub fn holds(&self) -> bool {
         !matches!(self, Self::None | Self::Bool(false))
+    }
+}
+
+/// What is lent is the list inside. Code for every type of list would slow every program's build.
+impl Lend for Any {
+    fn pledge(&self) -> Option<Box<dyn Pledge>> {
+        fn list_of<T: Value>(value: &Any) -> Option<Box<dyn Pledge>> {
+            Some(value.object::<List<T>>()?.pledge_as(|list| Box::new(list.into_any())))
+        }
+        let kinds =
+            [list_of::<Self>, list_of::<i64>, list_of::<f64>, list_of::<bool>, list_of::<Str>];
+        let is_alone = matches!(self, Self::Boxed(boxed) if boxed.0.owner_count() == 1);
+        kinds.iter().find_map(|kind| kind(self)).filter(|_| is_alone)
     }
 }
 

@@ -87,7 +87,7 @@ impl Collector {
         });
     }
 
-    /// Gives the number of references that are alive.
+    /// Gives the work of tracing what is alive.
     fn collect(&mut self) -> usize {
         let (unreachable, visits) = find_unreachable(&self.tracked);
         // With one more owner each, none is dropped a second time by another.
@@ -105,7 +105,7 @@ impl Collector {
 impl Drop for Collector {
     fn drop(&mut self) {
         // A thread that a host has finished with must not leave its cycles behind.
-        if !crate::release::is_releasing() {
+        if crate::program::is_guest() && !crate::release::is_releasing() {
             self.sweep();
             self.collect();
         }

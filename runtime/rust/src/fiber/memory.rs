@@ -1,52 +1,67 @@
-//! Stacks: address space that costs memory only as it is used.
+//! Stacks: address space that costs memory only as it is used, above a guard.
+//!
+//! corosensei's own take two mappings each, and Linux gives a process only 65,530. These are
+//! guarded without a mapping where the kernel can do that, which it can from 6.13.
 
-use std::cell::{Cell, RefCell};
-use std::ffi::{c_int, c_void};
-use std::ptr;
+use std::cell::RefCell;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::LazyLock;
+use std::{fs, ptr};
 
-use crate::fault::out_of_memory;
+use corosensei::stack::StackPointer;
+use libc::{MAP_ANON, MAP_FAILED, MAP_NORESERVE, MAP_PRIVATE, PROT_NONE, PROT_READ, PROT_WRITE};
 
-/// A million frames of a kilobyte.
-const DEEP: usize = 1 << 30;
-/// For a program with so many waiting tasks that address space and mappings would run out.
-const SHALLOW: usize = 2 << 20;
-const MAX_DEEP_STACKS: usize = 4096;
+use crate::fault::{fault, Panic, Site};
+use crate::stack::{sizes_from, DEEP, MARGIN, SHALLOW};
+
 const MAX_SPARE_STACKS: usize = 64;
-/// For the calls below the last function that checks the stack.
-const MARGIN: usize = 1 << 20;
 const GUARD: usize = 64 << 10;
+const MADV_GUARD_INSTALL: libc::c_int = 102;
 
-const PROT_NONE: c_int = 0;
-const PROT_READ_WRITE: c_int = 3;
-/// MAP_PRIVATE, MAP_ANONYMOUS and MAP_NORESERVE.
-const MAP_FLAGS: c_int = if cfg!(target_os = "linux") { 0x4022 } else { 0x1042 };
-
-extern "C" {
-    fn mmap(
-        at: *mut c_void,
-        size: usize,
-        prot: c_int,
-        flags: c_int,
-        fd: c_int,
-        offset: i64,
-    ) -> *mut c_void;
-    fn mprotect(at: *mut c_void, size: usize, prot: c_int) -> c_int;
-    fn munmap(at: *mut c_void, size: usize) -> c_int;
-}
+static MAPPED: AtomicUsize = AtomicUsize::new(0);
+static MAPPED_BYTES: AtomicUsize = AtomicUsize::new(0);
+/// The address space for all but shallow stacks: 4,096 deep ones, or less under `ulimit -v`.
+static ROOM: LazyLock<usize> = LazyLock::new(|| {
+    let mut limit = libc::rlimit { rlim_cur: libc::RLIM_INFINITY, rlim_max: 0 };
+    // SAFETY: it writes only to `limit`.
+    unsafe { libc::getrlimit(libc::RLIMIT_AS, &mut limit) };
+    (limit.rlim_cur as usize / 3).min(4096 * DEEP)
+});
+/// How many stacks of two mappings leave some for the heap.
+static MOST_SPLIT: LazyLock<usize> = LazyLock::new(|| {
+    let setting = fs::read_to_string("/proc/sys/vm/max_map_count").unwrap_or_default();
+    setting.trim().parse().unwrap_or(usize::MAX) / 32 * 15
+});
 
 thread_local! {
-    static MAPPED: Cell<usize> = const { Cell::new(0) };
     static SPARE: RefCell<Vec<Stack>> = const { RefCell::new(Vec::new()) };
 }
 
 pub struct Stack {
-    base: *mut u8,
+    lowest: *mut libc::c_void,
     size: usize,
 }
 
 impl Stack {
-    pub fn obtain() -> Self {
-        SPARE.with_borrow_mut(Vec::pop).unwrap_or_else(Self::map)
+    pub fn obtain() -> Result<Self, Panic> {
+        // Each takes a quarter of what is left, so that stacks get smaller before they run out.
+        let share = ROOM.saturating_sub(MAPPED_BYTES.load(Relaxed)) / 4;
+        let wanted = 1 << share.clamp(SHALLOW, DEEP).ilog2();
+        if let Some(spare) = SPARE.with_borrow_mut(Vec::pop).filter(|it| it.size >= wanted) {
+            return Ok(spare);
+        }
+        let count = MAPPED.load(Relaxed);
+        let cause = match sizes_from(wanted).find_map(Self::map) {
+            Some(stack) if stack.guard(count) => return Ok(stack),
+            Some(_) => "the kernel allows no more mappings; raise vm.max_map_count",
+            None => "there is no memory for another stack; raise any `ulimit -v`",
+        };
+        let advice = "or have fewer tasks wait at once";
+        Err(fault!(
+            OTHER,
+            "too many tasks: {count} have started and not ended, and {cause}, {advice}"
+        )
+        .fatal_at(Site::UNKNOWN))
     }
 
     pub fn recycle(self) {
@@ -57,40 +72,49 @@ impl Stack {
         });
     }
 
-    /// Settles for less where `ulimit -v` or the kernel refuses the full size.
-    fn map() -> Self {
-        let mut size = if MAPPED.get() < MAX_DEEP_STACKS { DEEP } else { SHALLOW };
-        while size >= SHALLOW {
-            // SAFETY: this asks for new memory, and protects only a part of that.
-            unsafe {
-                let base = mmap(ptr::null_mut(), size, PROT_READ_WRITE, MAP_FLAGS, -1, 0);
-                if base as isize != -1 {
-                    // Each guard splits a mapping in two, and a process has only 65,530.
-                    if size > SHALLOW {
-                        mprotect(base, GUARD, PROT_NONE);
-                    }
-                    MAPPED.set(MAPPED.get() + 1);
-                    return Self { base: base.cast(), size };
-                }
-            }
-            size /= 2;
+    /// The lowest address that a Mochi function may start at.
+    pub fn floor(&self) -> usize {
+        self.lowest as usize + MARGIN
+    }
+
+    fn map(size: usize) -> Option<Self> {
+        let flags = MAP_PRIVATE | MAP_ANON | MAP_NORESERVE;
+        // SAFETY: this asks for new memory.
+        let lowest =
+            unsafe { libc::mmap(ptr::null_mut(), size, PROT_READ | PROT_WRITE, flags, -1, 0) };
+        (lowest != MAP_FAILED).then(|| {
+            MAPPED.fetch_add(1, Relaxed);
+            MAPPED_BYTES.fetch_add(size, Relaxed);
+            Self { lowest, size }
+        })
+    }
+
+    fn guard(&self, others: usize) -> bool {
+        // SAFETY: both forbid the end of this stack, which is not yet in use.
+        unsafe {
+            (cfg!(target_os = "linux")
+                && libc::madvise(self.lowest, GUARD, MADV_GUARD_INSTALL) == 0)
+                || (others < *MOST_SPLIT && libc::mprotect(self.lowest, GUARD, PROT_NONE) == 0)
         }
-        out_of_memory()
+    }
+}
+
+// SAFETY: `obtain` gives only stacks that have a guard, and far more than a page above it.
+unsafe impl corosensei::stack::Stack for Stack {
+    fn base(&self) -> StackPointer {
+        self.limit().saturating_add(self.size)
     }
 
-    pub fn top(&self) -> *mut u8 {
-        self.base.wrapping_add(self.size)
-    }
-
-    pub fn limit(&self) -> usize {
-        self.base as usize + MARGIN
+    fn limit(&self) -> StackPointer {
+        StackPointer::new(self.lowest as usize).expect("nothing is mapped at zero")
     }
 }
 
 impl Drop for Stack {
     fn drop(&mut self) {
-        MAPPED.set(MAPPED.get() - 1);
+        MAPPED.fetch_sub(1, Relaxed);
+        MAPPED_BYTES.fetch_sub(self.size, Relaxed);
         // SAFETY: this is the mapping, and nothing runs on it any more.
-        unsafe { munmap(self.base.cast(), self.size) };
+        unsafe { libc::munmap(self.lowest, self.size) };
     }
 }

@@ -1,24 +1,26 @@
-//! Code that runs on a stack of its own, on this thread.
-//!
-//! That gives recursion a deep stack, and lets a task wait in the middle of a call.
+//! Code that runs on a stack of its own, on this thread, and so can wait in the middle of a call.
 
 #[cfg(all(
+    feature = "stacks",
     any(target_os = "linux", target_os = "macos"),
     any(target_arch = "x86_64", target_arch = "aarch64")
 ))]
-#[path = "."]
-mod chosen {
-    mod memory;
-    mod switch;
-    mod switching;
-    pub use self::switching::*;
-}
+#[path = "switching.rs"]
+mod chosen;
 
 #[cfg(not(all(
+    feature = "stacks",
     any(target_os = "linux", target_os = "macos"),
     any(target_arch = "x86_64", target_arch = "aarch64")
 )))]
 #[path = "nesting.rs"]
 mod chosen;
 
-pub(crate) use self::chosen::{on_deep_stack, overflow, suspend, Fiber, CAN_SUSPEND};
+pub(crate) use self::chosen::{abandon, on_deep_stack, suspend, Fiber};
+
+/// Whether the feature `stacks` does anything on this platform.
+pub(crate) const IS_SUPPORTED: bool = cfg!(all(
+    any(target_os = "linux", target_os = "macos"),
+    any(target_arch = "x86_64", target_arch = "aarch64")
+));
+pub(crate) const CAN_SUSPEND: bool = IS_SUPPORTED && cfg!(feature = "stacks");

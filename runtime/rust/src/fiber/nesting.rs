@@ -1,11 +1,6 @@
-//! For platforms that cannot switch stacks, such as WebAssembly: a fiber runs to its end.
+//! Where stacks are not switched, as in WebAssembly: a fiber runs to its end, on its caller's.
 
-use crate::fault::{Panic, Site};
-use crate::{console, stack};
-
-pub const CAN_SUSPEND: bool = false;
-/// Deeper than this, the host may end the program at any call.
-const SAFE_DEPTH: usize = 16 << 10;
+use crate::fault::Panic;
 
 pub struct Fiber(Option<Box<dyn FnOnce()>>);
 
@@ -14,11 +9,10 @@ impl Fiber {
         Self(Some(body))
     }
 
-    pub fn resume(&mut self) -> bool {
+    pub fn resume(&mut self) {
         if let Some(body) = self.0.take() {
             body();
         }
-        true
     }
 }
 
@@ -27,14 +21,8 @@ pub fn suspend() {
 }
 
 pub fn on_deep_stack(body: &mut dyn FnMut()) -> Result<(), Panic> {
-    stack::LIMIT.set(stack::here().saturating_sub(SAFE_DEPTH));
     body();
     Ok(())
 }
 
-/// The real limit is the host's, which reports it. All that can be done is to lose no output.
-#[cold]
-pub fn overflow(_: Site) {
-    stack::LIMIT.set(0);
-    console::stop_buffering();
-}
+pub fn abandon(_: &Panic) {}

@@ -1,121 +1,122 @@
 //! Fibers that really have their own stacks.
 
-use std::any::Any;
+mod memory;
+
 use std::cell::Cell;
-use std::panic::{self, AssertUnwindSafe};
 use std::ptr;
 
-use super::memory::Stack;
-use super::switch::{prepare, switch};
-use crate::fault::{fault, Panic, Site};
-use crate::{stack, unwind};
+use corosensei::{Coroutine, CoroutineResult, Yielder};
 
-pub const CAN_SUSPEND: bool = true;
+use self::memory::Stack;
+use crate::fault::Panic;
+use crate::stack::LIMIT;
+use crate::unwind::{self, HANDLERS};
 
-enum Stop {
-    Suspended,
-    Finished,
-    Unwound(Box<dyn Any + Send>),
-    Overflowed(Site),
-}
-
-/// What passes between a fiber and its resumer, in whose frame it lives.
-struct Link<'body> {
-    body: Option<&'body mut dyn FnMut()>,
-    fiber: *mut u8,
-    resumer: *mut u8,
-    stop: Stop,
-}
+/// What a fiber yields: nothing if it waits, or why it is abandoned.
+type Stop = Option<Panic>;
 
 thread_local! {
-    static LINK: Cell<*mut Link<'static>> = const { Cell::new(ptr::null_mut()) };
+    /// That of the running fiber, or null.
+    static YIELDER: Cell<*const Yielder<(), Stop>> = const { Cell::new(ptr::null()) };
 }
 
+/// What each stack has for itself. It is put back when this is dropped.
+struct Context(*const Yielder<(), Stop>, usize, u32);
+
+impl Context {
+    fn save() -> Self {
+        Self(YIELDER.get(), LIMIT.get(), HANDLERS.get())
+    }
+}
+
+impl Drop for Context {
+    fn drop(&mut self) {
+        YIELDER.set(self.0);
+        LIMIT.set(self.1);
+        HANDLERS.set(self.2);
+    }
+}
+
+type Started = Coroutine<(), Stop, (), Stack>;
+
+/// It has a stack only from its start to its end.
 pub struct Fiber {
-    body: Box<dyn FnMut()>,
-    /// The stack and the place in it, once started.
-    paused: Option<(Stack, *mut u8)>,
+    body: Option<Box<dyn FnOnce()>>,
+    paused: Option<Started>,
 }
 
 impl Fiber {
     pub fn new(body: Box<dyn FnOnce()>) -> Self {
-        let mut body = Some(body);
-        Self { body: Box::new(move || body.take().map_or((), |body| body())), paused: None }
+        Self { body: Some(body), paused: None }
     }
 
-    /// Runs until the fiber suspends or ends, and tells whether it has ended.
-    pub fn resume(&mut self) -> bool {
-        let body = self.paused.is_none().then_some(&mut *self.body as &mut dyn FnMut());
-        if let Err(site) = run(body, &mut self.paused) {
-            overflow(site);
-        }
-        self.paused.is_none()
+    /// Runs until the fiber suspends or ends.
+    pub fn resume(&mut self) {
+        let started = match (self.paused.take(), self.body.take()) {
+            (Some(paused), _) => Ok(paused),
+            (None, body) => Stack::obtain().map(|stack| {
+                let entry = entry(&stack, body.expect("a fiber that has ended is not resumed"));
+                Coroutine::with_stack(stack, entry)
+            }),
+        };
+        self.paused = started.and_then(advance).unwrap_or_else(|panic| unwind::abandon(panic));
     }
 }
 
-/// Runs `body`, which does not suspend. The error is that it ran out of stack.
+impl Drop for Fiber {
+    /// One that still waits when its thread ends is left as it is, and not unwound.
+    fn drop(&mut self) {
+        std::mem::forget(self.paused.take());
+    }
+}
+
+/// Runs `body`, which does not suspend. The error is why it was abandoned.
 pub fn on_deep_stack(body: &mut dyn FnMut()) -> Result<(), Panic> {
-    let advice = "check that it ends, or use a loop";
-    run(Some(body), &mut None).map_err(|site| {
-        fault!(OTHER, "stack overflow: the recursion is too deep; {advice}").fatal_at(site)
-    })
+    let stack = Stack::obtain()?;
+    let entry = entry(&stack, body);
+    // SAFETY: the coroutine is gone when this returns, so it does not outlive `body`.
+    advance(unsafe { Coroutine::with_stack_unchecked(stack, entry) }).map(drop)
 }
 
-fn run(body: Option<&mut dyn FnMut()>, paused: &mut Option<(Stack, *mut u8)>) -> Result<(), Site> {
-    let (stack, fiber) = paused.take().unwrap_or_else(|| {
-        let stack = Stack::obtain();
-        // SAFETY: the stack is unused.
-        let start = unsafe { prepare(stack.top(), enter) };
-        (stack, start)
-    });
-    let mut link = Link { body, fiber, resumer: ptr::null_mut(), stop: Stop::Suspended };
-    let shared = &raw mut link;
-    let outer = (LINK.replace(shared.cast()), stack::LIMIT.replace(stack.limit()));
-    let handlers = unwind::HANDLERS.get();
-    // SAFETY: the fiber is new or suspended, and it switches back while `link` lives.
-    unsafe { switch(&raw mut (*shared).resumer, fiber) };
-    LINK.set(outer.0);
-    stack::LIMIT.set(outer.1);
-    unwind::HANDLERS.set(handlers);
-    match link.stop {
-        Stop::Suspended => *paused = Some((stack, link.fiber)),
-        Stop::Finished => stack.recycle(),
-        Stop::Unwound(payload) => panic::resume_unwind(payload),
-        Stop::Overflowed(site) => return Err(site),
+fn entry(stack: &Stack, body: impl FnOnce()) -> impl FnOnce(&Yielder<(), Stop>, ()) {
+    let floor = stack.floor();
+    move |yielder, ()| {
+        YIELDER.set(yielder);
+        LIMIT.set(floor);
+        body();
     }
-    Ok(())
 }
 
-extern "C" fn enter() -> ! {
-    // SAFETY: `run` has just set the link.
-    let body = unsafe { (*LINK.get()).body.take() }.expect("a new fiber has a body");
-    leave(
-        panic::catch_unwind(AssertUnwindSafe(body)).map_or_else(Stop::Unwound, |()| Stop::Finished),
-    );
-    unreachable!("a fiber that has ended is not resumed")
+/// Gives the coroutine back if it has suspended.
+fn advance(mut coroutine: Started) -> Result<Option<Started>, Panic> {
+    let _resumer = Context::save();
+    match coroutine.resume(()) {
+        CoroutineResult::Yield(None) => return Ok(Some(coroutine)),
+        CoroutineResult::Return(()) => coroutine.into_stack().recycle(),
+        CoroutineResult::Yield(Some(panic)) => {
+            // SAFETY: nothing outside the stack points into it. What its frames own is leaked,
+            // since to unwind millions of them would take a minute.
+            unsafe { coroutine.force_reset() };
+            return Err(panic);
+        }
+    }
+    Ok(None)
 }
 
 fn leave(stop: Stop) {
-    let link = LINK.get();
-    assert!(!link.is_null(), "only a fiber has a resumer");
-    // SAFETY: the resumer is waiting in `run`, with the link in its frame.
-    unsafe {
-        (*link).stop = stop;
-        switch(&raw mut (*link).fiber, (*link).resumer);
+    let own = Context::save();
+    // SAFETY: a yielder lasts as long as its fiber runs.
+    if let Some(yielder) = unsafe { own.0.as_ref() } {
+        yielder.suspend(stop);
     }
 }
 
 /// Returns from the running fiber's `resume`, until the next one.
 pub fn suspend() {
-    let handlers = unwind::HANDLERS.get();
-    leave(Stop::Suspended);
-    unwind::HANDLERS.set(handlers);
+    leave(None);
 }
 
-/// Abandons the running fiber. To unwind its millions of frames would take a minute.
-#[cold]
-#[inline(never)]
-pub fn overflow(site: Site) -> ! {
-    leave(Stop::Overflowed(site));
-    unreachable!("a fiber that has overflowed is not resumed")
+/// Leaves the running fiber for good. This returns only if none is running.
+pub fn abandon(panic: &Panic) {
+    leave(Some(panic.clone()));
 }

@@ -44,8 +44,7 @@ impl<T: Value, L: Borrow<List<T>>> Iterator for Iter<T, L> {
             return None;
         }
         self.next += 1;
-        // SAFETY: it is in range, and cloning a `Value` writes no list.
-        Some(unsafe { (*list.pointer(self.next - 1)).clone() })
+        Some(list.item(self.next - 1))
     }
 
     #[inline]

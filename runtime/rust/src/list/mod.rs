@@ -1,12 +1,14 @@
 //! Lists: shared by reference, yet appended to in place when they have one owner.
 
 mod convert;
+mod journal;
 pub(crate) mod sort;
 mod storage;
 
 use core::cmp::Ordering;
 use core::marker::PhantomData;
 use core::mem::{self, ManuallyDrop};
+use core::ops::Range;
 use core::ptr;
 
 pub use self::convert::Iter;
@@ -15,10 +17,10 @@ use crate::any::{exact, Any, Description, Kind, Sequence, View};
 use crate::cycles::Tracer;
 use crate::fault::{out_of_memory, Site};
 use crate::hash::mix;
-use crate::index;
 use crate::place::Place;
 use crate::shared::Referent;
 use crate::value::{snapshot_by_rule, Value};
+use crate::{index, loan};
 
 /// A Mochi `list<T>`. A clone is another name for the same elements.
 ///
@@ -95,13 +97,11 @@ impl<T> List<T> {
     /// Appends if that takes no new storage, and otherwise gives the value back.
     #[inline]
     pub(crate) fn try_push(&mut self, value: T) -> Result<(), T> {
-        // SAFETY: this is an owner, and pushes only if it is the sole one and has room.
-        unsafe {
-            if !self.storage.can_hold(self.len + 1) {
-                return Err(value);
-            }
-            self.push(value);
+        if !self.storage.can_hold(self.len + 1) {
+            return Err(value);
         }
+        // SAFETY: it has one owner, and room.
+        unsafe { self.push(value) };
         Ok(())
     }
 
@@ -109,8 +109,7 @@ impl<T> List<T> {
     #[inline]
     pub(crate) fn try_truncate(&mut self, end: i64) -> bool {
         let is_plain = !mem::needs_drop::<T>() && (end as u64) < self.len as u64;
-        // SAFETY: this is an owner.
-        let is_done = is_plain && unsafe { self.storage.is_unique() };
+        let is_done = is_plain && self.storage.is_unique();
         if is_done {
             self.len = end as usize;
         }
@@ -124,6 +123,12 @@ impl<T> List<T> {
         // SAFETY: as required above.
         unsafe { self.pointer(self.len).write(value) };
         self.len += 1;
+    }
+
+    /// The storage, with the duty to drop its elements.
+    #[inline]
+    fn into_storage(self) -> Storage {
+        mem::replace(&mut ManuallyDrop::new(self).storage, Storage::NONE)
     }
 
     #[inline(never)]
@@ -140,15 +145,19 @@ impl<T: Value> List<T> {
     /// `list[index]`. A negative index counts from the end, and one out of range panics.
     #[inline]
     pub fn get(&self, index: i64, site: Site) -> T {
-        // SAFETY: cloning a `Value` writes no list.
-        unsafe { (*self.element(index, site)).clone() }
+        self.at(index, site).read()
     }
 
     /// `list[index] = value`, which every owner sees.
     #[inline]
     pub fn set(&self, index: i64, value: T, site: Site) {
-        // SAFETY: there are no references to elements.
-        drop(unsafe { self.element(index, site).replace(value) });
+        self.at(index, site).write(value);
+    }
+
+    /// As [`set`](Self::set), for code that may run while the list is on [`Loan`](crate::Loan).
+    #[inline]
+    pub fn set_noted(&self, index: i64, value: T, site: Site) {
+        self.at(index, site).noted().write(value);
     }
 
     /// The place `list[index]`.
@@ -160,18 +169,24 @@ impl<T: Value> List<T> {
     #[inline]
     pub(crate) fn item(&self, position: usize) -> T {
         assert!(position < self.len);
-        // SAFETY: it is in range, and cloning a `Value` writes no list.
-        unsafe { (*self.pointer(position)).clone() }
+        Item(self.pointer(position), PhantomData).read()
     }
 
     /// A list with one more element.
     #[inline]
     #[must_use]
-    pub fn append(self, value: T) -> Self {
-        let mut list = self.with_room(1);
-        // SAFETY: room has just been made.
-        unsafe { list.push(value) };
-        list
+    pub fn append(mut self, value: T) -> Self {
+        match self.try_push(value) {
+            Ok(()) => self,
+            Err(value) => self.append_elsewhere(value),
+        }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn append_elsewhere(self, value: T) -> Self {
+        let released = self.release(0..self.len);
+        released.resume(self.with_room(1).append(value))
     }
 
     /// A list with `count` more elements, all `value`.
@@ -181,12 +196,13 @@ impl<T: Value> List<T> {
             return self;
         }
         let count = usize::try_from(count).unwrap_or_else(|_| out_of_memory());
+        let released = self.release(0..self.len);
         let mut list = self.with_room(count);
         for _ in 0..count {
             // SAFETY: room has just been made.
             unsafe { list.push(value.clone()) };
         }
-        list
+        released.resume(list)
     }
 
     /// The same elements, with room for appends that are sure to come.
@@ -196,8 +212,7 @@ impl<T: Value> List<T> {
         // A loop that is to run longer may be waiting for a panic or an exit.
         const MOST: i64 = 1 << 24;
         // A shared list stays shared until the first append: a change made before it is seen by all.
-        // SAFETY: this is an owner.
-        if count > 1 && (self.len == 0 || unsafe { self.storage.is_unique() }) {
+        if count > 1 && (self.len == 0 || self.storage.is_unique()) {
             self.with_room(count.min(MOST) as usize)
         } else {
             self
@@ -205,39 +220,65 @@ impl<T: Value> List<T> {
     }
 
     /// `self + other`.
+    #[inline]
     #[must_use]
-    pub fn concat(self, other: &Self) -> Self {
+    pub fn concat(mut self, other: &Self) -> Self {
+        if !self.storage.can_hold(self.len.saturating_add(other.len)) {
+            return self.concat_elsewhere(other);
+        }
+        // SAFETY: it has one owner, and room.
+        unsafe { self.push_clones(other, 0, other.len) };
+        self
+    }
+
+    #[inline(never)]
+    fn concat_elsewhere(self, other: &Self) -> Self {
+        let released = self.release(0..self.len);
         let mut list = self.with_room(other.len);
         // SAFETY: room has just been made.
         unsafe { list.push_clones(other, 0, other.len) };
-        list
+        released.resume(list)
     }
 
     /// `self[start:end]`, in the same storage if there is no other owner.
     #[inline]
     #[must_use]
     pub fn into_slice(self, start: i64, end: i64) -> Self {
-        // SAFETY: this is an owner.
-        if !unsafe { self.storage.is_unique() } {
+        if !self.storage.is_unique() {
             return self.slice_of_shared(start, end);
         }
         let (start, end) = index::range(start, end, self.length());
-        let list = ManuallyDrop::new(self);
+        let (first, past) = (self.pointer(0), self.pointer(end));
+        let (after, storage) = (self.len - end, self.into_storage());
         // SAFETY: the range is within the list, which has no other owner.
         unsafe {
-            ptr::slice_from_raw_parts_mut(list.pointer(end), list.len - end).drop_in_place();
+            ptr::slice_from_raw_parts_mut(past, after).drop_in_place();
             if start == 0 {
-                return Self::over(list.storage, end);
+                return Self::over(storage, end);
             }
-            ptr::slice_from_raw_parts_mut(list.pointer(0), start).drop_in_place();
-            Self::over(list.storage.skip(start, end - start, size_of::<T>()), end - start)
+            ptr::slice_from_raw_parts_mut(first, start).drop_in_place();
+            Self::over(storage.skip(start, end - start, size_of::<T>()), end - start)
         }
     }
 
     #[cold]
     #[inline(never)]
     fn slice_of_shared(self, start: i64, end: i64) -> Self {
-        self.slice(start, end)
+        let (from, to) = index::range(start, end, self.length());
+        // A loan has to remember what is cut off, so it is cheaper to copy a small part.
+        if to - from < self.len / 2 {
+            return self.slice(start, end);
+        }
+        let released = self.release(from..to);
+        let is_alone = self.storage.is_unique();
+        released.resume(if is_alone { self.into_slice(start, end) } else { self.slice(start, end) })
+    }
+
+    /// Before a change that keeps these elements: if the other owners are all loans, they let go.
+    #[inline]
+    fn release(&self, kept: Range<usize>) -> loan::Released {
+        let owners = self.storage.owners().map_or(0, |owners| owners.get());
+        loan::release(self.storage.elements().addr(), owners, kept)
     }
 
     /// `self[start:end]`. Negative bounds count from the end, and both are clamped.
@@ -276,27 +317,24 @@ impl<T: Value> List<T> {
     /// The same elements with one owner, and room for `extra` more.
     #[inline]
     fn with_room(self, extra: usize) -> Self {
-        // SAFETY: this is an owner.
-        if unsafe { self.storage.can_hold(self.len + extra) } {
+        // Where a `usize` has 32 bits, the sum could wrap. No storage is that large.
+        let needed = self.len.saturating_add(extra);
+        if self.storage.can_hold(needed) {
             self
         } else {
-            self.relocate(extra)
+            self.relocate(needed)
         }
     }
 
     #[cold]
-    #[inline(never)]
-    fn relocate(self, extra: usize) -> Self {
-        let needed = self.len + extra;
-        // SAFETY: this is an owner, and `grow` is for the only one.
-        unsafe {
-            if !self.storage.is_unique() {
-                let capacity = if self.len == 0 && extra == 1 { 4 } else { needed };
-                return self.copy(0, self.len, capacity);
-            }
-            let list = ManuallyDrop::new(self);
-            Self::over(list.storage.grow(list.len, needed, size_of::<T>()), list.len)
+    #[inline]
+    fn relocate(self, needed: usize) -> Self {
+        let len = self.len;
+        if !self.storage.is_unique() {
+            return self.copy(0, len, if (len, needed) == (0, 1) { 4 } else { needed });
         }
+        // SAFETY: it has one owner.
+        Self::over(unsafe { self.into_storage().grow(len, needed, size_of::<T>()) }, len)
     }
 
     fn copy(&self, start: usize, end: usize, capacity: usize) -> Self {
@@ -340,19 +378,17 @@ unsafe impl<T: Value> Place for Item<'_, T> {
 impl<T> Clone for List<T> {
     #[inline]
     fn clone(&self) -> Self {
-        // SAFETY: this is an owner.
-        unsafe { self.storage.retain() };
-        Self::over(self.storage, self.len)
+        Self::over(self.storage.share(), self.len)
     }
 }
 
 impl<T> Drop for List<T> {
     #[inline]
     fn drop(&mut self) {
-        // SAFETY: this is an owner, and it is not used again.
-        if unsafe { self.storage.relinquish() } {
+        // SAFETY: this is not used again.
+        if let Some(storage) = unsafe { self.storage.relinquish() } {
             crate::unusual();
-            Self::free(self.storage, self.len);
+            Self::free(storage, self.len);
         }
     }
 }
@@ -421,9 +457,8 @@ unsafe impl<T: Value> Value for List<T> {
 
     #[inline]
     fn trace<'a>(&'a self, tracer: &mut Tracer<'a>) {
-        if T::CYCLIC && self.len > 0 {
-            // SAFETY: a list with elements has storage, which this handle keeps.
-            tracer.visit(unsafe { &*self.storage.owners() }, self);
+        if let Some(owners) = self.storage.owners().filter(|_| T::CYCLIC) {
+            tracer.visit(owners, self);
         }
     }
 }
@@ -432,8 +467,7 @@ unsafe impl<T: Value> Value for List<T> {
 unsafe impl<T: Value> Referent for List<T> {
     fn trace_inside<'a>(&'a self, tracer: &mut Tracer<'a>) {
         // SAFETY: nothing is written while a tracer runs.
-        let elements = unsafe { core::slice::from_raw_parts(self.pointer(0), self.len) };
-        elements.iter().for_each(|element| element.trace(tracer));
+        tracer.each(unsafe { core::slice::from_raw_parts(self.pointer(0), self.len) });
     }
 }
 
@@ -447,7 +481,7 @@ impl<T: Value> Sequence for List<T> {
     }
 
     fn store(&self, index: i64, item: &Any, site: Site) {
-        self.set(index, exact(item), site);
+        self.set_noted(index, exact(item), site);
     }
 
     fn sublist(&self, start: i64, end: i64) -> Any {

@@ -9,7 +9,7 @@ use crate::fault::out_of_memory;
 /// It sits just before the first element, and moves up when a slice drops elements at the front.
 #[repr(C, align(8))]
 struct Header {
-    owners: u64,
+    owners: Cell<u64>,
     /// How many elements fit after the header.
     capacity: u32,
     /// How many elements fit between the start of the allocation and the header.
@@ -19,8 +19,9 @@ struct Header {
 pub const ALIGNMENT: usize = align_of::<Header>();
 const HEADER_SIZE: usize = size_of::<Header>();
 
-/// The address of the first element. Methods take the size of one element as `stride`.
-#[derive(Clone, Copy, PartialEq)]
+/// The address of the first element. Each of these counts as an owner, and so keeps the header.
+///
+/// Methods take the size of one element as `stride`.
 pub struct Storage(NonNull<u8>);
 
 impl Storage {
@@ -43,63 +44,68 @@ impl Storage {
         let Some(allocation) = NonNull::new(allocation) else { out_of_memory() };
         // SAFETY: the allocation starts with room for a header.
         unsafe {
-            allocation.cast().write(Header { owners: 1, capacity: capacity as u32, skipped: 0 });
+            let owners = Cell::new(1);
+            allocation.cast().write(Header { owners, capacity: capacity as u32, skipped: 0 });
             Self(allocation.add(HEADER_SIZE))
         }
     }
 
     #[inline(always)]
-    pub fn elements(self) -> *mut u8 {
+    pub fn elements(&self) -> *mut u8 {
         self.0.as_ptr()
     }
 
     #[inline(always)]
-    fn header(self) -> *mut Header {
+    fn header(&self) -> *mut Header {
         self.elements().wrapping_sub(HEADER_SIZE).cast()
     }
 
-    pub fn owners(self) -> *const Cell<u64> {
-        self.header().cast()
-    }
-
-    /// # Safety
-    /// As for every method below, the caller is an owner.
-    #[inline]
-    pub unsafe fn retain(self) {
-        if self != Self::NONE {
-            // SAFETY: there is a header, and it counts the caller.
-            unsafe {
-                core::hint::assert_unchecked((*self.header()).owners != 0);
-                (*self.header()).owners += 1;
-            }
+    /// Asks the header, unless there is no allocation.
+    #[inline(always)]
+    fn ask<'a, R: Default>(&'a self, question: impl FnOnce(&'a Header) -> R) -> R {
+        if self.0 == Self::NONE.0 {
+            return R::default();
         }
+        // SAFETY: there is a header, which only its sole owner moves or frees.
+        question(unsafe { &*self.header() })
     }
 
-    /// Gives up one owner, and tells whether the storage is now to be freed.
+    pub fn owners(&self) -> Option<&Cell<u64>> {
+        self.ask(|header| Some(&header.owners))
+    }
+
+    /// Another owner.
     #[inline]
-    pub unsafe fn relinquish(self) -> bool {
-        // SAFETY: there is a header.
-        self != Self::NONE
-            && unsafe {
-                (*self.header()).owners -= 1;
-                (*self.header()).owners == 0
-            }
+    pub fn share(&self) -> Self {
+        self.ask(|header| crate::shared::add_owner(&header.owners));
+        Self(self.0)
+    }
+
+    /// Gives up this owner, and gives the storage if it is now to be freed.
+    ///
+    /// # Safety
+    /// This is not used again.
+    #[inline]
+    pub unsafe fn relinquish(&self) -> Option<Self> {
+        let is_last = self.ask(|header| header.owners.replace(header.owners.get() - 1) == 1);
+        is_last.then_some(Self(self.0))
     }
 
     #[inline]
-    pub unsafe fn is_unique(self) -> bool {
-        // SAFETY: there is a header.
-        self != Self::NONE && unsafe { (*self.header()).owners == 1 }
+    pub fn is_unique(&self) -> bool {
+        self.ask(|header| header.owners.get() == 1)
     }
 
-    /// Whether the caller is the only owner, and `length` elements fit.
+    /// Whether this is the only owner, and `length` elements fit.
     #[inline]
-    pub unsafe fn can_hold(self, length: usize) -> bool {
-        // SAFETY: unique storage has a header.
-        unsafe { self.is_unique() && length <= (*self.header()).capacity as usize }
+    pub fn can_hold(&self, length: usize) -> bool {
+        self.ask(|header| header.owners.get() == 1 && length <= header.capacity as usize)
     }
 
-    /// Moves the `length` elements of unique storage to where at least `needed` fit.
+    /// Moves the `length` elements to where at least `needed` fit.
+    ///
+    /// # Safety
+    /// As for the methods below, there is an allocation, and it has no other owner.
     pub unsafe fn grow(self, length: usize, needed: usize, stride: usize) -> Self {
         let capacity = needed.max(length.saturating_mul(2).min(u32::MAX as usize)).max(4);
         // SAFETY: the header describes the allocation, which nothing else uses.
@@ -124,7 +130,7 @@ impl Storage {
         }
     }
 
-    /// Forgets `count` elements at the front of unique storage, after which `kept` remain.
+    /// Forgets `count` elements at the front, after which `kept` remain.
     #[inline]
     pub unsafe fn skip(self, count: usize, kept: usize, stride: usize) -> Self {
         // SAFETY: the elements are within the allocation, which nothing else uses.
@@ -153,9 +159,9 @@ impl Storage {
     }
 
     #[inline]
-    unsafe fn allocation(self, stride: usize) -> *mut u8 {
-        // SAFETY: the header describes the allocation.
-        unsafe { self.header().cast::<u8>().sub((*self.header()).skipped as usize * stride) }
+    fn allocation(&self, stride: usize) -> *mut u8 {
+        let skipped = self.ask(|header| header.skipped as usize);
+        self.header().cast::<u8>().wrapping_sub(skipped * stride)
     }
 }
 

@@ -2,11 +2,12 @@
 
 use std::cell::{Cell, RefCell};
 use std::collections::VecDeque;
-use std::rc::Rc;
 
 use super::scheduler::{Wait, Waiters};
+use crate::cycles::Tracer;
 use crate::fault::{fault, Site};
 use crate::fiber;
+use crate::shared::{Ref, Referent};
 use crate::value::{handle, Value};
 
 /// Values on their way to whoever receives first.
@@ -37,6 +38,13 @@ impl<T> Queue<T> {
     }
 }
 
+// SAFETY: it owns the values.
+unsafe impl<T: Value> Referent for Queue<T> {
+    fn trace_inside<'a>(&'a self, tracer: &mut Tracer<'a>) {
+        tracer.unless_written(&self.values, Tracer::each);
+    }
+}
+
 struct State<T> {
     queue: Queue<T>,
     capacity: usize,
@@ -45,8 +53,15 @@ struct State<T> {
     offerer: Waiters,
 }
 
+// SAFETY: it owns the queue.
+unsafe impl<T: Value> Referent for State<T> {
+    fn trace_inside<'a>(&'a self, tracer: &mut Tracer<'a>) {
+        self.queue.trace_inside(tracer);
+    }
+}
+
 /// A Mochi `chan<T>`.
-pub struct Channel<T>(Rc<State<T>>);
+pub struct Channel<T: Value>(Ref<State<T>>);
 handle!(Channel<T>, "chan");
 
 impl<T: Value> Channel<T> {
@@ -54,14 +69,14 @@ impl<T: Value> Channel<T> {
     pub fn new(capacity: i64, site: Site) -> Self {
         let capacity = size("capacity of a channel", capacity, site);
         let (senders, offerer) = Default::default();
-        Self(Rc::new(State { queue: Queue::new(VecDeque::new()), capacity, senders, offerer }))
+        Self(Ref::new(State { queue: Queue::new(VecDeque::new()), capacity, senders, offerer }))
     }
 
     /// Waits for room, and panics if there can never be any.
     pub fn send(&self, value: T, site: Site) {
         let State { queue, capacity, senders, offerer } = &*self.0;
         // Where a task cannot be set aside, its receiver could never run while it waited.
-        if !fiber::CAN_SUSPEND {
+        if !fiber::IS_SUPPORTED {
             return queue.add(value);
         }
         let never = Wait::Exchange("the channel is full, and nothing is left to receive from it");

@@ -1,20 +1,38 @@
 //! Futures, and the scopes that wait for them.
 
 use std::cell::{Cell, OnceCell, RefCell};
+use std::collections::BTreeMap;
+use std::mem::ManuallyDrop;
 use std::rc::{Rc, Weak};
 
 use super::scheduler::{self, Task, Wait, Waiters};
+use crate::cycles::Tracer;
 use crate::fault::{Panic, Site};
-use crate::fiber;
 use crate::function::Fun;
+use crate::shared::{Ref, Referent};
 use crate::unwind::intercept;
 use crate::value::{handle, Value};
+use crate::{console, fiber, program};
+
+thread_local! {
+    /// The panics of tasks that nothing has awaited yet, in their order.
+    static UNAWAITED: ManuallyDrop<RefCell<BTreeMap<u64, Panic>>> = ManuallyDrop::default();
+}
+
+/// For the end of the program. Tells whether there were any.
+pub(crate) fn report_unawaited() -> bool {
+    let panics = UNAWAITED.with(|panics| panics.take());
+    panics.values().for_each(|panic| console::report(panic));
+    !panics.is_empty()
+}
 
 /// Whether some work is over, and how it went.
 #[derive(Default)]
 pub(super) struct Completion {
     outcome: OnceCell<Result<(), Panic>>,
     waiters: Waiters,
+    /// Its key among the unawaited panics.
+    ticket: Cell<Option<u64>>,
 }
 
 impl Completion {
@@ -26,27 +44,60 @@ impl Completion {
     /// Waits for it.
     pub fn outcome(&self, site: Site) -> Result<(), Panic> {
         self.waiters.wait(Wait::Work, site, &|| self.outcome.get().is_some());
+        self.claim();
         self.outcome.get().cloned().expect("the wait ends with an outcome")
+    }
+
+    fn keep_until_awaited(&self, panic: &Panic) {
+        let ticket = scheduler::ticket();
+        self.ticket.set(Some(ticket));
+        UNAWAITED.with(|panics| panics.borrow_mut().insert(ticket, panic.clone()));
+    }
+
+    fn claim(&self) -> Option<Panic> {
+        let ticket = self.ticket.take()?;
+        UNAWAITED.with(|panics| panics.borrow_mut().remove(&ticket))
+    }
+}
+
+impl Drop for Completion {
+    /// A library does not see the end of the program, so it tells once nothing can await the task.
+    fn drop(&mut self) {
+        if program::is_guest() {
+            self.claim().inspect(|panic| console::report(panic));
+        }
+    }
+}
+
+struct State<T> {
+    completion: Rc<Completion>,
+    result: OnceCell<T>,
+}
+
+// SAFETY: it owns the result.
+unsafe impl<T: Value> Referent for State<T> {
+    fn trace_inside<'a>(&'a self, tracer: &mut Tracer<'a>) {
+        self.result.get().inspect(|&result| result.trace(tracer));
     }
 }
 
 /// A Mochi `future<T>`.
-pub struct Future<T>(Rc<(Rc<Completion>, OnceCell<T>)>);
+pub struct Future<T: Value>(Ref<State<T>>);
 handle!(Future<T>, "future");
 
 impl<T: Value> Future<T> {
     /// Runs `body` until it first has to wait. It carries on whenever its starter waits.
     pub fn start(body: Fun<(), T>) -> Self {
-        let future = Self(Rc::default());
+        let future = Self(Ref::new(State { completion: Rc::default(), result: OnceCell::new() }));
         let shared = future.0.clone();
-        let work = move || drop(shared.1.set(body.call(())));
-        launch(future.0 .0.clone(), Box::new(work));
+        let work = move || drop(shared.result.set(body.call(())));
+        launch(future.0.completion.clone(), Box::new(work));
         future
     }
 
     /// Mochi's `await`. If the task panicked, so does this.
     pub fn join(&self, site: Site) -> T {
-        let (completion, result) = &*self.0;
+        let State { completion, result } = &*self.0;
         if let Err(panic) = completion.outcome(site) {
             panic.throw();
         }
@@ -60,8 +111,12 @@ fn launch(completion: Rc<Completion>, mut work: Box<dyn FnMut()>) {
     let task = Task::new(move || {
         scheduler::replace_scope(inherited.clone());
         let outcome = intercept(&mut work);
-        if let Some(scope) = inherited {
-            scope.leave(&outcome);
+        match (inherited, &outcome) {
+            (Some(scope), _) => scope.leave(&outcome),
+            (None, Err(panic)) if !scheduler::is_cancellation(panic) => {
+                completion.keep_until_awaited(panic);
+            }
+            _ => {}
         }
         completion.complete(outcome);
     });

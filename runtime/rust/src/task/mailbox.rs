@@ -1,15 +1,17 @@
 //! The mailboxes of agents, and their supervisors.
 
-use std::cell::{Cell, RefCell};
+use std::cell::{Cell, OnceCell, RefCell};
 use std::collections::VecDeque;
 use std::mem::ManuallyDrop;
 use std::rc::Rc;
 
 use super::future::Completion;
 use super::scheduler::{self, Task, Wait, Waiters};
+use crate::cycles::Tracer;
 use crate::fault::{fault, Panic, Site};
 use crate::function::Fun;
 use crate::program::die;
+use crate::shared::{Ref, Referent};
 use crate::unwind::intercept;
 use crate::value::{handle, Value};
 
@@ -30,8 +32,21 @@ struct State {
     is_active: Cell<bool>,
     /// The task inside one of its messages.
     handler: Cell<Option<usize>>,
-    supervision: RefCell<Option<(Supervisor, Fun<()>)>>,
-    needs_reset: Cell<bool>,
+    supervised: OnceCell<Child>,
+}
+
+struct Child {
+    supervisor: Supervisor,
+    /// Among the supervisor's children.
+    position: usize,
+    reset: Fun<()>,
+}
+
+// SAFETY: it owns that function. Messages are not traced, since each is going to be handled.
+unsafe impl Referent for State {
+    fn trace_inside<'a>(&'a self, tracer: &mut Tracer<'a>) {
+        self.supervised.get().inspect(|&child| child.reset.trace(tracer));
+    }
 }
 
 #[derive(Default)]
@@ -46,20 +61,20 @@ thread_local! {
 }
 
 /// Runs an agent's messages one at a time, in order.
-pub struct Mailbox(Rc<State>);
+pub struct Mailbox(Ref<State>);
 handle!(Mailbox, "mailbox");
 
 impl Mailbox {
     /// Unless it is spawned, each message has run when `send` returns.
     pub fn new(is_spawned: bool) -> Self {
-        Self(Rc::new(State { is_spawned, ..State::default() }))
+        Self(Ref::new(State { is_spawned, ..State::default() }))
     }
 
     /// Without a supervisor, a panic in a queued message ends the program.
     pub fn send(&self, body: Fun<()>, site: Site) {
         if !self.0.is_spawned {
             if let Err(panic) = self.deliver(body, site) {
-                if self.0.supervision.borrow().is_none() || !panic.catchable {
+                if self.0.supervised.get().is_none() || !panic.catchable {
                     panic.throw();
                 }
             }
@@ -134,7 +149,7 @@ impl Mailbox {
         {
             match (self.handle(&body), caller) {
                 (outcome, Some(caller)) => caller.complete(outcome),
-                (Err(panic), None) if self.0.supervision.borrow().is_none() => die(&panic),
+                (Err(panic), None) if self.0.supervised.get().is_none() => die(&panic),
                 _ => {}
             }
         }
@@ -142,20 +157,20 @@ impl Mailbox {
     }
 
     fn handle(&self, body: &Fun<()>) -> Result<(), Panic> {
-        let supervision = self.0.supervision.borrow().clone();
+        let supervised = self.0.supervised.get();
         // The futures that a message starts do not belong to a scope of its sender's.
         let scope = scheduler::replace_scope(None);
         self.0.handler.set(Some(scheduler::current_id()));
         let outcome = intercept(&mut || {
-            if let Some((_, reset)) = supervision.as_ref().filter(|_| self.0.needs_reset.take()) {
-                reset.call(());
+            if let Some(child) = supervised.filter(|it| it.supervisor.take_reset(it.position)) {
+                child.reset.call(());
             }
             body.call(());
         });
         self.0.handler.set(None);
         scheduler::replace_scope(scope);
-        if let (Err(panic), Some((supervisor, _))) = (&outcome, supervision) {
-            supervisor.restart(self, panic);
+        if let (Err(panic), Some(child)) = (&outcome, supervised) {
+            child.supervisor.restart(child.position, panic);
         }
         outcome
     }
@@ -166,8 +181,14 @@ pub(crate) fn settle() {
     AGENTS.with(|agents| agents.idle.wait(Wait::Work, Site::UNKNOWN, &|| agents.active.get() == 0));
 }
 
-/// Handles all messages, and then runs the agents' `on close` blocks.
+pub(super) fn reset() {
+    AGENTS.with(|agents| agents.active.set(0));
+}
+
+/// Lets tasks run until they next wait, handles all messages, and runs the `on close` blocks.
 pub(crate) fn close_all() {
+    settle();
+    scheduler::pause();
     settle();
     while let Some((mailbox, body)) = AGENTS.with(|agents| agents.closers.borrow_mut().pop_front())
     {
@@ -186,11 +207,17 @@ struct Supervision {
     strategy: Strategy,
     limit: i64,
     restarts: Cell<i64>,
-    children: RefCell<Vec<Mailbox>>,
+    /// For each child.
+    needs_reset: RefCell<Vec<bool>>,
+}
+
+// SAFETY: it holds no value.
+unsafe impl Referent for Supervision {
+    fn trace_inside<'a>(&'a self, _: &mut Tracer<'a>) {}
 }
 
 /// Resets agents whose messages panic.
-pub struct Supervisor(Rc<Supervision>);
+pub struct Supervisor(Ref<Supervision>);
 handle!(Supervisor, "supervisor");
 
 impl Supervisor {
@@ -203,31 +230,33 @@ impl Supervisor {
             "rest_for_one" => Strategy::RestForOne,
             _ => fault!(OTHER, "there is no restart strategy {strategy:?}").raise(site),
         };
-        let (restarts, children) = Default::default();
-        Self(Rc::new(Supervision { strategy, limit, restarts, children }))
+        let (restarts, needs_reset) = Default::default();
+        Self(Ref::new(Supervision { strategy, limit, restarts, needs_reset }))
     }
 
     /// `reset` runs before the child's next message, when the strategy says that it restarts.
     pub fn watch(&self, child: Mailbox, reset: Fun<()>) {
-        child.0.supervision.replace(Some((self.clone(), reset)));
-        self.0.children.borrow_mut().push(child);
+        let position = self.0.needs_reset.borrow().len();
+        self.0.needs_reset.borrow_mut().push(false);
+        child.0.supervised.get_or_init(|| Child { supervisor: self.clone(), position, reset });
     }
 
-    fn restart(&self, failed: &Mailbox, panic: &Panic) {
-        let Supervision { strategy, limit, restarts, children } = &*self.0;
+    fn take_reset(&self, position: usize) -> bool {
+        std::mem::take(&mut self.0.needs_reset.borrow_mut()[position])
+    }
+
+    fn restart(&self, failed: usize, panic: &Panic) {
+        let Supervision { strategy, limit, restarts, needs_reset } = &*self.0;
         if restarts.replace(restarts.get() + 1) >= *limit {
             let message =
                 format!("{}; the supervisor's limit of {limit} restarts is used up", panic.message);
             die(&Panic { message, ..panic.clone() });
         }
-        let children = children.borrow();
-        let affected = match strategy {
-            Strategy::OneForOne => std::slice::from_ref(failed),
-            Strategy::OneForAll => &children,
-            Strategy::RestForOne => {
-                &children[children.iter().take_while(|child| *child != failed).count()..]
-            }
-        };
-        affected.iter().for_each(|child| child.0.needs_reset.set(true));
+        let mut children = needs_reset.borrow_mut();
+        match strategy {
+            Strategy::OneForOne => children[failed] = true,
+            Strategy::OneForAll => children.fill(true),
+            Strategy::RestForOne => children[failed..].fill(true),
+        }
     }
 }

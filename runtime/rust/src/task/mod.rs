@@ -7,9 +7,15 @@ mod scheduler;
 mod stream;
 
 pub use self::channel::Channel;
+pub(crate) use self::future::report_unawaited;
 pub use self::future::{scope, Future};
 pub(crate) use self::mailbox::{close_all, settle};
 pub use self::mailbox::{Mailbox, Supervisor};
-pub(crate) use self::scheduler::reset;
 pub use self::scheduler::sleep;
 pub use self::stream::{Stream, Subscription};
+
+/// Forgets the tasks, after some of them have been abandoned.
+pub(crate) fn reset() {
+    scheduler::reset();
+    mailbox::reset();
+}

@@ -4,14 +4,15 @@
 
 use std::cell::{Cell, RefCell};
 use std::collections::{BTreeMap, VecDeque};
-use std::mem::ManuallyDrop;
 use std::rc::Rc;
 use std::time::{Duration, Instant};
 
 use super::future::Scope;
-use crate::fault::{fault, Site};
+use crate::fault::{fault, Panic, Site};
 use crate::fiber::{self, Fiber};
 use crate::{console, unwind};
+
+const CANCELLED: &str = "the task was cancelled";
 
 pub struct Task {
     fiber: RefCell<Fiber>,
@@ -45,8 +46,7 @@ struct Scheduler {
 }
 
 thread_local! {
-    /// Tasks that still wait when the thread ends are left as they are.
-    static SCHEDULER: ManuallyDrop<RefCell<Scheduler>> = ManuallyDrop::default();
+    static SCHEDULER: RefCell<Scheduler> = RefCell::default();
 }
 
 fn with<R>(action: impl FnOnce(&mut Scheduler) -> R) -> R {
@@ -54,11 +54,6 @@ fn with<R>(action: impl FnOnce(&mut Scheduler) -> R) -> R {
 }
 
 impl Scheduler {
-    fn ticket(&mut self) -> u64 {
-        self.tickets += 1;
-        self.tickets
-    }
-
     fn wake(&mut self, ticket: u64) -> bool {
         let Some((task, _)) = self.waiting.remove(&ticket) else { return false };
         task.waiting.set(None);
@@ -99,6 +94,18 @@ impl Task {
     }
 }
 
+pub fn is_cancellation(panic: &Panic) -> bool {
+    !panic.catchable && panic.message == CANCELLED
+}
+
+/// A number that is greater than any before it.
+pub fn ticket() -> u64 {
+    with(|it| {
+        it.tickets += 1;
+        it.tickets
+    })
+}
+
 /// Tells the running task from every other.
 pub fn current_id() -> usize {
     with(|it| it.current.as_ref().map_or(0, |task| Rc::as_ptr(task) as usize))
@@ -112,9 +119,9 @@ pub fn replace_scope(scope: Option<Rc<Scope>>) -> Option<Rc<Scope>> {
     with(|it| std::mem::replace(&mut it.scope, scope))
 }
 
-/// Forgets what was running on a stack that has been abandoned.
 pub fn reset() {
-    std::mem::forget(with(std::mem::take));
+    let fresh = Scheduler { tickets: ticket(), ..Scheduler::default() };
+    drop(with(|it| std::mem::replace(it, fresh)));
 }
 
 fn suspendable() -> Option<Rc<Task>> {
@@ -165,12 +172,12 @@ impl Waiters {
                 return false;
             };
             if task.cancelled.get() && !matches!(wait, Wait::Cleanup) {
-                fault!(OTHER, "the task was cancelled").fatal_at(site).throw();
+                fault!(OTHER, "{CANCELLED}").fatal_at(site).throw();
             }
             if task.stuck.take() {
                 return false;
             }
-            let ticket = with(Scheduler::ticket);
+            let ticket = ticket();
             task.waiting.set(Some(ticket));
             self.0.borrow_mut().push_back(ticket);
             with(|it| it.waiting.insert(ticket, (task, is_exchange)));
@@ -240,7 +247,7 @@ pub fn sleep(nanoseconds: i64, site: Site) {
 
     pause();
     let deadline = Instant::now() + Duration::from_nanos(nanoseconds.max(0) as u64);
-    let (timer, sleeper) = (Timer((deadline, with(Scheduler::ticket))), Rc::<Waiters>::default());
+    let (timer, sleeper) = (Timer((deadline, ticket())), Rc::<Waiters>::default());
     with(|it| it.timers.insert(timer.0, sleeper.clone()));
     sleeper.try_wait(Wait::Work, site, &|| Instant::now() >= deadline);
 }

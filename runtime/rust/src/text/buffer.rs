@@ -1,139 +1,181 @@
-//! The allocation behind a long string.
+//! The allocation behind long strings.
 //!
-//! Each string is a prefix of its buffer. Bytes that any string covers never change, so the string
-//! that ends where the buffer's used part does can be extended in place, however many share it.
+//! Each string is a part of its buffer. Bytes that any string covers never change, so a string that
+//! ends where the buffer's used part does can be extended in place, however many share it.
 
 use alloc::alloc::{alloc, dealloc, realloc, Layout};
 use alloc::boxed::Box;
-use core::ptr;
+use core::cell::{Cell, OnceCell, RefCell, RefMut};
+use core::marker::PhantomData;
+use core::{ptr, slice, str};
 
 use super::code_points::CodePoints;
+use super::slices::Excerpt;
 use crate::fault::out_of_memory;
 
-/// The length shares a word with three bits of tag, and is stored as a `u32`.
+/// A length is stored as a `u32`, and the sum of a few must fit in a `usize`.
 pub const MAX_LENGTH: usize = if usize::BITS > 32 { u32::MAX as usize } else { usize::MAX >> 3 };
 
 struct Header {
-    owners: u64,
+    owners: Cell<u64>,
     capacity: u32,
-    used: u32,
-    code_points: Option<Box<CodePoints>>,
+    used: Cell<u32>,
+    notes: OnceCell<Box<RefCell<Notes>>>,
 }
 
-/// The address of the first byte, which follows the header.
-///
-/// The caller of each unsafe method is an owner, of a string with `length` bytes.
-#[derive(Clone, Copy)]
-pub struct Buffer(pub *mut u8);
+/// What has been worked out about the text.
+#[derive(Default)]
+pub struct Notes {
+    code_points: CodePoints,
+    pub excerpts: [Excerpt; 2],
+}
 
-impl Buffer {
-    /// A buffer of the two texts in turn, with room for `spare` more bytes.
+/// The address of the first byte, which follows the header. It is borrowed from an owner.
+#[derive(Clone, Copy)]
+pub struct Buffer<'owner>(*mut u8, PhantomData<&'owner Header>);
+
+impl<'owner> Buffer<'owner> {
+    /// A buffer of two texts in turn, with room for `spare` more bytes. The caller is its owner.
     pub fn new(first: &[u8], second: &[u8], spare: usize) -> Self {
-        let used = first.len() + second.len();
-        let capacity = capacity_for(used, spare);
-        // SAFETY: the allocation has room for a header and `capacity` bytes.
-        unsafe {
+        let capacity = capacity_for(first.len() + second.len(), spare);
+        let (owners, used) = (Cell::new(1), Cell::new(0));
+        let header = Header { owners, capacity: capacity as u32, used, notes: OnceCell::new() };
+        // SAFETY: the allocation has room for a header.
+        let buffer = unsafe {
             let buffer = Self::after(alloc(layout(capacity)));
-            let (capacity, used) = (capacity as u32, used as u32);
-            buffer.header().write(Header { owners: 1, capacity, used, code_points: None });
-            ptr::copy_nonoverlapping(first.as_ptr(), buffer.0, first.len());
-            ptr::copy_nonoverlapping(second.as_ptr(), buffer.0.add(first.len()), second.len());
+            buffer.allocation().write(header);
             buffer
-        }
+        };
+        buffer.extend(0, first);
+        buffer.extend(first.len(), second);
+        buffer
+    }
+
+    /// # Safety
+    /// It is the `address` of a buffer that has an owner throughout `'owner`.
+    #[inline(always)]
+    pub unsafe fn at(address: *const u8) -> Self {
+        Self(address.cast_mut(), PhantomData)
     }
 
     fn after(allocation: *mut u8) -> Self {
         if allocation.is_null() {
             out_of_memory();
         }
-        Self(allocation.wrapping_add(size_of::<Header>()))
+        Self(allocation.wrapping_add(size_of::<Header>()), PhantomData)
     }
 
     #[inline(always)]
-    fn header(self) -> *mut Header {
+    pub fn address(self) -> *const u8 {
+        self.0
+    }
+
+    #[inline(always)]
+    fn allocation(self) -> *mut Header {
         self.0.wrapping_sub(size_of::<Header>()).cast()
     }
 
+    #[inline(always)]
+    fn header(self) -> &'owner Header {
+        // SAFETY: it has an owner.
+        unsafe { &*self.allocation() }
+    }
+
+    pub fn capacity(self) -> usize {
+        self.header().capacity as usize
+    }
+
+    pub fn is_unique(self) -> bool {
+        self.header().owners.get() == 1
+    }
+
+    /// All that is used.
     #[inline]
-    pub unsafe fn retain(self) {
-        // SAFETY: the header counts the caller.
-        unsafe {
-            core::hint::assert_unchecked((*self.header()).owners != 0);
-            (*self.header()).owners += 1;
-        }
+    pub fn text(self) -> &'owner str {
+        let used = self.header().used.get() as usize;
+        // SAFETY: these bytes are UTF-8, and only `grow` changes them.
+        unsafe { str::from_utf8_unchecked(slice::from_raw_parts(self.0, used)) }
     }
 
     #[inline]
+    pub fn notes(self) -> RefMut<'owner, Notes> {
+        self.header().notes.get_or_init(Box::default).borrow_mut()
+    }
+
+    /// Counts another owner.
+    #[inline]
+    pub fn retain(self) {
+        crate::shared::add_owner(&self.header().owners);
+    }
+
+    /// # Safety
+    /// The caller is an owner, and does not use the buffer again.
+    #[inline]
     pub unsafe fn release(self) {
-        // SAFETY: the header counts the caller.
-        unsafe {
-            (*self.header()).owners -= 1;
-            if (*self.header()).owners == 0 {
-                crate::unusual();
-                self.free();
-            }
+        let owners = &self.header().owners;
+        if owners.replace(owners.get() - 1) == 1 {
+            crate::unusual();
+            self.free();
         }
     }
 
     #[inline(never)]
-    unsafe fn free(self) {
-        // SAFETY: there are no owners left.
-        unsafe { dealloc(self.header().cast(), layout(self.header().read().capacity as usize)) }
+    fn free(self) {
+        // SAFETY: `release` calls this when there are no owners left.
+        unsafe {
+            dealloc(self.allocation().cast(), layout(self.allocation().read().capacity as usize))
+        }
     }
 
-    /// Adds `tail` in place, if the caller's string is the longest and there is room.
+    /// Adds the UTF-8 of `tail` in place, if the used part stops at `end` and there is room.
     #[inline]
-    pub unsafe fn extend(self, length: usize, tail: &[u8]) -> bool {
-        // SAFETY: no string covers the bytes past `used`.
-        unsafe {
-            let header = self.header();
-            let fits = tail.len() <= (*header).capacity as usize - length;
-            if (*header).used as usize != length || !fits {
-                return false;
-            }
-            match *tail {
-                [byte] => self.0.add(length).write(byte),
-                _ => ptr::copy_nonoverlapping(tail.as_ptr(), self.0.add(length), tail.len()),
-            }
-            (*header).used += tail.len() as u32;
+    pub fn extend(self, end: usize, tail: &[u8]) -> bool {
+        let header = self.header();
+        if header.used.get() as usize != end || tail.len() > header.capacity as usize - end {
+            return false;
         }
+        // SAFETY: there is room, and no string covers the bytes past `used`.
+        unsafe {
+            match *tail {
+                [byte] => self.0.add(end).write(byte),
+                _ => ptr::copy_nonoverlapping(tail.as_ptr(), self.0.add(end), tail.len()),
+            }
+        }
+        header.used.set((end + tail.len()) as u32);
         true
     }
 
-    /// Gives up this buffer for one that has `tail` too, and room to grow.
-    pub unsafe fn grow(self, length: usize, tail: &[u8]) -> Self {
-        // SAFETY: the buffer is changed or moved only by its sole owner, so `tail` is not in it.
-        unsafe {
-            let header = self.header();
-            let is_longest = (*header).used as usize == length;
-            if (*header).owners > 1 {
-                let text = core::slice::from_raw_parts(self.0, length);
-                let fresh = Self::new(text, tail, if is_longest { length / 2 } else { 0 });
-                self.release();
-                return fresh;
-            }
-            if !is_longest {
-                (*header).used = length as u32;
-                (*header).code_points = None;
-            }
-            let mut buffer = self;
-            if length + tail.len() > (*header).capacity as usize {
-                let capacity = capacity_for(length + tail.len(), length);
-                let old = layout((*header).capacity as usize);
-                buffer = Self::after(realloc(header.cast(), old, layout(capacity).size()));
-                (*buffer.header()).capacity = capacity as u32;
-            }
-            buffer.extend(length, tail);
-            buffer
+    /// Replaces what comes after `end` by `tail`, and moves if it needs more room.
+    ///
+    /// # Safety
+    /// The caller is the only owner, and uses the result in place of this.
+    pub unsafe fn grow<'next>(self, end: usize, tail: &[u8]) -> Buffer<'next> {
+        if let Some(notes) = self.header().notes.get().filter(|_| end < self.text().len()) {
+            let mut notes = notes.borrow_mut();
+            notes.code_points.truncate(&self.text()[..end]);
+            notes.excerpts = Default::default();
         }
+        self.header().used.set(end as u32);
+        let mut grown = Buffer(self.0, PhantomData);
+        if end + tail.len() > self.capacity() {
+            let (old, capacity) = (layout(self.capacity()), capacity_for(end + tail.len(), end));
+            // SAFETY: nothing else uses the allocation, so `tail` is not in it.
+            unsafe {
+                grown =
+                    Buffer::after(realloc(self.allocation().cast(), old, layout(capacity).size()));
+                (*grown.allocation()).capacity = capacity as u32;
+            }
+        }
+        grown.extend(end, tail);
+        grown
     }
 
-    /// Answers a question from the buffer's index of code points, which then covers `text`.
-    pub unsafe fn consult(self, text: &str, question: impl FnOnce(&CodePoints) -> usize) -> usize {
-        // SAFETY: this is the only use of the index, and no question comes back here.
-        let index = unsafe { (*self.header()).code_points.get_or_insert_default() };
+    /// Answers a question about the text up to `end`, from the index of its code points.
+    #[inline]
+    pub fn consult(self, end: usize, question: impl FnOnce(&CodePoints, &str) -> usize) -> usize {
+        let (text, index) = (&self.text()[..end], &mut self.notes().code_points);
         index.cover(text);
-        question(index)
+        question(index, text)
     }
 }
 

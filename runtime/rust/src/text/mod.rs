@@ -6,11 +6,13 @@ pub(crate) mod forms;
 mod numerals;
 mod operations;
 mod pieces;
+mod slices;
 
 use alloc::string::String;
 use core::cmp::Ordering;
 use core::fmt;
-use core::num::NonZeroUsize;
+use core::mem::ManuallyDrop;
+use core::num::NonZeroU64;
 use core::ops::Deref;
 use core::{ptr, slice, str};
 
@@ -25,16 +27,17 @@ use crate::{hash, index};
 #[cfg(target_endian = "big")]
 compile_error!("the layout of short strings is written for little-endian machines");
 
-const WORD: u32 = usize::BITS;
-const SHORT_CAPACITY: usize = size_of::<Str>() - 1;
+const SHORT_CAPACITY: usize = 15;
 /// The top three bits of `tail` give the form.
-const FORM_SHIFT: u32 = WORD - 3;
-const LITERAL: usize = 0b001 << FORM_SHIFT;
-const BUFFER: usize = 0b010 << FORM_SHIFT;
-const SHORT: usize = 0b100 << FORM_SHIFT;
-/// Beside `BUFFER` or `SHORT`: some code point takes more than one byte. A `LITERAL` has none.
-const WIDE: usize = 0b001 << FORM_SHIFT;
-const SHORT_LENGTH_SHIFT: u32 = WORD - 8;
+const LITERAL: u64 = 0b001 << 61;
+const BUFFER: u64 = 0b010 << 61;
+const SHORT: u64 = 0b100 << 61;
+/// Beside `BUFFER` or `SHORT`: a code point may take more than one byte. In a `LITERAL` none does.
+const WIDE: u64 = 0b001 << 61;
+const SHORT_LENGTH_SHIFT: u32 = 56;
+/// A long string has its length in the low half of `tail`, and then its start in its buffer.
+const START_SHIFT: u32 = 32;
+const MAX_START: usize = (1 << 29) - 1;
 
 /// A Mochi `string`: immutable, cheap to clone, and indexed by code point in constant time.
 ///
@@ -49,7 +52,10 @@ const SHORT_LENGTH_SHIFT: u32 = WORD - 8;
 pub struct Str {
     // A text that fits is always short, and padded with zeros, so equal ones have equal words.
     head: *const u8,
-    tail: NonZeroUsize,
+    /// The bytes of a short text that a narrow pointer has no room for.
+    #[cfg(target_pointer_width = "32")]
+    middle: u32,
+    tail: NonZeroU64,
 }
 
 /// A [`Str`] made at compile time, from a literal that is ASCII or has at most seven bytes.
@@ -77,7 +83,7 @@ impl Str {
         let bytes = text.as_bytes();
         if bytes.len() > SHORT_CAPACITY {
             assert!(text.is_ascii(), "a long literal must be ASCII");
-            return Self::assemble(text.as_ptr(), LITERAL | bytes.len());
+            return Self::assemble(text.as_ptr(), 0, LITERAL | bytes.len() as u64);
         }
         let (mut packed, mut position) = (0, 0);
         while position < bytes.len() {
@@ -88,15 +94,26 @@ impl Str {
     }
 
     #[inline(always)]
-    const fn assemble(head: *const u8, tail: usize) -> Self {
-        // SAFETY: every form sets a bit.
-        Self { head, tail: unsafe { NonZeroUsize::new_unchecked(tail) } }
+    const fn assemble(head: *const u8, _middle: u32, tail: u64) -> Self {
+        Self {
+            head,
+            #[cfg(target_pointer_width = "32")]
+            middle: _middle,
+            tail: NonZeroU64::new(tail).expect("every form sets a bit"),
+        }
     }
 
     #[inline(always)]
-    const fn short(packed: u128, length: usize, wide: usize) -> Self {
-        let tail = (packed >> WORD) as usize | length << SHORT_LENGTH_SHIFT | SHORT | wide;
-        Self::assemble(ptr::without_provenance(packed as usize), tail)
+    const fn short(packed: u128, length: usize, wide: u64) -> Self {
+        let tail = (packed >> 64) as u64 | (length as u64) << SHORT_LENGTH_SHIFT | SHORT | wide;
+        Self::assemble(ptr::without_provenance(packed as usize), (packed >> 32) as u32, tail)
+    }
+
+    /// It takes over one of the buffer's counts.
+    #[inline(always)]
+    fn long(buffer: Buffer<'_>, start: usize, length: usize, wide: u64) -> Self {
+        let place = (start as u64) << START_SHIFT | length as u64;
+        Self::assemble(buffer.address().wrapping_add(start), 0, BUFFER | wide | place)
     }
 
     #[inline(always)]
@@ -106,11 +123,11 @@ impl Str {
 
     /// `bytes` are UTF-8, and `wide` says whether they are more than ASCII.
     #[inline]
-    fn copy(bytes: &[u8], wide: usize) -> Self {
+    fn copy(bytes: &[u8], wide: u64) -> Self {
         if bytes.len() <= SHORT_CAPACITY {
             return Self::short(pack(bytes), bytes.len(), wide);
         }
-        Self::assemble(Buffer::new(bytes, &[], 0).0, BUFFER | wide | bytes.len())
+        Self::long(Buffer::new(bytes, &[], 0), 0, bytes.len(), wide)
     }
 
     #[inline(always)]
@@ -119,12 +136,10 @@ impl Str {
     }
 
     #[inline(always)]
-    fn buffer(&self) -> Option<Buffer> {
-        if self.tail.get() & BUFFER != 0 {
-            Some(Buffer(self.head.cast_mut()))
-        } else {
-            None
-        }
+    fn buffer(&self) -> Option<Buffer<'_>> {
+        // SAFETY: a string of this form owns the buffer.
+        (self.tail.get() & BUFFER != 0)
+            .then(|| unsafe { Buffer::at(self.head.wrapping_sub(self.start())) })
     }
 
     #[inline(always)]
@@ -135,16 +150,37 @@ impl Str {
     #[inline(always)]
     fn byte_length(&self) -> usize {
         if self.is_short() {
-            self.tail.get() >> SHORT_LENGTH_SHIFT & 0xF
+            (self.tail.get() >> SHORT_LENGTH_SHIFT) as usize & 0xF
         } else {
-            self.tail.get() & (usize::MAX >> 3)
+            self.tail.get() as u32 as usize
         }
+    }
+
+    /// Where a long string starts in its buffer.
+    #[inline(always)]
+    fn start(&self) -> usize {
+        (self.tail.get() >> START_SHIFT) as usize & MAX_START
+    }
+
+    /// Where a long string ends in its buffer.
+    #[inline(always)]
+    fn end(&self) -> usize {
+        self.start() + self.tail.get() as u32 as usize
+    }
+
+    /// The first eight bytes of a short string.
+    #[inline(always)]
+    fn first_word(&self) -> u64 {
+        let word = self.head.addr() as u64;
+        #[cfg(target_pointer_width = "32")]
+        let word = word | u64::from(self.middle) << 32;
+        word
     }
 
     /// The bytes of a short string, the first lowest.
     #[inline(always)]
     fn packed(&self) -> u128 {
-        self.head.addr() as u128 | ((self.tail.get() & (usize::MAX >> 8)) as u128) << WORD
+        u128::from(self.first_word()) | u128::from(self.tail.get() & (u64::MAX >> 8)) << 64
     }
 
     /// The text.
@@ -198,31 +234,19 @@ impl Str {
         }
     }
 
-    /// `string[start:end]`. Negative bounds count from the end, and both are clamped.
-    #[inline]
-    #[must_use]
-    pub fn slice(&self, start: i64, end: i64) -> Self {
-        if self.is_wide() {
-            return self.slice_wide(start, end);
-        }
-        let (start, end) = index::range(start, end, self.byte_length() as i64);
-        match self.as_str().as_bytes()[start..end] {
-            [byte] => Self::of_byte(byte),
-            ref bytes => Self::copy(bytes, 0),
-        }
-    }
-
     /// `self + other`. Building a string from its end costs only the length of what is added.
-    #[inline]
+    #[inline(always)]
     #[must_use]
     pub fn concat(self, other: &Self) -> Self {
-        if let (Some(buffer), true) = (self.buffer(), other.tail == Self::of_byte(0).tail) {
-            let length = self.tail.get() & (usize::MAX >> 3);
-            // SAFETY: this string owns the buffer, and passes that on to the result.
-            if unsafe { buffer.extend(length, &[other.head.addr() as u8]) } {
-                let this = core::mem::ManuallyDrop::new(self);
-                return Self::assemble(this.head, this.tail.get() + 1);
-            }
+        // The commonest case is short enough to be in line: one byte, and a start of zero.
+        let is_plain = self.tail.get() & (BUFFER | (MAX_START as u64) << START_SHIFT) == BUFFER;
+        let (end, byte) = (self.tail.get() as u32 as usize, [other.head.addr() as u8]);
+        if is_plain
+            && other.tail == Self::of_byte(0).tail
+            // SAFETY: this string owns the buffer, and starts where it does.
+            && unsafe { Buffer::at(self.head) }.extend(end, &byte)
+        {
+            return self.lengthened(1, 0);
         }
         self.concat_any(other)
     }
@@ -235,23 +259,35 @@ impl Str {
             let packed = self.packed() | other.packed() << (8 * length);
             return Self::short(packed, length + added, wide);
         }
-        // SAFETY: this string owns the buffer, and passes that on to the result.
-        if self.buffer().is_some_and(|buffer| unsafe { buffer.extend(length, other.as_bytes()) }) {
-            let head = core::mem::ManuallyDrop::new(self).head;
-            return Self::assemble(head, BUFFER | wide | (length + added));
+        if self.buffer().is_some_and(|buffer| buffer.extend(self.end(), other.as_bytes())) {
+            return self.lengthened(added, wide);
         }
         self.concat_elsewhere(other.as_bytes(), wide)
     }
 
+    /// With the bytes that have just been added to its buffer.
+    #[inline(always)]
+    fn lengthened(self, added: usize, wide: u64) -> Self {
+        let this = ManuallyDrop::new(self);
+        Self::assemble(this.head, 0, (this.tail.get() + added as u64) | BUFFER | wide)
+    }
+
     #[inline(never)]
-    fn concat_elsewhere(self, tail: &[u8], wide: usize) -> Self {
-        let this = core::mem::ManuallyDrop::new(self);
-        let buffer = match this.buffer() {
-            // SAFETY: this string owns the buffer, and is not dropped.
-            Some(buffer) => unsafe { buffer.grow(this.byte_length(), tail) },
-            None => Buffer::new(this.as_bytes(), tail, 0),
+    fn concat_elsewhere(self, tail: &[u8], wide: u64) -> Self {
+        let (start, length) = (self.start(), self.byte_length());
+        let spare = match self.buffer() {
+            _ if tail.is_empty() => return self,
+            // Unless it has crept so far along that it should go back to a start.
+            Some(buffer) if buffer.is_unique() && start <= length => {
+                // SAFETY: this is the only owner, and the result takes its place.
+                let buffer = unsafe { buffer.grow(self.end(), tail) };
+                core::mem::forget(self);
+                return Self::long(buffer, start, length + tail.len(), wide);
+            }
+            Some(buffer) if buffer.text().len() == self.end() => length / 2,
+            _ => 0,
         };
-        Self::assemble(buffer.0, BUFFER | wide | (this.byte_length() + tail.len()))
+        Self::long(Buffer::new(self.as_bytes(), tail, spare), 0, length + tail.len(), wide)
     }
 
     fn count_code_points(&self) -> usize {
@@ -260,20 +296,18 @@ impl Str {
 
     /// The number of code points before a byte of a wide string.
     fn count_before(&self, offset: usize) -> usize {
-        match self.buffer() {
-            // SAFETY: this string owns the buffer.
-            Some(buffer) => unsafe { buffer.consult(self, |all| all.count(&self[..offset])) },
-            None => self[..offset].chars().count(),
-        }
+        let Some(buffer) = self.buffer() else { return self[..offset].chars().count() };
+        buffer.consult(self.end(), |index, text| {
+            index.count(text, self.start() + offset) - index.count(text, self.start())
+        })
     }
 
     /// The byte at which a code point of a wide string starts.
     fn offset(&self, position: usize) -> usize {
-        match self.buffer() {
-            // SAFETY: this string owns the buffer.
-            Some(buffer) => unsafe { buffer.consult(self, |all| all.offset(self, position)) },
-            None => code_points::scan(self, position),
-        }
+        let Some(buffer) = self.buffer() else { return code_points::scan(self, position) };
+        buffer.consult(self.end(), |index, text| {
+            index.offset(text, index.count(text, self.start()) + position) - self.start()
+        })
     }
 
     /// The UTF-8 of a code point, the first byte lowest.
@@ -282,11 +316,6 @@ impl Str {
         let position = index::position(index, self.length(), site);
         let rest = &self[if self.is_wide() { self.offset(position) } else { position }..];
         pack(&rest.as_bytes()[..code_points::scan(rest, 1)]) as u32
-    }
-
-    fn slice_wide(&self, start: i64, end: i64) -> Self {
-        let (start, end) = index::range(start, end, self.length());
-        Self::from(&self[self.offset(start)..self.offset(end)])
     }
 }
 
@@ -307,10 +336,9 @@ impl Clone for Str {
     #[inline]
     fn clone(&self) -> Self {
         if let Some(buffer) = self.buffer() {
-            // SAFETY: this string owns the buffer.
-            unsafe { buffer.retain() };
+            buffer.retain();
         }
-        Self { head: self.head, tail: self.tail }
+        Self { ..*self }
     }
 }
 
@@ -362,7 +390,7 @@ impl PartialEq for Str {
     #[inline]
     fn eq(&self, other: &Self) -> bool {
         if self.is_short() || other.is_short() {
-            return self.head.addr() == other.head.addr() && self.tail == other.tail;
+            return self.first_word() == other.first_word() && self.tail == other.tail;
         }
         self.as_str() == other.as_str()
     }
@@ -418,7 +446,7 @@ unsafe impl Value for Str {
     #[inline]
     fn hash_code(&self) -> u64 {
         if self.is_short() {
-            return hash::mix(0, self.head.addr() as u64) ^ self.tail.get() as u64;
+            return hash::mix(0, self.first_word()) ^ self.tail.get();
         }
         hash::of_bytes(self.as_bytes())
     }

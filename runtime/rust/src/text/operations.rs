@@ -50,10 +50,9 @@ impl Str {
     /// Without white space at either end.
     #[must_use]
     pub fn trimmed(&self) -> Self {
-        match self.trim() {
-            whole if whole.len() == self.len() => self.clone(),
-            part => part.into(),
-        }
+        let rest = self.trim_start();
+        let start = self.len() - rest.len();
+        self.part(start, start + rest.trim_end().len())
     }
 
     /// `count` times over.

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::panic::catch_unwind;
 
-use shop::runtime::{Any, Fun};
+use shop::runtime::{Any, Fun, List, Site};
 use shop::{Item, Link, Tree};
 
 fn tea() -> Item {
@@ -47,6 +47,47 @@ fn what_a_function_changes_is_copied_back() {
     let mut counts = BTreeMap::new();
     shop::tally(&mut counts, "a");
     assert_eq!(counts["a"], 1);
+}
+
+#[test]
+fn so_is_what_it_changes_through_any_a_function_value_or_a_container() {
+    let mut numbers = [0; 5];
+    shop::mark_through_any(&mut numbers);
+    shop::mark_through_function(&mut numbers);
+    shop::mark_through_dynamic_call(&mut numbers);
+    shop::mark_through_container(&mut numbers);
+    shop::mark_through_cast(&mut numbers);
+    assert_eq!(numbers, [1, 2, 3, 4, 5]);
+}
+
+#[test]
+fn a_rust_function_cannot_write_what_is_not_lent_as_mutable() {
+    assert_eq!(shop::inspect(&[7], &Fun::new(|(list,): (List<i64>,)| list.length())), 1);
+    let message = message_of(|| {
+        let write = Fun::new(|(list,): (List<i64>,)| {
+            list.set(0, 8, Site::UNKNOWN);
+            0
+        });
+        shop::inspect(&[7], &write)
+    });
+    assert!(message.contains("a Rust function changed `numbers`, which is not `&mut`"), "{message}");
+}
+
+#[test]
+fn a_panic_leaves_a_variable_that_was_being_updated_as_it_was() {
+    assert_eq!((shop::record(1), shop::record(2)), (1, 2));
+    assert!(message_of(|| shop::record(0)).contains("division by zero"));
+    assert_eq!(shop::record(3), 3);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn signals_are_left_to_the_caller() {
+    shop::initialize_mochi();
+    let status = std::fs::read_to_string("/proc/self/status").unwrap();
+    let caught = status.lines().find_map(|line| line.strip_prefix("SigCgt:")).unwrap();
+    let ending = 1 | 1 << 1 | 1 << 14;
+    assert_eq!(u64::from_str_radix(caught.trim(), 16).unwrap() & ending, 0);
 }
 
 #[test]
