@@ -62,7 +62,10 @@ def test_the_record_has_the_hashes_of_what_went_in_and_came_out(machine, recorde
     assert dict(file for each in outputs for file in each) == machine.dist()
     assert record["sources"] == {
         path: sha256((machine.root / path).read_bytes()).hexdigest()
-        for path in ("app/main.mochi", "geo/geo.mochi", "tool/main.c", "tool/main.mochi")
+        for path in (
+            *("3rdparty/jvm/default.lock", "app/main.mochi", "geo/geo.mochi"),
+            *("tool/main.c", "tool/main.mochi"),
+        )
     }
     assert list(record["dependencies"].values()) == [machine.maven.sha256("t:data:1")]
     assert list(record["toolchains"]) == ["mochic", "cc", "graalvm", "jdk", "python"]

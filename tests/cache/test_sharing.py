@@ -210,5 +210,5 @@ def test_an_edit_to_the_transpiler_reruns_every_step_that_it_runs(second):
         *("Build the Mochi compiler", "Scan", "Resolve Mochi imports"),
         *(f"Read {LOCKFILE}", "Fetch t:data:1", "Build the Mochi runtime"),
         *("Transpile geo", "Transpile app/main", "Compile geo", "Compile app/main"),
-        "Assemble the jar of app/main",
+        *("Build the standard library for jvm", "Assemble the jar of app/main"),
     }

@@ -48,7 +48,7 @@ def said_of(program, directory):
     os.chdir(directory)
     try:
         project = load_project("main.mochi")
-        classes = BACK_ENDS["jvm"].host_classes([])
+        classes = BACK_ENDS["jvm"].host_classes([], str(directory.parent / "cache"))
         check_project(project, Options(TARGETS[target], java_classes=classes))
     except CompileError as error:
         return f"{error}\n"
