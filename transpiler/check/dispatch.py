@@ -72,6 +72,7 @@ def install() -> None:
             tree.IfExpr: branches.if_value,
             tree.Lambda: functions.lambda_value,
             tree.Match: _on_demand("expressions.matching", "match"),
+            tree.PassUp: _on_demand("statements.passing_up", "pass_up"),
             tree.Query: _on_demand("queries.query", "query"),
             tree.LogicQuery: _on_demand("queries.datalog", "logic_query"),
             tree.Spawn: _on_demand("concurrency.tasks", "spawn"),

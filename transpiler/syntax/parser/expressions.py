@@ -25,7 +25,7 @@ OPERAND_STARTS = LITERALS | {NAME, "(", "[", "{", "-", "!", "fun", "if", "match"
 # Names that may start an expression of their own kind.
 FORM_WORDS = frozenset(
     {"from", "set", "omap", "spawn", "async", "await", "load", "save", "fetch", "generate", "query"}
-)
+) | {"try"}
 _POSTFIX = frozenset({"(", "[", ".", "{", "as", "?.", "?["})
 _AMBIGUOUS_OPERATORS = frozenset({"-", "<", *_LEVELS[0]})
 _AFTER_LITERAL_IN_HEAD = {"{", ".", "..", "then", *PRECEDENCE} - _AMBIGUOUS_OPERATORS

@@ -40,6 +40,8 @@ class FormParser(QueryParser):
             start = self.advance()
             value = self.tail()
             return (tree.Async if text == "async" else tree.Await)(start, self.last_end(), value)
+        if text == "try":
+            return None if following == "{" else self._pass_up()
         if self.used_as_name(at):
             # Another file of the package may declare `load` or `save`.
             return None
@@ -48,6 +50,11 @@ class FormParser(QueryParser):
         if text == "save":
             return self._save()
         return self._load() if text == "load" else self._fetch()
+
+    def _pass_up(self) -> tree.Expr:
+        start = self.advance()
+        value = self.prefixed_operand()
+        return tree.PassUp(start, self.last_end(), value)
 
     def at_elif(self) -> bool:
         return self.texts[self.at] == "elif" and self.takes_operand(self.at)

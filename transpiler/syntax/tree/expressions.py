@@ -301,6 +301,17 @@ class Async(Expr):
         self.value = value
 
 
+class PassUp(Expr):
+    """`try e`"""
+
+    __slots__ = ("value",)
+
+    def __init__(self, start: int, end: int, value: Expr) -> None:
+        self.start = start
+        self.end = end
+        self.value = value
+
+
 class Await(Expr):
     """`await e`"""
 
