@@ -37,10 +37,9 @@ class Options:
     """`tests` keeps `test` blocks.
 
     `java_classes` is called only for a library that uses Java, so others need no JDK.
-    The standard library `is_standard`, and has more built-in functions.
     """
 
-    __slots__ = ("is_standard", "java_classes", "optimise", "strict_int", "target", "tests")
+    __slots__ = ("java_classes", "optimise", "strict_int", "target", "tests")
 
     def __init__(
         self,
@@ -49,9 +48,7 @@ class Options:
         tests: bool = False,
         optimise: bool = True,
         java_classes: Callable[[], ClassPath] | None = None,
-        is_standard: bool = False,
     ) -> None:
-        self.is_standard = is_standard
         self.target = target
         self.strict_int = strict_int
         self.tests = tests

@@ -5,6 +5,19 @@ from __future__ import annotations
 from bisect import bisect_right
 from itertools import accumulate
 
+# How the path of a file under `runtime/std` starts, when it is a part of a program.
+STANDARD_PREFIX = "<std>/"
+MODULES_PREFIX = f"{STANDARD_PREFIX}modules/"
+
+
+def is_standard(path: str) -> bool:
+    return path.startswith(STANDARD_PREFIX)
+
+
+def is_rule(path: str) -> bool:
+    """Whether the file is compiled into the runtimes, and not into the programs that import it."""
+    return is_standard(path) and not path.startswith(MODULES_PREFIX)
+
 
 class SourceFile:
     """A file's text, without a byte-order mark and with LF line endings.

@@ -29,6 +29,7 @@ logger = logging.getLogger(__name__)
 
 _COMPILER = "__mochic"
 RUNTIMES = "__runtimes"
+STANDARD_RUNTIME = "std"
 _REQUEST = "__request.json"
 _HOME_VARIABLES = {Tool.JDK: "JAVA_HOME", Tool.GRAALVM: "GRAALVM_HOME"}
 
@@ -53,8 +54,8 @@ class Step:
     output_directories: Sequence[str] = ()
     # Found by the step through `JAVA_HOME`, `GRAALVM_HOME` and `PATH`, which are relative paths.
     tools: Sequence[Tool] = ()
-    # A directory of `runtime/`, for a step that reads its sources.
-    runtime: str = ""
+    # The directories of `runtime/` whose sources it reads.
+    runtimes: Sequence[str] = ()
     # Large read-only inputs, which Pants links instead of copying.
     mounts: Mapping[str, Digest] = FrozenDict()
     env: Mapping[str, str] = FrozenDict()
@@ -70,7 +71,7 @@ class Step:
     request_json: str = field(init=False)
 
     def __post_init__(self) -> None:
-        for name in ("inputs", "output_files", "output_directories", "tools"):
+        for name in ("inputs", "output_files", "output_directories", "tools", "runtimes"):
             object.__setattr__(self, name, tuple(getattr(self, name)))
         for name in ("mounts", "env", "caches"):
             object.__setattr__(self, name, FrozenDict(getattr(self, name)))
@@ -106,8 +107,8 @@ async def step_process(step: Step, speculation_delay: int = 0) -> Process:
     )
     toolchains = await _toolchains(step)
     mounts = {_COMPILER: compiler.steps}
-    if step.runtime:
-        mounts[f"{RUNTIMES}/{step.runtime}"] = compiler.runtimes[step.runtime]
+    for runtime in step.runtimes:
+        mounts[f"{RUNTIMES}/{runtime}"] = compiler.runtimes[runtime]
     for toolchain in toolchains:
         mounts.update(toolchain.mounts)
     mochic = (f"{compiler.python.home}/bin/python3", "-IS", f"{_COMPILER}/{STEPS_SCRIPT}")

@@ -39,6 +39,15 @@ class RustWorker(Worker[RustOutput]):
         everything = RuntimeCrate(RuntimeCrate(()).optional_features)
         return cached_runtime(self._rust, everything, self.cache)
 
+    @cached_property
+    def _resizing_runtime(self) -> str:
+        """Its lists are laid out differently, so only the programs that ask for it get it."""
+        crate = RuntimeCrate(["resizing", "bigint", "json", "stacks"])
+        return cached_runtime(self._rust, crate, self.cache)
+
+    def _runtime_for(self, code: RustOutput) -> str:
+        return self._resizing_runtime if "resizing" in code.features else self._runtime
+
     def generate(self, request: BuildRequest, tests: bool) -> RustOutput | None:
         options = Options(RUST, request.strict_int, tests, request.optimise)
         libraries = compile_project(request.project, options)
@@ -48,7 +57,7 @@ class RustWorker(Worker[RustOutput]):
         return on_deep_stack(lambda: generate(libraries, rust))
 
     def identity(self, code: RustOutput) -> object:
-        return self._runtime, code.files
+        return self._runtime_for(code), code.files
 
     def build_and_run(self, batch: dict[Program, RustOutput]) -> Iterator[tuple[Program, Outcome]]:
         slow = {}
@@ -65,11 +74,16 @@ class RustWorker(Worker[RustOutput]):
         if not batch:
             return
         programs = list(batch)
+        runtime = self._runtime_for(batch[programs[0]])
+        if others := {p: code for p, code in batch.items() if self._runtime_for(code) != runtime}:
+            yield from self._attempt(others, release)
+            yield from self._attempt({p: batch[p] for p in programs if p not in others}, release)
+            return
         crate = generate_batch({str(index): code for index, code in enumerate(batch.values())})
         with TemporaryDirectory() as directory:
             write_tree(f"{directory}/src", crate.files)
             executable = f"{directory}/programs"
-            command = rustc_command(self._rust, self._runtime, executable)
+            command = rustc_command(self._rust, runtime, executable)
             command += ["-Dwarnings", "-Cstrip=debuginfo", f"-Copt-level={3 if release else 0}"]
             done = run_tool(command, directory, self._rust.environment())
             if done.returncode == 0:

@@ -41,8 +41,10 @@ _SHALLOW = frozenset(
 ) | {"list.fill", "list.reserve"}
 _LOOKUPS = frozenset(("map.get_or", "map.find", "map.contains"))
 _LENGTHS = frozenset(("list.length", "set.length", "set.items", "set.first_items"))
-_BLOCKING = frozenset(("input", "http.fetch"))
-_CALLS_WITHOUT_TASKS = frozenset(("any.call", "any.invoke", "llm.generate"))
+_BLOCKING = frozenset(("input", "console.read_line", "http.fetch"))
+_CALLS_WITHOUT_TASKS = frozenset(
+    ("any.call", "any.invoke", "llm.generate", "file.each_line", "panic.attempt", "data.each")
+)
 
 
 class Effects:
@@ -118,6 +120,9 @@ class Effects:
         if op in _STORES:
             stored = places.write(operands[0].type) | places.read_inside(operands[1].type)
             return stored | BAD_INDEX if flags & intrinsics.PANICS else stored
+        if op in intrinsics.RESIZING:
+            changed = places.write(operands[0].type) | places.resize(operands[0].type)
+            return changed | reading(changed) | places.read_inside(operands[1].type)
         if op in _SHALLOW:
             looked = reading(places.write(operands[0].type))
             return looked | BAD_INDEX if flags & intrinsics.PANICS else looked

@@ -8,6 +8,8 @@ from transpiler.analysis.cycles import components
 from transpiler.ir import nodes as ir
 from transpiler.ir import types as ty
 
+_STORES = ("list.set", "list.push")
+
 
 class Holdings:
     """What can hold what, in a whole program. Types are known by their keys."""
@@ -27,7 +29,7 @@ class Holdings:
                     self._hide(node.type, variable.type)
                     if variable.reassigned:
                         self._assigned.add((node.type.key, variable.type.key))
-        elif type(node) is ir.SetField or (type(node) is ir.Intrinsic and node.op == "list.set"):
+        elif type(node) is ir.SetField or (type(node) is ir.Intrinsic and node.op in _STORES):
             self._assigned.add((node.operands[0].type.key, node.operands[-1].type.key))
         elif type(node) is ir.Intrinsic and node.op == "map.set":
             holder = node.operands[0].type

@@ -1,4 +1,4 @@
-"""Compiles `runtime/std`, which becomes a part of each back end's runtime."""
+"""Compiles the rules in `runtime/std`, which become a part of each back end's runtime."""
 
 from __future__ import annotations
 
@@ -11,19 +11,24 @@ from transpiler.driver.files import (
     STANDARD_SOURCES,
     list_tree,
     read_bytes,
-    read_source,
     read_tree,
     write_tree,
 )
 from transpiler.driver.project.frontend import compile_project
 from transpiler.driver.project.libraries import EXTENSION
 from transpiler.driver.project.loading import Project
+from transpiler.driver.project.standard_modules import read_any_source
 from transpiler.driver.stack import on_deep_stack
 from transpiler.inputs import LibrarySource, Options
 from transpiler.ir.program import Library
+from transpiler.source import STANDARD_PREFIX, is_rule
 from transpiler.target import Target
 
 Generator = Callable[[list[Library]], dict[str, str]]
+
+
+def _rule_files() -> list[str]:
+    return [path for path in list_tree(STANDARD_SOURCES) if is_rule(STANDARD_PREFIX + path)]
 
 
 def compile_standard(target: Target, generate: Generator) -> dict[str, str]:
@@ -33,15 +38,14 @@ def compile_standard(target: Target, generate: Generator) -> dict[str, str]:
     from transpiler.syntax.header import scan_header
 
     sources = {}
-    for path in list_tree(STANDARD_SOURCES):
-        file = read_source(os.path.join(STANDARD_SOURCES, path))
-        file.path = path
-        imports = {(path, each.path): each.path[2:] for each in scan_header(file).imports}
+    for path in _rule_files():
+        file = read_any_source(STANDARD_PREFIX + path)
+        imports = {(file.path, each.path): each.path[2:] for each in scan_header(file).imports}
         name = path.removesuffix(EXTENSION)
         sources[name] = LibrarySource(name, [file], imports)
     order = TopologicalSorter({name: each.imports.values() for name, each in sources.items()})
     project = Project(".", [sources[name] for name in order.static_order()], [], {})
-    libraries = compile_project(project, Options(target, is_standard=True))
+    libraries = compile_project(project, Options(target))
     assert not any(function.body for each in libraries for function in each.top_level)
     return on_deep_stack(lambda: generate(libraries))
 
@@ -50,9 +54,10 @@ def standard_files(target: Target, generate: Generator) -> dict[str, bytes]:
     """What `generate` makes of it, once on each machine."""
     if os.path.isdir(COMPILED_STANDARD):
         return read_tree(COMPILED_STANDARD)
+    rules = {path: read_bytes(os.path.join(STANDARD_SOURCES, path)) for path in _rule_files()}
     home = Cache().entry(
         "standard-library",
-        digest(target.name, read_tree(STANDARD_SOURCES), _compiler_identity()),
+        digest(target.name, rules, _compiler_identity()),
         lambda home: write_tree(f"{home}/files", compile_standard(target, generate)),
         keep=50,
     )

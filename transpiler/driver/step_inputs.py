@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from transpiler.compiler import Interface
 from transpiler.driver.back_end import BackEnd
-from transpiler.driver.files import read_bytes, read_source
+from transpiler.driver.files import read_bytes
+from transpiler.driver.project.standard_modules import read_any_source
 from transpiler.inputs import LibrarySource, Options
 
 TYPE_CHECKING = False
@@ -14,7 +15,7 @@ if TYPE_CHECKING:
 
 def library_source(library: dict[str, Any]) -> LibrarySource:
     imports = {(file, path): name for file, path, name in library["imports"]}
-    files = list(map(read_source, library["files"]))
+    files = list(map(read_any_source, library["files"]))
     return LibrarySource(library["name"], files, imports, library["inner_names"])
 
 

@@ -26,6 +26,19 @@ KINDS = (
     *("any", "optional", "union"),
 )
 
+BINARY_BITS = (
+    *("and", "or", "xor"),
+    *("shift_left", "shift_right", "shift_right_unsigned", "rotate_left"),
+)
+BIT_COUNTS = ("count_ones", "leading_zeros", "trailing_zeros")
+UNARY_MATH = (
+    *("sin", "cos", "tan", "asin", "acos", "atan", "sinh", "cosh", "tanh"),
+    *("exp", "expm1", "log", "log2", "log10", "log1p", "cbrt"),
+)
+BINARY_MATH = ("atan2", "hypot")
+
+RESIZING = frozenset(("list.push", "list.truncate", "set.remove", "map.remove"))
+
 _LOOKS = PANICS | READS
 _IO = PANICS | READS | EFFECT
 _BLOCKS = _IO | WRITES | CALLS
@@ -152,10 +165,10 @@ INTRINSICS = {
     "list.sort": Operation("(list<T>): list<T>", READS, reuses=0),
     # (positions, keys, descending): the positions, stably sorted by `keys[position]`.
     "list.order": Operation("(list<int>, list<K>, bool): list<int>", READS, reuses=0),
-    "set.length": Operation("(set<T>): int"),
+    "set.length": Operation("(set<T>): int", READS),
     "set.contains": Operation("(set<T>, T): bool", READS),
     "set.add": Operation("(set<T>, T): set<T>", READS, keeps=(1,), reuses=0),
-    "set.items": Operation("(set<T>): list<T>"),
+    "set.items": Operation("(set<T>): list<T>", READS),
     # Maps, ordered or not. Keys and members go in, and come out, through `rule.snapshot`.
     "map.length": Operation("(map<K, V>): int", READS),
     "map.contains": Operation("(map<K, V>, K): bool", READS),
@@ -168,7 +181,7 @@ INTRINSICS = {
     "map.values": Operation("(map<K, V>): list<V>", READS),
     # At least that many from the start of `set.items`, `map.keys` or `map.values`, or else all,
     # in a time that depends little on the rest.
-    "set.first_items": Operation("(set<T>, int): list<T>"),
+    "set.first_items": Operation("(set<T>, int): list<T>", READS),
     "map.first_keys": Operation("(map<K, V>, int): list<K>", READS),
     "map.first_values": Operation("(map<K, V>, int): list<V>", READS),
     "optional.wrap": Operation("(T): T?", keeps=(0,)),
@@ -247,6 +260,14 @@ INTRINSICS = {
         "data.load_rows", "(string, map<string, any>, list<list<string>>): list<any>", _IO, 3
     ),
     "data.save": _standard("data.save_rows", "(string, map<string, any>, list<any>): unit", _IO, 3),
+    # As `data.load`, but it gives the values to a function, some rows at a time.
+    "data.each": _standard(
+        "data.each_batch", "(string, map<string, any>, list<list<string>>, any): unit", _BLOCKS, 4
+    ),
+    # What `data.save` would write.
+    "data.text": _standard(
+        "data.text_for", "(string, map<string, any>, list<any>): string", _LOOKS, 3
+    ),
     # (url, options, whether it may be a file's)
     "http.fetch": _standard(
         "fetching.text", "(string, map<string, any>, bool): string", _IO, 3, "fetch"
@@ -329,6 +350,59 @@ INTRINSICS = {
     "http.exchange": Operation(
         "(string, string, map<string, string>, string?, float): map<string, any>", _IO
     ),
+    # Only its modules use those from here to `panic.attempt`. A distance is taken modulo 64.
+    **{f"bits.{name}": Operation("(int, int): int") for name in BINARY_BITS},
+    **{f"bits.{name}": Operation("(int): int") for name in BIT_COUNTS},
+    # As C's functions of these names, within 2 ulp.
+    **{f"float.{name}": Operation("(float): float") for name in UNARY_MATH},
+    **{f"float.{name}": Operation("(float, float): float") for name in BINARY_MATH},
+    # Only these change a size in place, for every owner to see.
+    "list.push": Operation("(list<T>, T): unit", WRITES, keeps=(1,)),
+    # To a length that is no greater.
+    "list.truncate": Operation("(list<T>, int): unit", WRITES),
+    # Whether the key was there. Both take amortised constant time.
+    "map.remove": Operation("(map<K, V>, K): bool", READS | WRITES),
+    "set.remove": Operation("(set<T>, T): bool", READS | WRITES),
+    "float.parse": _rule("reading.float_of", "(string): float?"),
+    "url.escape": _rule("url.escaped", "(string, string): string"),
+    "decimal.value": _rule("reading.decimal_of", "(string): bigrat?"),
+    "decimal.places": _rule("reading.places_of", "(string): int"),
+    "decimal.text": _rule("record_text.of_decimal", "(bigrat, int): string"),
+    "date.parts": _rule("reading.date_of", "(string): list<int>"),
+    "date.text": _rule("record_text.of_date", "(int, int, int): string"),
+    "calendar.first_day": _rule("calendar.first_day", "(int, int): int"),
+    "calendar.year_of": _rule("calendar.year_of", "(int): int"),
+    "calendar.month_of": _rule("calendar.month_of", "(int, int): int"),
+    "calendar.days_in_month": _rule("calendar.days_in_month", "(int, int): int"),
+    # (value, places). The exact value of a finite, positive float, rounded half to even.
+    "float.fixed": Operation("(float, int): string"),
+    # The index is in range, and the code points are those of characters.
+    "string.code_at": Operation("(string, int): int"),
+    "string.from_code_points": Operation("(list<int>): string", READS),
+    "console.read_line": Operation("(): string?", PANICS | EFFECT),
+    "console.write": Operation("(string): unit", EFFECT),
+    "console.flush": Operation("(): unit", EFFECT),
+    # Gives "file", "directory", "link", "other", or "" if nothing is there. It follows no link
+    # unless told to.
+    "file.kind": Operation("(string, bool): string", EFFECT),
+    "file.size": Operation("(string): int", _IO),
+    # The names in a directory, in any order.
+    "file.list": Operation("(string): list<string>", _IO),
+    "file.make_directories": Operation("(string): unit", _IO),
+    # Of a file, a link or an empty directory.
+    "file.remove": Operation("(string): unit", _IO),
+    # It replaces a file that has the new name.
+    "file.rename": Operation("(string, string): unit", _IO),
+    "file.read_bytes": Operation("(string): list<int>", _IO),
+    "file.write_bytes": Operation("(string, list<int>): unit", _IO),
+    # Calls the function with each line of `file.lines` until it gives false, holding only that one.
+    # The flag keeps the CR of a CRLF.
+    "file.each_line": Operation("(string, bool, fun(string): bool): unit", _BLOCKS, keeps=(2,)),
+    # (command and arguments, standard input). It gives [status, standard output, standard error].
+    "process.run": Operation("(list<string>, string): list<string>", _IO),
+    "random.bytes": Operation("(int): list<int>", _IO),
+    # Calls the function as `try` would. It gives [] or [code, message, file, line].
+    "panic.attempt": Operation("(fun(): unit): list<string>", _BLOCKS, keeps=(0,)),
     # Both count nanoseconds, a time from 1970.
     "time.from_nanos": Operation("(int): time"),
     "time.nanos": Operation("(time): int"),

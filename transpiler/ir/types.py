@@ -54,7 +54,7 @@ PRIMITIVES = frozenset((INT, FLOAT, BOOL))
 
 
 class ListType(Type):
-    """`append` gives another list. Only a foreign call changes the length of one."""
+    """`append` gives another list. Only the standard library or a foreign call resizes one."""
 
     __slots__ = ("element",)
 
@@ -67,7 +67,7 @@ class ListType(Type):
 
 
 class SetType(Type):
-    """`add` gives another set, and only a foreign call changes one. It keeps insertion order."""
+    """`add` gives another set, and it is resized as a list is. It keeps insertion order."""
 
     __slots__ = ("element",)
 
@@ -163,6 +163,10 @@ class Field:
         self.type = type
 
 
+# The standard library's records that are written and read as one value, by their keys.
+TEXTUAL_RECORDS = {"mochi_std/decimal:Decimal": "decimal", "mochi_std/date:Date": "date"}
+
+
 class NamedType(Type):
     """A record or a union. An instance of a generic type has its arguments as `parts`.
 
@@ -180,6 +184,12 @@ class NamedType(Type):
         self.symbol = symbol
         # Whether another library can come by a value of this type.
         self.exported = False
+
+    @property
+    def run_time_name(self) -> str:
+        """With a dot, which no program's type has, `runtime/std` knows a textual record."""
+        module = TEXTUAL_RECORDS.get(self.key)
+        return f"{module}.{self.name}" if module else self.name
 
     @property
     def structural(self) -> bool:

@@ -21,6 +21,7 @@ from transpiler.passes.simplify import simplify
 from transpiler.passes.split import split_large_functions
 from transpiler.passes.tail_calls import loop_tail_calls, return_early
 from transpiler.passes.updates import move_updated_values
+from transpiler.source import is_rule
 from transpiler.target import Lowering
 
 
@@ -54,7 +55,7 @@ def run_passes(library: Library, options: Options) -> None:
             always_share(function)
     if effects:
         _describe_exports(library, effects)
-        if Lowering.TURNS in target.lowerings and not options.is_standard:
+        if Lowering.TURNS in target.lowerings and not any(map(is_rule, library.files)):
             _decide_needs(library, effects)
 
 

@@ -12,6 +12,7 @@ import os
 from transpiler.driver.project.libraries import TEST_ENDING, BadImport, FoundLibrary, Resolver
 from transpiler.driver.project.library_names import distinct_names, inner_names
 from transpiler.driver.project.roots import ancestors
+from transpiler.source import is_standard
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -53,7 +54,7 @@ class _Repository(Resolver):
         return list(dict.fromkeys([*self._roots_above(directory), *self._roots]))
 
     def shown(self, path: str) -> str:
-        return os.path.relpath(path, self._base)
+        return path if is_standard(path) else os.path.relpath(path, self._base)
 
     def report(self, file: str, path: str, problem: BadImport) -> None:
         self._problems[file, path] = {

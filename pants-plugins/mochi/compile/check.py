@@ -10,7 +10,7 @@ from pants.engine.fs import Digest
 from mochi import engine
 from mochi.back_end import BackEnds
 from mochi.compile.request import LibraryRequest, host_of, imports_of
-from mochi.inference.graph import library_sources
+from mochi.inference.graph import library_sources, runtimes_holding
 from mochi.steps import Step, failure_text, try_step
 
 
@@ -38,6 +38,7 @@ async def check_library(request: LibraryRequest, back_ends: BackEnds) -> Checked
         inputs=[sources, *host.inputs, *interfaces],
         output_files=[request.file("interface")],
         tools=host.tools,
+        runtimes=runtimes_holding([request.library]),
     )
     result = await try_step(step)
     if result.exit_code != 0:

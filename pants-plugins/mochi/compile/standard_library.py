@@ -5,7 +5,7 @@ from __future__ import annotations
 from pants.engine.fs import Digest, RemovePrefix
 
 from mochi import engine
-from mochi.steps import RUNTIMES, Step, run_step
+from mochi.steps import RUNTIMES, STANDARD_RUNTIME, Step, run_step
 
 _OUTPUT = "std"
 
@@ -16,7 +16,7 @@ async def standard_library_mount(back_end: str) -> dict[str, Digest]:
         {"back_end": back_end, "output": _OUTPUT},
         f"Build the standard library for {back_end}",
         output_directories=[_OUTPUT],
-        runtime="std",
+        runtimes=[STANDARD_RUNTIME],
     )
     built = await run_step(step)
     files = await engine.remove_prefix(RemovePrefix(built.digest, _OUTPUT))

@@ -22,7 +22,7 @@ from pants.util.frozendict import FrozenDict
 
 from mochi import engine
 from mochi.inference.scan import FileOwners, Headers
-from mochi.steps import Step, run_step
+from mochi.steps import STANDARD_RUNTIME, Step, run_step
 from mochi.target_types import MochiSourceField, StrictIntField
 
 
@@ -50,13 +50,18 @@ class Library:
     name: str
     files: tuple[str, ...]
     imports: tuple[Import, ...]
-    # One for each file.
+    # One for each file. The standard library has none.
     owners: tuple[Address, ...]
     strict_int: bool
     # Whether it names a Java class, or imports a library that may pass one on.
     uses_java: bool
     # Of the libraries under it, whose Java packages none of its classes may be named like.
     inner_names: tuple[str, ...]
+
+    @property
+    def own_files(self) -> tuple[str, ...]:
+        """Those that are in the repository."""
+        return self.files if self.owners else ()
 
     def to_json(self) -> dict[str, Any]:
         return {
@@ -111,7 +116,12 @@ def resolve_of(target: Target, jvm: JvmSubsystem) -> str:
 
 
 async def library_sources(libraries: Iterable[Library]) -> Digest:
-    return await engine.capture(PathGlobs(file for each in libraries for file in each.files))
+    return await engine.capture(PathGlobs(file for each in libraries for file in each.own_files))
+
+
+def runtimes_holding(libraries: Iterable[Library]) -> list[str]:
+    """For a step that reads the libraries' files."""
+    return [] if all(each.owners for each in libraries) else [STANDARD_RUNTIME]
 
 
 @engine.rule(desc="Find the source roots of Mochi files")
@@ -161,19 +171,25 @@ async def load_graph(
         }
         for path, header in headers.by_path.items()
     }
-    step = Step("resolve_imports", {"files": files, "roots": roots.paths}, "Resolve Mochi imports")
+    step = Step(
+        "resolve_imports",
+        {"files": files, "roots": roots.paths},
+        "Resolve Mochi imports",
+        runtimes=[STANDARD_RUNTIME],
+    )
     resolved = json.loads((await run_step(step)).stdout)
     libraries: list[Library] = []
     for each in resolved["libraries"]:
         imported = [(file, path, libraries[position]) for file, path, position in each["imports"]]
+        own_files = [file for file in each["files"] if file in owners]
         libraries.append(
             Library(
                 each["name"],
                 tuple(each["files"]),
                 tuple(Import(file, path, to.name, to.files) for file, path, to in imported),
-                tuple(owners[file].address for file in each["files"]),
+                tuple(owners[file].address for file in own_files),
                 strict_int=not strict.isdisjoint(each["files"]),
-                uses_java=any(headers.by_path[file].java_classes for file in each["files"])
+                uses_java=any(headers.by_path[file].java_classes for file in own_files)
                 or any(to.uses_java for _, _, to in imported),
                 inner_names=tuple(each["inner_names"]),
             )

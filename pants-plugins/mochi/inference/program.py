@@ -97,7 +97,7 @@ async def try_program(
         strict_int=own.strict_int or target[StrictIntField].value,
     )
     libraries = (*graph.below(entry), entry)
-    files = dict.fromkeys(file for library in libraries for file in library.files)
+    files = dict.fromkeys(file for library in libraries for file in library.own_files)
     bad_imports: dict[str, list[BadImport]] = {}
     for problem in graph.bad_imports:
         if problem.file in files:

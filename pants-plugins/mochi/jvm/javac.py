@@ -85,7 +85,7 @@ async def build_runtime(_: RuntimeRequest, mochi: MochiSubsystem) -> Runtime:
             {"output": _RUNTIME_JAR, **_javac_settings(mochi)},
             "Build the Mochi runtime",
             output_files=[_RUNTIME_JAR],
-            runtime="jvm",
+            runtimes=["jvm"],
             mounts=await standard_library_mount("jvm"),
             tools=[Tool.JDK],
         )
@@ -104,7 +104,7 @@ async def build_parser(request: ParserRequest, mochi: MochiSubsystem) -> Runtime
             f"Build the {request.name.upper()} parser",
             inputs=[runtime.digest],
             output_files=[jar],
-            runtime="jvm",
+            runtimes=["jvm"],
             tools=[Tool.JDK],
         )
     )

@@ -11,7 +11,7 @@ from pants.util.frozendict import FrozenDict
 
 from mochi import engine
 from mochi.compile.request import LibraryRequest, imports_of
-from mochi.inference.graph import library_sources
+from mochi.inference.graph import library_sources, runtimes_holding
 from mochi.jvm.classpath import java_of
 from mochi.steps import Step, failure_text, try_step
 
@@ -82,6 +82,7 @@ async def transpile(request: LibraryRequest) -> Transpiled:
         inputs=[sources, *host.inputs, *(each.interface for each in surfaces)],
         output_files=list(outputs.values()),
         tools=host.tools,
+        runtimes=runtimes_holding([library]),
     )
     result = await try_step(step)
     if result.exit_code != 0:

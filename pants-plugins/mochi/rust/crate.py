@@ -16,7 +16,7 @@ from pants.util.frozendict import FrozenDict
 
 from mochi import engine
 from mochi.compile.standard_library import standard_library_mount
-from mochi.inference.graph import Library, library_sources
+from mochi.inference.graph import Library, library_sources, runtimes_holding
 from mochi.inference.program import (
     ProgramRequest,
     enforce_dependency_rules,
@@ -61,7 +61,7 @@ class Crate:
 
 
 def _c_globs(libraries: Sequence[Library]) -> PathGlobs:
-    stems = [escape(file.removesuffix(EXTENSION)) for each in libraries for file in each.files]
+    stems = [escape(file.removesuffix(EXTENSION)) for each in libraries for file in each.own_files]
     headers = {posixpath.join(posixpath.dirname(stem), "*.h") for stem in stems}
     return PathGlobs([*(f"{stem}.c" for stem in stems), *sorted(headers)])
 
@@ -97,7 +97,7 @@ async def generate_crate(request: CrateRequest) -> Crate:
         f"Generate the crate of {target.address}",
         inputs=[await library_sources(libraries), await engine.capture(_c_globs(libraries))],
         output_directories=[_OUTPUT],
-        runtime="rust",
+        runtimes=["rust", *runtimes_holding(libraries)],
         mounts=await standard_library_mount("rust"),
     )
     output = await run_step(step)

@@ -66,7 +66,7 @@ async def _third_party(features: tuple[str, ...]) -> Digest:
         f"Fetch the crates for {', '.join(features)}",
         output_directories=[_CRATES],
         tools=[Tool.RUST],
-        runtime="rust",
+        runtimes=["rust"],
         fetches=True,
     )
     return (await run_step(step)).digest
@@ -88,7 +88,7 @@ async def build_rust_runtime(request: RustRuntimeRequest) -> RustRuntime:
         output_directories=[_RUNTIME],
         # Only third-party crates have build scripts to link, and C.
         tools=_TOOLS if request.features else [Tool.RUST],
-        runtime="rust",
+        runtimes=["rust"],
         mounts=await standard_library_mount("rust"),
         env=cross_compiler.environment,
         level=LogLevel.INFO,
@@ -122,7 +122,7 @@ async def build_executable(request: ExecutableRequest) -> Executable:
         mounts={_RUNTIME: runtime.digest},
         output_files=[_PROGRAM],
         tools=_TOOLS,
-        runtime="rust",
+        runtimes=["rust"],
         env=cross_compiler.environment,
     )
     return Executable((await run_step(step)).digest)

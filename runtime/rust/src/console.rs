@@ -84,6 +84,11 @@ pub(crate) fn report(message: &dyn std::fmt::Display) {
     eprint(&[&Str::from(message.to_string())]);
 }
 
+/// Without a line break.
+pub fn write_part(text: &str) {
+    write(text.as_bytes());
+}
+
 pub(crate) fn write(bytes: &[u8]) {
     if HAS_C_RUN.take() {
         flush_foreign();
@@ -95,7 +100,8 @@ pub(crate) fn write(bytes: &[u8]) {
     }
 }
 
-pub(crate) fn flush() {
+/// Sends what has been printed.
+pub fn flush() {
     drain(output());
 }
 
@@ -155,17 +161,24 @@ fn unreadable(error: io::Error) -> Fault {
 
 /// Mochi's `input`: the next line without its ending, or the empty string after the last.
 pub fn input() -> Str {
+    read_line(Site::UNKNOWN).unwrap_or_default()
+}
+
+/// As [`input`], but `None` after the last.
+pub fn read_line(site: Site) -> Option<Str> {
     INPUT.with_borrow_mut(|input| {
         // Whoever is on the other end may be waiting to see a prompt.
         if !input.reader.buffer().contains(&b'\n') {
             flush();
         }
         input.line.clear();
-        input.reader.read_until(b'\n', &mut input.line).map_err(unreadable).or_raise(Site::UNKNOWN);
+        if input.reader.read_until(b'\n', &mut input.line).map_err(unreadable).or_raise(site) == 0 {
+            return None;
+        }
         let line = input.line.strip_suffix(b"\n").unwrap_or(&input.line);
         let line = String::from_utf8_lossy(line.strip_suffix(b"\r").unwrap_or(line));
         let is_first = std::mem::take(&mut input.is_at_start);
-        line.strip_prefix(BYTE_ORDER_MARK).filter(|_| is_first).unwrap_or(&line).into()
+        Some(line.strip_prefix(BYTE_ORDER_MARK).filter(|_| is_first).unwrap_or(&line).into())
     })
 }
 

@@ -60,6 +60,12 @@ impl Site {
         }
     }
 
+    /// The file and the line, which is 0 if it is not known.
+    #[cfg(feature = "std")]
+    pub(crate) fn parts(self) -> (&'static str, u32) {
+        (self.file, if self.is_known() { self.line } else { 0 })
+    }
+
     pub(crate) fn is_known(self) -> bool {
         self.line != 0 && self.line != Self::CALLER.line
     }

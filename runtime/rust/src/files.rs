@@ -14,9 +14,11 @@ const STANDARD_STREAM: &str = "-";
 /// Mochi's `readFile`.
 pub fn read_file(path: &str, site: Site) -> Str {
     let bytes = fs::read(path).map_err(|error| failure("read", path, &error)).or_raise(site);
-    let refuse =
-        |line| fault!(OTHER, "{path}, line {line}: this is not UTF-8 text; save it as UTF-8");
-    decode(bytes, "utf-8").map_err(refuse).or_raise(site).into()
+    decode(bytes, "utf-8").map_err(|line| undecodable(path, line)).or_raise(site).into()
+}
+
+pub(crate) fn undecodable(path: &str, line: usize) -> Fault {
+    fault!(OTHER, "{path}, line {line}: this is not UTF-8 text; save it as UTF-8")
 }
 
 /// Mochi's `lines`: without their endings, and without an empty one after the last.
@@ -36,6 +38,7 @@ pub fn append_file(path: &str, text: &str, site: Site) {
     written.map_err(|error| failure("write", path, &error)).or_raise(site);
 }
 
+/// `file.read_text` in the compiler's `ir/intrinsics.py`.
 pub fn read_text(path: &str, encoding: &str) -> List<Str> {
     let bytes = match path {
         STANDARD_STREAM => console::rest_of_input(),
@@ -49,6 +52,7 @@ pub fn read_text(path: &str, encoding: &str) -> List<Str> {
     List::from([text.into(), problem.into(), detail.into()])
 }
 
+/// The path `-` is standard output.
 pub fn write_text(path: &str, text: &str, encoding: &str, site: Site) {
     let refuse = || fault!(OTHER, "cannot write {path}: {encoding} lacks one of its characters");
     let bytes = encode(text, encoding).ok_or_else(refuse).or_raise(site);
@@ -93,7 +97,7 @@ fn encode(text: &str, encoding: &str) -> Option<Vec<u8>> {
     }
 }
 
-fn replace(path: &str, bytes: &[u8]) -> Result<(), Fault> {
+pub(crate) fn replace(path: &str, bytes: &[u8]) -> Result<(), Fault> {
     let written = match draft_for(Path::new(path)) {
         Ok(Some((draft, target))) => {
             let filled = fs::write(&draft, bytes);
@@ -136,11 +140,12 @@ fn draft_for(path: &Path) -> io::Result<Option<(PathBuf, PathBuf)>> {
     Ok(None)
 }
 
-fn failure(action: &str, path: &str, error: &io::Error) -> Fault {
+pub(crate) fn failure(action: &str, path: &str, error: &io::Error) -> Fault {
     let reason = match error.kind() {
         io::ErrorKind::NotFound => "no such file or directory".into(),
         io::ErrorKind::PermissionDenied => "permission denied".into(),
         _ => error.to_string(),
     };
+    let reason = reason.split(" (os error").next().unwrap_or_default();
     fault!(OTHER, "cannot {action} {path}: {reason}")
 }

@@ -19,6 +19,7 @@ use crate::value::Value;
 const MAX_SECONDS: f64 = 1e9;
 const MAX_BODY_BYTES: u64 = 1 << 30;
 
+/// `http.exchange` in the compiler's `ir/intrinsics.py`.
 pub fn exchange(
     method: &str,
     url: &str,

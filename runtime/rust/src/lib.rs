@@ -11,6 +11,8 @@ extern crate self as mochi_runtime;
 mod any;
 #[cfg_attr(not(feature = "bigint"), path = "big_absent.rs")]
 mod big;
+#[doc(hidden)]
+pub mod bits;
 mod cycles;
 mod fault;
 mod function;
@@ -60,9 +62,15 @@ pub use self::time::{Duration, Time};
 pub use self::value::Value;
 
 #[cfg(feature = "std")]
+mod attempts;
+#[cfg(feature = "std")]
 mod console;
 #[cfg(feature = "std")]
 mod data;
+#[cfg(feature = "std")]
+mod disk;
+#[cfg(feature = "std")]
+mod entropy;
 #[cfg(feature = "std")]
 mod fiber;
 #[cfg(feature = "std")]
@@ -73,6 +81,8 @@ mod http;
 mod launch;
 #[cfg(feature = "std")]
 mod pool;
+#[cfg(feature = "std")]
+mod processes;
 #[cfg(feature = "std")]
 mod program;
 #[cfg(all(feature = "std", unix))]
@@ -104,11 +114,17 @@ pub fn is_unobserved() -> bool {
 
 /// What only the standard library calls. The compiler's `ir/intrinsics.py` says what each gives.
 #[cfg(feature = "std")]
-mod platform {
+#[doc(hidden)]
+pub mod platform {
+    pub use crate::attempts::attempt_call;
+    pub use crate::console::{flush, read_line, write_part};
     pub use crate::data::{json_events, yaml_events};
+    pub use crate::disk::*;
+    pub use crate::entropy::random_bytes;
     pub use crate::files::{read_text, write_text};
     #[cfg(feature = "fetch")]
     pub use crate::http::exchange;
+    pub use crate::processes::run_process;
     #[cfg(not(feature = "fetch"))]
     use crate::{Any, Map, Str};
 

@@ -173,7 +173,9 @@ impl<T: Lend, F: FnOnce(T)> Loan<T, F> {
         if !crate::unwind::can_be_caught() {
             return value;
         }
-        let pledged = value.pledge().and_then(register).map(Security::Pledged);
+        // A journal cannot follow a list that others resize.
+        let pledge = if cfg!(feature = "resizing") { None } else { value.pledge() };
+        let pledged = pledge.and_then(register).map(Security::Pledged);
         self.0.set(Some((pledged.unwrap_or_else(|| Security::Shared(value.clone())), put_back)));
         value
     }

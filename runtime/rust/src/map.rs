@@ -9,7 +9,7 @@ use core::mem;
 use crate::any::{exact, Any, Description, Entries, Kind, Type, View};
 use crate::cycles::Tracer;
 use crate::hash::mix;
-use crate::list::{sort, List};
+use crate::list::List;
 use crate::ranking::Ranking;
 use crate::shared::{Ref, Referent};
 use crate::table::Table;
@@ -55,7 +55,7 @@ impl<K: Value, V: Value, const INSERTION_ORDER: bool> Map<K, V, INSERTION_ORDER>
     /// Mochi's `len`.
     #[inline]
     pub fn length(&self) -> i64 {
-        self.0.table.borrow().keys.len() as i64
+        self.0.table.borrow().len() as i64
     }
 
     /// `key in map`.
@@ -101,6 +101,12 @@ impl<K: Value, V: Value, const INSERTION_ORDER: bool> Map<K, V, INSERTION_ORDER>
         }
     }
 
+    /// Tells whether the key was there.
+    pub fn remove(&self, key: &K) -> bool {
+        let found = self.0.table.borrow().search(key);
+        found.map(|position| self.0.table.borrow_mut().remove(position)).is_ok()
+    }
+
     /// The keys, in order.
     pub fn keys(&self) -> List<K> {
         pick(&self.0.table.borrow().keys, &self.positions(), K::snapshot)
@@ -128,16 +134,17 @@ impl<K: Value, V: Value, const INSERTION_ORDER: bool> Map<K, V, INSERTION_ORDER>
 
     fn first(&self, count: i64) -> Vec<usize> {
         let count = usize::try_from(count).unwrap_or(usize::MAX);
-        let keys = &self.0.table.borrow().keys;
+        let table = self.0.table.borrow();
         if INSERTION_ORDER {
-            return sort::identity(count.min(keys.len()));
+            return table.positions().take(count).collect();
         }
-        self.0.ranking.least(keys, count).unwrap_or_else(|| self.positions())
+        self.0.ranking.least(&table, count).unwrap_or_else(|| self.positions())
     }
 
     fn positions(&self) -> Vec<usize> {
         let table = self.0.table.borrow();
-        let mut positions = sort::identity(table.keys.len());
+        let mut positions = Vec::with_capacity(table.len());
+        positions.extend(table.positions());
         if !INSERTION_ORDER {
             K::order(&mut positions, &table.keys, false);
         }
@@ -201,7 +208,7 @@ impl<K: Value, V: Value, const O: bool> PartialEq for Map<K, V, O> {
     fn eq(&self, other: &Self) -> bool {
         let table = self.0.table.borrow();
         let agrees = |at| other.get(&table.keys[at]).as_ref() == Some(&table.values[at]);
-        self.length() == other.length() && (0..table.keys.len()).all(agrees)
+        self.length() == other.length() && table.positions().all(agrees)
     }
 }
 
@@ -227,7 +234,7 @@ unsafe impl<K: Value, V: Value, const O: bool> Value for Map<K, V, O> {
     fn hash_code(&self) -> u64 {
         let table = self.0.table.borrow();
         let entry = |at: usize| mix(table.keys[at].hash_code(), table.values[at].hash_code());
-        (0..table.keys.len()).map(entry).fold(0, u64::wrapping_add)
+        table.positions().map(entry).fold(0, u64::wrapping_add)
     }
 
     fn view(&self) -> View<'_> {
@@ -248,15 +255,18 @@ impl<K: Value, V: Value, const O: bool> Entries for Map<K, V, O> {
     }
 
     fn key_at(&self, position: usize) -> Any {
-        self.0.table.borrow().keys[position].clone().into_any()
+        let table = self.0.table.borrow();
+        table.keys[table.position_at(position)].clone().into_any()
     }
 
     fn position(&self, key: &Any) -> Option<usize> {
-        self.0.table.borrow().look_up(&exact(key))
+        let table = self.0.table.borrow();
+        table.look_up(&exact(key)).map(|position| table.rank_of(position))
     }
 
     fn value_at(&self, position: usize) -> Any {
-        self.0.table.borrow().values[position].clone().into_any()
+        let table = self.0.table.borrow();
+        table.values[table.position_at(position)].clone().into_any()
     }
 
     fn store(&self, key: &Any, item: &Any) {

@@ -6,6 +6,7 @@ use alloc::vec::Vec;
 use core::cell::Cell;
 use core::cmp::Ordering;
 
+use crate::table::Table;
 use crate::value::Value;
 
 /// Unless the map is this many times as long as what is asked for, it is simply sorted.
@@ -17,19 +18,34 @@ pub struct Ranking(Cell<Option<Box<dyn core::any::Any>>>);
 
 impl Ranking {
     /// The positions of the `count` least keys, if it is worth it.
-    pub fn least<K: Value>(&self, keys: &[K], count: usize) -> Option<Vec<usize>> {
-        if keys.len() <= count.saturating_mul(WORTH_RANKING) {
+    pub fn least<K: Value, V>(&self, table: &Table<K, V>, count: usize) -> Option<Vec<usize>> {
+        if table.len() <= count.saturating_mul(WORTH_RANKING) {
             return None;
         }
-        let known = self.0.take().and_then(|it| it.downcast().ok());
-        let mut entries: Box<BTreeSet<Entry<K>>> = known.unwrap_or_default();
-        for (position, key) in keys.iter().enumerate().skip(entries.len()) {
-            entries.insert(Entry(key.clone(), position));
+        let renumberings = table.renumberings();
+        let known = self.0.take().and_then(|it| it.downcast::<Ranked<K>>().ok());
+        let mut ranked = known.filter(|it| it.renumberings == renumberings).unwrap_or_else(|| {
+            Box::new(Ranked { entries: BTreeSet::new(), seen: 0, renumberings })
+        });
+        for (position, key) in table.keys.iter().enumerate().skip(ranked.seen) {
+            ranked.entries.insert(Entry(key.clone(), position));
         }
-        let least = entries.iter().take(count).map(|entry| entry.1).collect();
-        self.0.set(Some(entries));
-        Some(least)
+        ranked.seen = table.keys.len();
+        // Those that have been removed are dropped as they come to the front.
+        let front = core::iter::from_fn(|| ranked.entries.pop_first());
+        let least: Vec<_> = front.filter(|entry| !table.is_gap(entry.1)).take(count).collect();
+        let positions = least.iter().map(|entry| entry.1).collect();
+        ranked.entries.extend(least);
+        self.0.set(Some(ranked));
+        Some(positions)
     }
+}
+
+struct Ranked<K> {
+    entries: BTreeSet<Entry<K>>,
+    /// How many of the table's positions it has taken in.
+    seen: usize,
+    renumberings: usize,
 }
 
 struct Entry<K>(K, usize);

@@ -1,6 +1,7 @@
-//! Sets: never changed, yet added to in place when they have one owner.
+//! Sets: shared by reference, yet added to in place when they have one owner.
 
 use alloc::boxed::Box;
+use core::cell::RefCell;
 use core::cmp::Ordering;
 use core::fmt::{self, Debug};
 use core::ops::Range;
@@ -10,12 +11,22 @@ use crate::cycles::Tracer;
 use crate::hash::mix;
 use crate::list::List;
 use crate::loan::{self, Lend, Pledge};
-use crate::shared::Ref;
+use crate::shared::{Ref, Referent};
 use crate::table::Table;
 use crate::value::Value;
 
 /// A Mochi `set<T>`, walked in the order in which its members were added.
-pub struct Set<T: Value>(Option<Ref<Table<T, ()>>>);
+pub struct Set<T: Value>(Option<Ref<Members<T>>>);
+
+#[derive(Clone)]
+struct Members<T>(RefCell<Table<T, ()>>);
+
+// SAFETY: the table is traced wholly or, while it is being written, not at all.
+unsafe impl<T: Value> Referent for Members<T> {
+    fn trace_inside<'a>(&'a self, tracer: &mut Tracer<'a>) {
+        tracer.unless_written(&self.0, |tracer, table| table.trace_inside(tracer));
+    }
+}
 
 impl<T: Value> Set<T> {
     /// The empty set, which allocates nothing.
@@ -24,18 +35,16 @@ impl<T: Value> Set<T> {
         Self(None)
     }
 
+    /// Gives the default if there is no table.
     #[inline]
-    fn members(&self) -> &[T] {
-        match &self.0 {
-            Some(table) => &table.keys,
-            None => &[],
-        }
+    fn ask<R: Default>(&self, question: impl FnOnce(&Table<T, ()>) -> R) -> R {
+        self.0.as_ref().map_or_else(R::default, |members| question(&members.0.borrow()))
     }
 
     /// Mochi's `len`.
     #[inline]
     pub fn length(&self) -> i64 {
-        self.members().len() as i64
+        self.ask(Table::len) as i64
     }
 
     /// A set of constants, which for strings are `&str`.
@@ -46,18 +55,33 @@ impl<T: Value> Set<T> {
     /// `value in set`.
     #[inline]
     pub fn contains(&self, value: &T) -> bool {
-        matches!(&self.0, Some(table) if table.search(value).is_ok())
+        self.ask(|table| table.search(value).is_ok())
     }
 
     /// A set that also has `value`: Mochi's `add`.
     #[must_use]
     pub fn with(self, value: T) -> Self {
-        let mut table = self.0.unwrap_or_else(|| Ref::new(Table::new()));
-        let Err(vacancy) = table.search(&value) else { return Self(Some(table)) };
+        let mut table = self.0.unwrap_or_else(|| Ref::new(Members(Table::new().into())));
+        let found = table.0.borrow().search(&value);
+        let Err(vacancy) = found else {
+            // A removal from the old set must not reach the new one.
+            if Self::CHANGES {
+                owned(&mut table);
+            }
+            return Self(Some(table));
+        };
         let kept = value.snapshot();
         let released = loan::release(table.address(), table.owner_count(), 0..0);
         owned(&mut table).add(vacancy, kept, ());
         released.resume(Self(Some(table)))
+    }
+
+    /// In place, which every owner sees. Tells whether it was there.
+    #[cfg(feature = "resizing")]
+    pub fn remove(&self, value: &T) -> bool {
+        let Some(members) = &self.0 else { return false };
+        let found = members.0.borrow().search(value);
+        found.map(|position| members.0.borrow_mut().remove(position)).is_ok()
     }
 
     /// The members, in order.
@@ -67,24 +91,32 @@ impl<T: Value> Set<T> {
 
     /// The first `count` of them, or all.
     pub fn first_items(&self, count: i64) -> List<T> {
-        self.members()[..count.min(self.length()) as usize].iter().map(T::snapshot).collect()
+        let count = count.min(self.length()) as usize;
+        let mut items = List::with_capacity(count);
+        if let Some(members) = &self.0 {
+            let table = members.0.borrow();
+            for position in table.positions().take(count) {
+                items = items.append(table.keys[position].snapshot());
+            }
+        }
+        items
     }
 }
 
 /// The table, which is copied first if it has another owner.
-fn owned<T: Value>(table: &mut Ref<Table<T, ()>>) -> &mut Table<T, ()> {
+fn owned<T: Value>(table: &mut Ref<Members<T>>) -> &mut Table<T, ()> {
     if table.owner_count() > 1 {
         *table = Ref::new((**table).clone());
     }
-    table.get_mut().expect("it has one owner")
+    table.get_mut().expect("it has one owner").0.get_mut()
 }
 
-/// A set only grows, so its old length is all that there is to remember.
+/// A set that is lent only grows, so its old length is all that there is to remember.
 struct Additions<T: Value>(Set<T>, usize);
 
 impl<T: Value> Lend for Set<T> {
     fn pledge(&self) -> Option<Box<dyn Pledge>> {
-        Some(Box::new(Additions(self.clone(), self.members().len())))
+        Some(Box::new(Additions(self.clone(), self.ask(Table::len))))
     }
 }
 
@@ -103,7 +135,7 @@ impl<T: Value> Pledge for Additions<T> {
 
     fn redeem(self: Box<Self>) -> Box<dyn core::any::Any> {
         let Self(mut set, length) = *self;
-        if let Some(table) = set.0.as_mut().filter(|table| table.keys.len() > length) {
+        if let Some(table) = set.0.as_mut().filter(|table| table.0.borrow().len() > length) {
             owned(table).truncate(length);
         }
         Box::new(set)
@@ -143,13 +175,15 @@ impl<T: Value> From<&[T]> for Set<T> {
 
 impl<T: Value + Debug> Debug for Set<T> {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        out.debug_set().entries(self.members()).finish()
+        out.debug_set().entries(self.items()).finish()
     }
 }
 
 impl<T: Value> PartialEq for Set<T> {
     fn eq(&self, other: &Self) -> bool {
-        self.length() == other.length() && self.members().iter().all(|it| other.contains(it))
+        let differs =
+            |table: &Table<T, ()>| table.positions().any(|at| !other.contains(&table.keys[at]));
+        self.length() == other.length() && !self.ask(differs)
     }
 }
 
@@ -160,13 +194,24 @@ unsafe impl<T: Value> Value for Set<T> {
         ..Description::holding::<Self, T>(Kind::Set, "set")
     };
     const CYCLIC: bool = T::CYCLIC;
+    const CHANGES: bool = cfg!(feature = "resizing");
 
     fn compare(&self, other: &Self) -> Ordering {
         self.items().sort().compare(&other.items().sort())
     }
 
     fn hash_code(&self) -> u64 {
-        self.members().iter().map(|it| mix(0, it.hash_code())).fold(0, u64::wrapping_add)
+        self.ask(|table| {
+            table
+                .positions()
+                .map(|at| mix(0, table.keys[at].hash_code()))
+                .fold(0, u64::wrapping_add)
+        })
+    }
+
+    fn snapshot(&self) -> Self {
+        let copy = |table: &Ref<Members<T>>| Ref::new((**table).clone());
+        Self(if Self::CHANGES { self.0.as_ref().map(copy) } else { self.0.clone() })
     }
 
     fn view(&self) -> View<'_> {
@@ -188,10 +233,10 @@ impl<T: Value> Entries for Set<T> {
     }
 
     fn key_at(&self, position: usize) -> Any {
-        self.members()[position].clone().into_any()
+        self.ask(|table| table.keys[table.position_at(position)].clone().into_any())
     }
 
     fn position(&self, key: &Any) -> Option<usize> {
-        self.0.as_ref()?.search(&exact(key)).ok()
+        self.ask(|table| table.search(&exact(key)).ok().map(|position| table.rank_of(position)))
     }
 }

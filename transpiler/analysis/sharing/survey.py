@@ -7,6 +7,7 @@ from transpiler.analysis.effects import Effects
 from transpiler.ir import foreign
 from transpiler.ir import nodes as ir
 from transpiler.ir import types as ty
+from transpiler.ir.intrinsics import RESIZING
 from transpiler.ir.program import Function, Library
 from transpiler.ir.walk import walk
 
@@ -107,7 +108,7 @@ class Survey:
 
 
 def _is_store(node: ir.Stmt | ir.Expr) -> bool:
-    return type(node) is ir.Intrinsic and node.op in ("list.set", "map.set")
+    return type(node) is ir.Intrinsic and node.op in ("list.set", "map.set", *RESIZING)
 
 
 def handed_closure(node: ir.Stmt | ir.Expr) -> ir.Closure | None:

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from transpiler.check.expressions.builtin_table import PLATFORM_PREFIX, plain
+from transpiler.check.expressions.builtin_table import PLATFORM_PREFIX, Use, builtin, plain
+from transpiler.ir import intrinsics
+from transpiler.ir import nodes as ir
 from transpiler.ir import types as ty
 from transpiler.ir.types import ANY, BIGINT, BIGRAT, BOOL, FLOAT, INT, STRING, TYPE, UNIT, Type
 
@@ -59,3 +61,62 @@ _primitive(
     ty.map_of(STRING, ANY),
     *(STRING, STRING, ty.map_of(STRING, STRING), ty.optional_of(STRING), FLOAT),
 )
+
+for _name in intrinsics.BINARY_BITS:
+    _primitive(f"bits_{_name}", f"bits.{_name}", INT, INT, INT)
+for _name in intrinsics.BIT_COUNTS:
+    _primitive(f"bits_{_name}", f"bits.{_name}", INT, INT)
+for _name in intrinsics.UNARY_MATH:
+    _primitive(f"float_{_name}", f"float.{_name}", FLOAT, FLOAT)
+for _name in intrinsics.BINARY_MATH:
+    _primitive(f"float_{_name}", f"float.{_name}", FLOAT, FLOAT, FLOAT)
+_primitive("float_of_text", "float.parse", ty.optional_of(FLOAT), STRING)
+_primitive("url_escaped", "url.escape", STRING, STRING, STRING)
+_primitive("decimal_value", "decimal.value", ty.optional_of(BIGRAT), STRING)
+_primitive("decimal_places", "decimal.places", INT, STRING)
+_primitive("decimal_text", "decimal.text", STRING, BIGRAT, INT)
+_primitive("date_parts", "date.parts", ty.list_of(INT), STRING)
+_primitive("date_text", "date.text", STRING, INT, INT, INT)
+_primitive("calendar_first_day", "calendar.first_day", INT, INT, INT)
+_primitive("calendar_year_of", "calendar.year_of", INT, INT)
+_primitive("calendar_month_of", "calendar.month_of", INT, INT, INT)
+_primitive("calendar_days_in_month", "calendar.days_in_month", INT, INT, INT)
+_primitive("float_fixed", "float.fixed", STRING, FLOAT, INT)
+_primitive("code_at", "string.code_at", INT, STRING, INT)
+_primitive("string_of_codes", "string.from_code_points", STRING, _BYTES)
+_primitive("bytes_of_string", "string.utf8", _BYTES, STRING)
+_primitive("string_of_bytes", "string.from_utf8", STRING, _BYTES)
+_primitive("console_line", "console.read_line", ty.optional_of(STRING))
+_primitive("console_write", "console.write", UNIT, STRING)
+_primitive("console_flush", "console.flush", UNIT)
+_primitive("file_kind", "file.kind", STRING, STRING, BOOL)
+_primitive("file_size", "file.size", INT, STRING)
+_primitive("file_list", "file.list", _STRINGS, STRING)
+_primitive("file_make_directories", "file.make_directories", UNIT, STRING)
+_primitive("file_remove", "file.remove", UNIT, STRING)
+_primitive("file_rename", "file.rename", UNIT, STRING, STRING)
+_primitive("file_read_bytes", "file.read_bytes", _BYTES, STRING)
+_primitive("file_write_bytes", "file.write_bytes", UNIT, STRING, _BYTES)
+_primitive("file_each_line", "file.each_line", UNIT, STRING, BOOL, ty.function_of([STRING], BOOL))
+_primitive("data_text", "data.text", STRING, STRING, ty.map_of(STRING, ANY), _VALUES)
+_primitive("process_run", "process.run", _STRINGS, _STRINGS, STRING)
+_primitive("random_bytes", "random.bytes", _BYTES, INT)
+_primitive("panic_of", "panic.attempt", _STRINGS, ty.function_of([], UNIT))
+
+
+def _in_place(op: str, result: Type, second: Type | None = None) -> None:
+    """Its first operand is a container, and its second by default an element or a key of that."""
+
+    @builtin(PLATFORM_PREFIX + op.replace(".", "_"), 2)
+    def rule(use: Use) -> ir.Expr:
+        container = use.operand(0)
+        if container.type is ANY:
+            # Only to check a generic function that nothing calls, or for a map that is an `any`.
+            container = use.typed(0, ty.map_of(ANY, ANY))
+        return use.at.op(op, result, container, use.typed(1, second or container.type.parts[0]))
+
+
+_in_place("list.push", UNIT)
+_in_place("list.truncate", UNIT, INT)
+_in_place("map.remove", BOOL)
+_in_place("set.remove", BOOL)

@@ -68,7 +68,7 @@ def plain(names: str, op: str, result: Type, *params: Type) -> None:
 
 def call_builtin(cx: Body, name: str, node: tree.Call, want: Type | None) -> ir.Expr | None:
     found = BUILTINS.get(name)
-    if found is None and cx.unit.options.is_standard:
+    if found is None and cx.origin.is_standard:
         found = BUILTINS.get(PLATFORM_PREFIX + name)
     if found is None:
         return None

@@ -18,8 +18,16 @@ _CHOICES = {
     "encoding": ("utf-8", "utf-16", "windows-1252"),
     "decimal": (".", ","),
 }
-_FILE_OPTIONS: dict[str, Type] = {"header": BOOL, "delimiter": STRING}
+_FILE_OPTIONS: dict[str, Type] = {"header": BOOL, "spreadsheet": BOOL, "delimiter": STRING}
 _FILE_OPTIONS |= dict.fromkeys(_CHOICES, STRING)
+# For `std/data`: a `text` in place of the file's, which may be one `whole` value and not rows; a
+# function to give `each` batch of values to; and a batch of `values` to make rows of.
+_STANDARD_OPTIONS = _FILE_OPTIONS | {
+    "text": STRING,
+    "whole": BOOL,
+    "each": ANY,
+    "values": ty.list_of(ANY),
+}
 _TABLE = ty.list_of(ty.list_of(STRING))
 
 
@@ -28,7 +36,8 @@ class _File:
 
     def __init__(self, cx: Body, node: tree.Load | tree.Save) -> None:
         self.path = typed(cx, node.path, STRING, "the path") if node.path else build.text("-")
-        self.options = checked_options(cx, written_options(cx, node.options), _FILE_OPTIONS)
+        known = _STANDARD_OPTIONS if cx.origin.is_standard else _FILE_OPTIONS
+        self.options = checked_options(cx, written_options(cx, node.options), known)
         for name, choices in _CHOICES.items():
             if name in self.options and _constant(self.options[name]) not in choices:
                 listed = ", ".join(f'"{each}"' for each in choices)
@@ -57,15 +66,20 @@ def load(cx: Body, node: tree.Load, want: Type | None) -> ir.Expr:
     if any(isinstance(part, ty.FunctionType | ty.HandleType) for part in types):
         raise cx.refuse(node.type, f"`{row}` holds what a file cannot", "load plain data")
     at, file = cx.at(node), _File(cx, node)
-    operands = file.operands(at, _needs(file.format, types))
-    values = at.declare("values", at.op("data.load", ty.list_of(ANY), *operands, _table(types)))
+    given, visit = file.options.pop("values", None), file.options.pop("each", None)
+    if given is None:
+        operands = [*file.operands(at, _needs(file.format, types)), _table(types)]
+        if visit:
+            return at.result(at.op("data.each", UNIT, *operands, visit))
+        given = at.op("data.load", ty.list_of(ANY), *operands)
+    values = at.declare("values", given)
     rows, index = at.new_list("rows", row), ir.Variable("index", INT)
 
     def value(position: ir.Expr, type_: Type) -> ir.Expr:
         found = at.element(values, position)
         return found if type_ is ANY else at.op("any.cast", type_, found)
 
-    if isinstance(row, ty.RecordType) and row.fields:
+    if isinstance(row, ty.RecordType) and _kind(row) == "record":
         width = len(row.fields)
 
         def field(number: int) -> ir.Expr:
@@ -84,29 +98,42 @@ def _needs(format_: str, types: list[Type]) -> set[str]:
     """Known at compile time, the format lets a program do without the others' readers."""
     # A cell holds a list, a map or a record as JSON.
     inner = (part for each in types for part in ty.contents(each))
-    nests = any(ty.contents(each) and type(each) is not ty.OptionalType for each in inner)
+    nests = any(_inner(each) and _kind(each) != "optional" for each in inner)
     needs = {"json"} if format_ in ("json", "jsonl", "") or (nests and format_ != "yaml") else set()
     needs |= {"yaml"} if format_ in ("yaml", "") else set()
     return needs | ({"bigint"} if ANY in types else set())
 
 
 def _table(types: list[Type]) -> ir.Expr:
-    numbers = {each: str(number) for number, each in enumerate(types)}
+    """A variant has a row too, as a record."""
+    variants = [v for each in types if isinstance(each, ty.UnionType) for v in each.variants]
+    described: list[Type | ty.Variant] = [*types, *variants]
+    numbers = {each: str(number) for number, each in enumerate(described)}
     rows: list[ir.Expr] = []
-    for each in types:
-        kind, inner = _kind(each), [("", part) for part in each.parts]
-        if isinstance(each, ty.RecordType):
-            inner = [(field.name, field.type) for field in each.fields]
-        cells = [kind, _title(each), *(cell for name, t in inner for cell in (name, numbers[t]))]
+    for each in described:
+        cells = (
+            ["record", each.name] if isinstance(each, ty.Variant) else [_kind(each), _title(each)]
+        )
+        cells += (cell for name, part in _inner(each) for cell in (name, numbers[part]))
         rows.append(ir.New(ty.list_of(STRING), [build.text(cell) for cell in cells]))
     return ir.New(_TABLE, rows)
 
 
+def _inner(whole: Type | ty.Variant) -> list[tuple[str, Type | ty.Variant]]:
+    if isinstance(whole, ty.UnionType):
+        return [(variant.name, variant) for variant in whole.variants]
+    if isinstance(whole, ty.Variant) or (
+        isinstance(whole, ty.RecordType) and _kind(whole) == "record"
+    ):
+        return [(field.name, field.type) for field in whole.fields]
+    return [("", part) for part in whole.parts]
+
+
 def _kind(type_: Type) -> str:
     if isinstance(type_, ty.RecordType):
-        return "record" if type_.fields else "other"
-    if isinstance(type_, ty.NamedType | ty.ForeignType):
-        return "other"
+        return ty.TEXTUAL_RECORDS.get(type_.key) or ("record" if type_.fields else "other")
+    if isinstance(type_, ty.UnionType | ty.ForeignType):
+        return "union" if isinstance(type_, ty.UnionType) else "other"
     return type_.key.partition("<")[0]
 
 

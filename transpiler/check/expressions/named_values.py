@@ -43,7 +43,7 @@ def _symbol_value(
             return records.make_variant(cx, symbol, [], node, want)
     elif symbol is not None and not isinstance(symbol, FunSymbol):
         raise cx.refuse(node, f"`{node.name}` is not a value", f"write `{node.name}.name`")
-    elif symbol is None and cx.unit.options.is_standard and node.name in _KINDS:
+    elif symbol is None and cx.origin.is_standard and node.name in _KINDS:
         return ir.Constant(_KINDS[node.name], ty.INT)
     return calls.function_value(cx, symbol, node, want)
 

@@ -54,6 +54,10 @@ class Importer:
         library = self.source.imports.get((origin.source.path, node.path))
         if library is None or library not in self.sections:
             raise refusal(origin, node, f"there is no library at `{node.path}`")
+        target = self.unit.options.target
+        if library == "mochi_std/errors" and not target.unwinds:
+            message = f"`{node.path}` is not available on {target.title}, which cannot unwind"
+            raise refusal(origin, node, message, "return a `Result` where a failure is expected")
         if node.alias is None:
             name = self.sections[library]["package"] or name
         known = scope.values.get(name)

@@ -6,7 +6,7 @@ from transpiler.check.model.lattice import GenericInstance
 from transpiler.ir import nodes as ir
 from transpiler.ir import types as ty
 from transpiler.ir.program import Function
-from transpiler.source import SourceFile
+from transpiler.source import SourceFile, is_standard
 from transpiler.syntax import tree
 
 TYPE_CHECKING = False
@@ -22,6 +22,7 @@ class Origin:
     """Where declarations were written. `template` is set for the text of an interface.
 
     Code keeps the `strict_int` of its own library, whichever library makes an instance of it.
+    The standard library never has it.
     """
 
     __slots__ = ("library", "source", "strict_int", "template")
@@ -35,8 +36,13 @@ class Origin:
     ) -> None:
         self.library = library
         self.source = source
-        self.strict_int = strict_int
+        self.strict_int = strict_int and not self.is_standard
         self.template = template
+
+    @property
+    def is_standard(self) -> bool:
+        """The standard library has more built-in names than a program."""
+        return is_standard(self.source.path)
 
 
 class Scope:

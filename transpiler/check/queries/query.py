@@ -33,7 +33,7 @@ def query(cx: Body, node: tree.Query, want: Type | None) -> ir.Expr:
     if aggregate is not None:
         return _aggregated(cx, aggregate, rows)
     at = cx.at(node)
-    recorded = cx.unit.options.target.records_queries and not cx.unit.options.is_standard
+    recorded = cx.unit.options.target.records_queries and not cx.origin.is_standard
     started = at.declare("started", at.op("query.start", INT)) if recorded else None
     results = at.new_list("results", rows.element)
     rows.drain(at, lambda value: [at.push(results, value)])

@@ -84,7 +84,7 @@ def resolve_result(unit: Unit, origin: Origin, scope: Scope, node: tree.Type | N
     if symbol:
         written = tree.Node(node.start, node.start + len(".".join(node.parts)))
         unit.used(symbol, origin, written, name)
-    if symbol is None and name == "Type" and unit.options.is_standard:
+    if symbol is None and name == "Type" and origin.is_standard:
         return ty.TYPE
     if symbol is None and name not in SCALARS and name not in _ARITIES:
         if name in unit.lost_names:

@@ -50,7 +50,6 @@ def _each_library(
                 options.tests and source is project.libraries[-1],
                 options.optimise,
                 options.java_classes,
-                options.is_standard,
             )
             try:
                 interfaces[source.name] = stage(source, imports, own_options)

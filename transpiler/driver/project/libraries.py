@@ -6,6 +6,8 @@ import os
 from collections.abc import Iterator, Sequence
 
 from transpiler.diagnostics import did_you_mean
+from transpiler.driver.project import standard_modules
+from transpiler.source import is_standard
 
 EXTENSION = ".mochi"
 TEST_ENDING = "_test.mochi"
@@ -15,14 +17,20 @@ class FoundLibrary:
     __slots__ = ("files", "imports", "package", "place")
 
     def __init__(self, place: str, files: list[str], package: str = "") -> None:
-        # The absolute path that it is named after.
+        # The absolute path that it is named after, or its file in the standard library.
         self.place = place
         self.files = files
         self.package = package
         # By importing file and the import's path. Those that are at fault are left out.
         self.imports: dict[tuple[str, str], FoundLibrary] = {}
 
+    @property
+    def is_standard(self) -> bool:
+        return is_standard(self.place)
+
     def name_under(self, root: str) -> str:
+        if self.is_standard:
+            return standard_modules.library_name(self.place)
         name = os.path.relpath(self.place, root)
         return (self.package or "root") if name == "." else name
 
@@ -85,6 +93,10 @@ class Resolver:
         return entry
 
     def _imports(self, library: FoundLibrary) -> Iterator[tuple[str, str, FoundLibrary]]:
+        if library.is_standard:
+            for path, file in standard_modules.imported_files(library.place).items():
+                yield library.place, path, self._library(file, [file])
+            return
         for file in library.files:
             for path in self.imports_of(file):
                 try:
@@ -105,6 +117,11 @@ class Resolver:
             if library := self._library_at(place):
                 return library
         advice = self._advice(path, directory, starts, is_relative)
+        if path.startswith(standard_modules.IMPORT_PREFIX):
+            modules = standard_modules.module_files()
+            if file := modules.get(path):
+                return self._library(file, [file])
+            advice = did_you_mean(path, modules) or f"the standard library has {', '.join(modules)}"
         raise BadImport(f"no Mochi file or package is at `{path}`", advice, places)
 
     def _advice(self, path: str, directory: str, starts: list[str], is_relative: bool) -> str:

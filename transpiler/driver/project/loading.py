@@ -11,6 +11,7 @@ from transpiler.driver.files import read_source
 from transpiler.driver.project.libraries import EXTENSION, BadImport, FoundLibrary, Resolver
 from transpiler.driver.project.library_names import distinct_names, inner_names
 from transpiler.driver.project.roots import SourceRoots
+from transpiler.driver.project.standard_modules import read_any_source
 from transpiler.inputs import LibrarySource
 from transpiler.source import SourceFile
 from transpiler.syntax import tree
@@ -76,9 +77,10 @@ class _Loader(Resolver):
         if self._errors:
             raise CompileError(self._errors)
         ordered = list(self.ordered)
-        files = list(dict.fromkeys(file for library in ordered for file in library.files))
+        own = [each for each in ordered if not each.is_standard]
+        files = list(dict.fromkeys(file for library in own for file in library.files))
         # A directory library needs a base above it, to have a name.
-        parents = [os.path.dirname(each.place) for each in ordered if not each.package]
+        parents = [os.path.dirname(each.place) for each in own if not each.package]
         base = self._roots.repository or os.path.commonpath(
             [*parents, *(self._roots.root_of(d) or d for d in map(os.path.dirname, files))]
         )
@@ -132,14 +134,19 @@ class _Loader(Resolver):
         return self._headers[file]
 
     def _wanted_name(self, library: FoundLibrary, base: str) -> str:
-        return library.name_under(self._roots.root_of(os.path.dirname(library.files[0])) or base)
+        directory = os.path.dirname(library.files[0])
+        root = None if library.is_standard else self._roots.root_of(directory)
+        return library.name_under(root or base)
 
     def _source(
         self, library: FoundLibrary, names: dict[FoundLibrary, str], inner: list[str]
     ) -> LibrarySource:
+        files = {
+            file: read_any_source(file) if library.is_standard else self._headers[file].source
+            for file in library.files
+        }
         imports = {
-            (self._headers[file].source.path, path): names[imported]
+            (files[file].path, path): names[imported]
             for (file, path), imported in library.imports.items()
         }
-        files = [self._headers[file].source for file in library.files]
-        return LibrarySource(names[library], files, imports, inner)
+        return LibrarySource(names[library], list(files.values()), imports, inner)

@@ -208,7 +208,20 @@ def _get_or(lowering: Expressions, node: ir.Intrinsic) -> tree.Expr:
     return tree.Conditional(test, present, lowering.value(absent))
 
 
+def _push(lowering: Expressions, node: ir.Intrinsic) -> tree.Expr:
+    items, value = lowering.values(node.operands)
+    return tree.Call(tree.Call(items, "withOneMore", []), "set", [tree.Atom("-1"), value])
+
+
+def _remove(lowering: Expressions, node: ir.Intrinsic) -> tree.Expr:
+    table, key = lowering.values(node.operands)
+    return tree.Call(table, "remove", [key])
+
+
 LOWERINGS: dict[str, Lowering] = {
+    "list.push": _push,
+    "map.remove": _remove,
+    "set.remove": _remove,
     "list.append": _reusing("append", "appended"),
     "list.concat": _reusing("concat", "concatenated"),
     "list.slice": _slice,

@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 from transpiler.ir import nodes as ir
 from transpiler.ir import types as ty
-from transpiler.ir.intrinsics import INTRINSICS, PANICS
+from transpiler.ir.intrinsics import BINARY_MATH, INTRINSICS, PANICS, UNARY_MATH
 from transpiler.jvm.emit import containers, growth, operators, tree
 from transpiler.jvm.emit.turns import needs_of, spelled_needs
 from transpiler.jvm.emit.types import bare, grows_in_place
@@ -69,6 +69,35 @@ _FUNCTIONS = {
     "json.events": "data.Parser.jsonEvents",
     "yaml.events": "data.Parser.yamlEvents",
     "http.exchange": "net.Http.exchange",
+    "bits.rotate_left": "Bits.rotateLeft",
+    "bits.count_ones": "Bits.countOnes",
+    "bits.leading_zeros": "Bits.leadingZeros",
+    "bits.trailing_zeros": "Bits.trailingZeros",
+    "bits.and": "Bits.and",
+    "bits.or": "Bits.or",
+    "bits.xor": "Bits.xor",
+    "bits.shift_left": "Bits.shiftLeft",
+    "bits.shift_right": "Bits.shiftRight",
+    "bits.shift_right_unsigned": "Bits.shiftRightUnsigned",
+    "float.log2": "Floats.log2",
+    "float.fixed": "Floats.fixed",
+    "string.code_at": "Strings.codeAt",
+    "string.from_code_points": "Strings.fromCodePoints",
+    "console.read_line": "Input.lineOrNull",
+    "console.write": "Console.printPart",
+    "console.flush": "Console.flush",
+    "file.kind": "Disk.kind",
+    "file.size": "Disk.size",
+    "file.list": "Disk.list",
+    "file.make_directories": "Disk.makeDirectories",
+    "file.remove": "Disk.remove",
+    "file.rename": "Disk.rename",
+    "file.read_bytes": "Disk.readBytes",
+    "file.write_bytes": "Disk.writeBytes",
+    "file.each_line": "FileLines.each",
+    "process.run": "Processes.run",
+    "random.bytes": "Entropy.bytes",
+    "panic.attempt": "Attempts.run",
     "exit": "Program.exit",
     "input": "Input.line",
     "now": "Clock.now",
@@ -98,6 +127,7 @@ _METHODS = {
     "string.slice": "slice",
     "string.character": "character",
     "list.fill": "fill",
+    "list.truncate": "truncate",
     "list.reserve": "reserve",
     "list.length": "length",
     "set.length": "length",
@@ -274,6 +304,7 @@ def _ask(lowering: Expressions, node: ir.Intrinsic) -> tree.Expr:
 LOWERINGS: dict[str, Lowering] = {
     **operators.LOWERINGS,
     **containers.LOWERINGS,
+    **{f"float.{name}": _math for name in (*UNARY_MATH, *BINARY_MATH)},
     **dict.fromkeys(_FUNCTIONS, _function),
     **{op: _standard for op, operation in INTRINSICS.items() if operation.standard},
     **dict.fromkeys(_METHODS, _method),

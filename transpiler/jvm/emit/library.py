@@ -20,6 +20,7 @@ from transpiler.jvm.emit.scope import Scope
 from transpiler.jvm.emit.statements import Statements
 from transpiler.jvm.emit.types import Classes, Types, is_shared
 from transpiler.jvm.emit.unit import Unit
+from transpiler.source import is_standard
 
 _FINAL_CLASS = "public final class"
 _INITIALIZED = "initialized$"
@@ -76,7 +77,8 @@ class LibraryWriter:
     def _code(self, part: Part) -> Types:
         comment = f"The code of {part.file or self.library.name}."
         unit = Unit(part.class_name, _FINAL_CLASS, comment)
-        unit.mochi_file = part.file
+        # Without Mochi lines, a panic in the standard library is reported at its caller's.
+        unit.mochi_file = "" if is_standard(part.file) else part.file
         types = Types(self.classes, unit)
         fields = [self.layout.place(variable)[1] for variable in part.globals]
         for name in ("args", *fields):
@@ -84,7 +86,7 @@ class LibraryWriter:
         for variable, name in zip(part.globals, fields, strict=True):
             modifiers = "public static" if variable.exported else "static"
             unit.members.append(tree.Field(modifiers, types.java(variable.type), name))
-        if part.template:
+        if part.template and unit.mochi_file:
             arguments = [java_string(part.class_name), java_string(":".join(part.template))]
             unit.members.append(
                 tree.Initializer([tree.Do(unit.call("Failures.classInstantiates", arguments))])

@@ -63,7 +63,7 @@ class RecordWriter:
             )
             if record.mutable and slots:
                 declaration.members.append(self._setter(slots))
-            names = self._names(record.name, -1, changes(record), slots)
+            names = self._names(record.run_time_name, -1, changes(record), slots)
             declaration.members += self._descriptor(declaration, names, slots)
         return slots
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 
+from transpiler.analysis.unused import unused_module_functions
 from transpiler.ir.program import Library
 from transpiler.rust.emit import roots
 from transpiler.rust.emit.large_programs import limit_attribute, recursion_limit
@@ -49,6 +50,9 @@ class RustOutput:
 
 def generate(libraries: Sequence[Library], options: RustOptions) -> RustOutput:
     """Each library comes after those that it imports, and the last is the program's own."""
+    unused = unused_module_functions(libraries)
+    for library in libraries:
+        library.functions = [each for each in library.functions if each not in unused]
     crate = Crate(libraries, with_tests=options.form == "test", is_called=options.form == "library")
     modules = [*crate.modules.values(), *([crate.structural] if crate.structural.declared else [])]
     entry = crate.modules[libraries[-1].name]

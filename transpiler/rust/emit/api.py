@@ -110,7 +110,9 @@ class _Api:
         after: list[rust.Node] = []
         for parameter, outer in zip(function.params, given, strict=True):
             type_, is_changed = parameter.type, self._mutations.may_change(parameter)
-            is_changed = is_changed and not isinstance(type_, types.SetType)
+            is_changed = is_changed and (
+                not isinstance(type_, types.SetType) or self._resizes(type_)
+            )
             receiver = "&mut self" if is_changed else "&self"
             declared.append(
                 receiver if outer == "self" else f"{outer}: {self._parameter(type_, is_changed)}"
@@ -120,7 +122,7 @@ class _Api:
             before.append(rust.Let(copy.text, self._root.spell(type_), to_mochi(source)))
             steps = len(after)
             if is_changed:
-                after.append(_copy_back(rust.Atom(outer), copy, type_))
+                after.append(_copy_back(rust.Atom(outer), copy, self._is_mutable_slice(type_)))
             elif self._mutations.is_handed_to_rust(parameter):
                 compared = rust.Unary("&", copy), rust.Unary("&", to_mochi(source))
                 label = rust.Atom(quote(parameter.name))
@@ -157,8 +159,15 @@ class _Api:
         returns = self.types.spell(result) if has_result else ""
         return rust.Function(f"pub fn {name}", parameters, returns, body, summary)
 
+    def _resizes(self, type: types.Type) -> bool:
+        return type.key in self._root.crate.survey.resized
+
+    def _is_mutable_slice(self, type: types.Type) -> bool:
+        """A list that may change its length is passed as a `Vec`."""
+        return isinstance(type, types.ListType) and not self._resizes(type)
+
     def _parameter(self, type: types.Type, is_changed: bool) -> str:
-        if isinstance(type, types.ListType) and is_changed:
+        if is_changed and self._is_mutable_slice(type):
             return f"&mut [{self.types.element(type, 'String')}]"
         if is_changed:
             return f"&mut {self.types.spell(type)}"
@@ -168,7 +177,7 @@ class _Api:
         return plain if type in _BY_VALUE or isinstance(type, types.OptionalType) else f"&{plain}"
 
 
-def _copy_back(target: rust.Expr, copy: rust.Expr, type: types.Type) -> rust.Node:
-    if isinstance(type, types.ListType):
+def _copy_back(target: rust.Expr, copy: rust.Expr, is_slice: bool) -> rust.Node:
+    if is_slice:
         return rust.Call("rt::copy_back", target, rust.Unary("&", copy))
     return rust.Binary(rust.Unary("*", target), "=", from_mochi(copy))

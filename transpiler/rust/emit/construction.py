@@ -30,7 +30,8 @@ def lower_new(lowering: Expressions, node: ir.New, inferred: bool) -> rust.Expr:
     if isinstance(node.type, types.RecordType):
         return _struct(lowering, node.type, module.crate.layouts.structs[node.type.key], node)
     if not node.operands:
-        return rust.Call(constructor(module, node.type, "new", inferred))
+        name = "empty" if isinstance(node.type, types.ListType) else "new"
+        return rust.Call(constructor(module, node.type, name, inferred))
     table = _table(node)
     if table is not None:
         items = rust.Unary("&", _entries(node, table))

@@ -21,9 +21,10 @@ def declare_type(type: NamedType, module: Module) -> list[rust.Item]:
 def _traits(type: NamedType, module: Module) -> str:
     """The constants of the runtime's `Record` or `Value` that hold for it."""
     structs = module.crate.layouts.structs
+    sets_change = bool(module.crate.survey.resized)
     found = {
         "CYCLIC": type.key in module.crate.survey.cyclic,
-        "CHANGES": can_change(type, lambda record: bool(structs[record.key].slots)),
+        "CHANGES": can_change(type, lambda record: bool(structs[record.key].slots), sets_change),
         "IS_AGENT": is_agent(type),
     }
     return "".join(f" {name}" for name, holds in found.items() if holds)

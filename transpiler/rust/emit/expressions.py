@@ -130,6 +130,8 @@ class Expressions:
             self.borrowed(argument) if is_reference(parameter) else self.owned(argument)
             for parameter, argument in zip(node.function.params, node.operands, strict=True)
         ]
+        if self.module.crate.takes_caller(node.function):
+            arguments.append(self.scope.site(node.line))
         return rust.Call(self.module.function_path(node.function), *arguments), OWNED
 
     def _call_value(self, node: ir.CallValue, inferred: bool) -> Lowered:

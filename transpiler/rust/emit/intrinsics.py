@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 from transpiler.ir import nodes as ir
 from transpiler.ir import types
-from transpiler.ir.intrinsics import INTRINSICS
+from transpiler.ir.intrinsics import BINARY_BITS, BINARY_MATH, BIT_COUNTS, INTRINSICS, UNARY_MATH
 from transpiler.rust.emit import operators
 from transpiler.rust.emit import tree as rust
 from transpiler.rust.emit.construction import constructor
@@ -16,6 +16,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from transpiler.rust.emit.expressions import Expressions
 
+_MATH_NAMES = {"expm1": "exp_m1", "log": "ln", "log1p": "ln_1p"}
 # A callee that starts with `.` is a method of the first operand, and one that starts with `::`
 # belongs to the result's type. Then comes a letter for each operand: `o` owned, `b` borrowed,
 # `s` as `&str`, `r` as a receiver, `p` as a receiver that may stay in its place. `@` is the site.
@@ -48,6 +49,10 @@ _CALLS = {
     "list.get": ".get po@",
     "list.set": ".set poo@",
     "list.append": ".append oo",
+    "list.push": ".lengthen ro",
+    "list.truncate": ".shorten ro",
+    "map.remove": ".remove rb",
+    "set.remove": ".remove rb",
     "list.fill": ".fill ooo",
     "list.reserve": ".reserve oo",
     "list.concat": ".concat ob",
@@ -102,6 +107,27 @@ _CALLS = {
     "json.events": "rt::platform::json_events s",
     "yaml.events": "rt::platform::yaml_events s",
     "http.exchange": "rt::platform::exchange ssbbo",
+    **{f"bits.{name}": f"rt::bits::{name} oo" for name in BINARY_BITS},
+    **{f"bits.{name}": f"rt::bits::{name} o" for name in BIT_COUNTS},
+    **{f"float.{name}": f"f64::{_MATH_NAMES.get(name, name)} o" for name in UNARY_MATH},
+    **{f"float.{name}": f"f64::{name} oo" for name in BINARY_MATH},
+    "float.fixed": "Str::fixed oo",
+    "string.code_at": ".code_at ro",
+    "string.from_code_points": "Str::from_code_points b",
+    "console.read_line": "rt::platform::read_line @",
+    "console.write": "rt::platform::write_part s",
+    "console.flush": "rt::platform::flush",
+    "file.kind": "rt::platform::kind so",
+    **{
+        f"file.{name}": f"rt::platform::{name} s@"
+        for name in ("size", "list", "make_directories", "remove", "read_bytes")
+    },
+    "file.rename": "rt::platform::rename ss@",
+    "file.write_bytes": "rt::platform::write_bytes sb@",
+    "file.each_line": "rt::platform::each_line soo@",
+    "process.run": "rt::platform::run_process bs@",
+    "random.bytes": "rt::platform::random_bytes o@",
+    "panic.attempt": "rt::platform::attempt_call o",
     "test.fail": "rt::fail s@",
     "exit": "rt::exit o@",
     "input": "rt::input",

@@ -83,7 +83,7 @@ class Layouts:
             if words <= (_MOST_WORDS_WITH_COUNTS if counted else _MOST_WORDS):
                 form = PLAIN
                 self._sizes[record.key] = words, counted
-        self.structs[record.key] = Struct(record.name, record.fields, slots, form, cycle)
+        self.structs[record.key] = Struct(record.run_time_name, record.fields, slots, form, cycle)
 
     def _lay_out_union(self, union: UnionType, cycle: set[str]) -> None:
         # The nodes of a tree hold several values of the union, so there its size matters most.

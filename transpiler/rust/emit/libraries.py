@@ -52,6 +52,7 @@ def _function(module: Module, name: str, function: Function) -> rust.Item:
         f"{pattern}: {'&' if is_reference(parameter) else ''}{module.spell(parameter.type)}"
         for pattern, parameter in zip(patterns, function.params, strict=True)
     ]
+    parameters += [f"{scope.caller}: Site"] if scope.caller else []
     origin = f"// {comment_text(function.file)}:{scope.first_line + function.line}"
     result = module.spell_result(function.result)
     return rust.Function(f"pub fn {name}", parameters, result, body, origin)

@@ -67,6 +67,8 @@ class Crate:
         self.features: set[str] = set()
         if self.survey.types.keys() & {types.BIGINT.key, types.BIGRAT.key}:
             self.features.add("bigint")
+        if self.survey.resized:
+            self.features.add("resizing")
         # An executable has a thread with a deep stack. A library has only its caller's.
         if self.survey.has_tasks or (is_called and self._can_recurse()):
             self.features.add("stacks")
@@ -93,6 +95,10 @@ class Crate:
             or any(struct.form == RECURSIVE for struct in (*layouts.structs.values(), *payloads))
             or any(types.ANY in types.contents(type_) for type_ in survey.types.values())
         )
+
+    def takes_caller(self, function: Function) -> bool:
+        """A standard module's function is given the site of its call, last, to panic at."""
+        return not self.is_standard and symbol_of(function) in self.survey.standard_functions
 
     def home(self, type: NamedType) -> Module:
         return self.structural if type.structural else self.modules[type.library]

@@ -6,13 +6,22 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterable, Set
 
 from transpiler.ir import nodes as ir
-from transpiler.ir.intrinsics import INTRINSICS
+from transpiler.ir.intrinsics import INTRINSICS, RESIZING
 from transpiler.ir.program import Function
-from transpiler.ir.types import ANY, FunctionType, ListType, MapType, RecordType, Type, reachable
+from transpiler.ir.types import (
+    ANY,
+    FunctionType,
+    ListType,
+    MapType,
+    RecordType,
+    SetType,
+    Type,
+    reachable,
+)
 from transpiler.ir.walk import walk
 from transpiler.rust.emit.survey import symbol_of
 
-_WRITES = ("list.set", "map.set", "any.set")
+_WRITES = ("list.set", "map.set", "any.set", *RESIZING)
 _SENDS = ("chan.send", "stream.emit")
 # The arguments of the functions that are called through `any`.
 _DYNAMIC = "dynamic"
@@ -141,7 +150,7 @@ class Mutations:
 
 
 def _changeable(roots: Iterable[Type]) -> set[str]:
-    kinds = (ListType, MapType, RecordType)
+    kinds = (ListType, MapType, RecordType, SetType)
     return {part.key for part in reachable(roots) if isinstance(part, kinds) or part is ANY}
 
 

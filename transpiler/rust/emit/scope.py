@@ -29,7 +29,16 @@ class Binding:
 class Scope:
     """Serves a function and the closures inside it."""
 
-    __slots__ = ("bindings", "depth", "first_line", "loans", "module", "names", "site_function")
+    __slots__ = (
+        "bindings",
+        "caller",
+        "depth",
+        "first_line",
+        "loans",
+        "module",
+        "names",
+        "site_function",
+    )
 
     def __init__(self, module: Module, function: Function) -> None:
         self.module = module
@@ -43,8 +52,11 @@ class Scope:
         if function.template is not None:
             library, key = function.template
             self.first_line = module.crate.modules[library].library.template_lines[key]
+        self.caller = self.names.claim("caller") if module.crate.takes_caller(function) else ""
 
     def site(self, line: int) -> rust.Expr:
+        if self.caller:
+            return rust.Atom(self.caller)
         return rust.Call(self.site_function, rust.Atom(str(self.first_line + line)))
 
     def bind(self, variable: ir.Variable, kind: int, starts_absent: bool = False) -> Binding:

@@ -10,9 +10,11 @@ from collections.abc import Iterable, Sequence
 from transpiler.analysis.cycles import components
 from transpiler.analysis.reference_cycles import Holdings
 from transpiler.ir import nodes as ir
+from transpiler.ir.intrinsics import RESIZING
 from transpiler.ir.program import Function, Library
 from transpiler.ir.types import NamedType, RecordType, Type, contents
 from transpiler.ir.walk import walk
+from transpiler.source import is_standard
 
 Symbol = tuple[str, str]
 
@@ -38,6 +40,8 @@ class Survey:
         "has_tasks",
         "operations",
         "recursive_functions",
+        "resized",
+        "standard_functions",
         "types",
     )
 
@@ -49,8 +53,16 @@ class Survey:
         # The key of a record, and the name of a field.
         self.assigned_fields: set[tuple[str, str]] = set()
         self.operations: set[str] = set()
+        # The keys of the list and set types whose size is changed in place.
+        self.resized: set[str] = set()
         self.catches = with_tests
         self.calls_values = self.has_tasks = False
+        self.standard_functions = {
+            symbol_of(function)
+            for library in libraries
+            for function in library.functions
+            if is_standard(function.file) and function not in library.top_level
+        }
         self._holdings = Holdings()
 
         used: dict[Type, None] = dict.fromkeys(self.types.values())
@@ -87,6 +99,9 @@ class Survey:
             if type(node) is ir.Intrinsic:
                 self.operations.add(node.op)
                 self.has_tasks |= _starts_tasks(node)
+                self.catches |= node.op == "panic.attempt"
+                if node.op in RESIZING and node.op != "map.remove":
+                    self.resized.add(node.operands[0].type.key)
                 self.calls_values |= node.op in ("any.call", "mailbox.send", "mailbox.call")
                 if node.op in ("any.box", "any.cast"):
                     dynamic += (node.type, node.operands[0].type)

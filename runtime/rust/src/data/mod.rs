@@ -58,10 +58,12 @@ use self::without_feature as read_yaml;
 #[cfg(feature = "yaml")]
 use self::yaml_reader::read as read_yaml;
 
+/// `json.events` in the compiler's `ir/intrinsics.py`.
 pub fn json_events(text: &str) -> List<Any> {
     Events::of(text, read_json)
 }
 
+/// As [`json_events`].
 pub fn yaml_events(text: &str) -> List<Any> {
     Events::of(text, read_yaml)
 }

@@ -40,7 +40,7 @@ impl<T: Value, L: Borrow<List<T>>> Iterator for Iter<T, L> {
     #[inline]
     fn next(&mut self) -> Option<T> {
         let list = self.list.borrow();
-        if self.next >= list.len {
+        if self.next >= list.len() {
             return None;
         }
         self.next += 1;
@@ -49,7 +49,7 @@ impl<T: Value, L: Borrow<List<T>>> Iterator for Iter<T, L> {
 
     #[inline]
     fn size_hint(&self) -> (usize, Option<usize>) {
-        let left = self.list.borrow().len - self.next;
+        let left = self.list.borrow().len().saturating_sub(self.next);
         (left, Some(left))
     }
 }
@@ -89,7 +89,7 @@ impl<T, const N: usize> From<[T; N]> for List<T> {
         // SAFETY: there is room for the items, which are moved and then forgotten.
         unsafe { list.pointer(0).copy_from_nonoverlapping(&raw const items as *const T, N) };
         mem::forget(items);
-        list.len = N;
+        list.set_len(N);
         list
     }
 }

@@ -40,7 +40,7 @@ impl<T: Value> Lend for List<T> {
 impl<T: Value> List<T> {
     /// `present` makes a value of the lent type from the old list.
     pub(crate) fn pledge_as(&self, present: fn(Self) -> Box<dyn Any>) -> Box<dyn Pledge> {
-        let (list, patience) = (Some(self.clone()), self.len + LEAST_CHANGES);
+        let (list, patience) = (Some(self.clone()), self.len() + LEAST_CHANGES);
         Box::new(Journal { list, changes: Vec::new(), patience, present })
     }
 }
@@ -88,9 +88,9 @@ impl<T: Value> Pledge for Journal<T> {
     fn release(&mut self, kept: Range<usize>) {
         let Some(list) = self.list.take() else { return };
         // Undoing an earlier resizing drops what is only added here.
-        if self.changes.is_empty() || kept.len() < list.len {
+        if self.changes.is_empty() || kept.len() < list.len() {
             let front = list.copy(0, kept.start, kept.start);
-            let back = list.copy(kept.end, list.len, list.len - kept.end);
+            let back = list.copy(kept.end, list.len(), list.len() - kept.end);
             self.changes.push(Change::Resized { front, kept: kept.len(), back });
         }
     }
@@ -103,7 +103,7 @@ impl<T: Value> Pledge for Journal<T> {
     fn before_write(&mut self, address: usize) {
         let position = address.wrapping_sub(self.address()) / size_of::<T>().max(1);
         match &self.list {
-            Some(list) if position < list.len && !self.changes.is_empty() => {
+            Some(list) if position < list.len() && !self.changes.is_empty() => {
                 self.changes.push(Change::Wrote(position, list.item(position)));
                 self.count_change();
             }

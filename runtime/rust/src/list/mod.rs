@@ -2,7 +2,10 @@
 
 mod convert;
 mod journal;
+#[cfg(feature = "resizing")]
+mod resizing;
 pub(crate) mod sort;
+#[cfg_attr(feature = "resizing", allow(dead_code))]
 mod storage;
 
 use core::cmp::Ordering;
@@ -12,6 +15,9 @@ use core::ops::Range;
 use core::ptr;
 
 pub use self::convert::Iter;
+#[cfg(feature = "resizing")]
+use self::resizing::Storage;
+#[cfg(not(feature = "resizing"))]
 use self::storage::Storage;
 use crate::any::{exact, Any, Description, Kind, Sequence, View};
 use crate::cycles::Tracer;
@@ -25,7 +31,8 @@ use crate::{index, loan};
 /// A Mochi `list<T>`. A clone is another name for the same elements.
 ///
 /// A list that has a second owner never changes its length or moves. So each handle carries the
-/// length itself, where the optimiser can see that assigning an element leaves it alone.
+/// length itself, where the optimiser can see that assigning an element leaves it alone. With the
+/// feature `resizing`, the owners share the length too, at the price of one more load.
 ///
 /// ```
 /// use mochi_runtime::{List, Site};
@@ -38,6 +45,7 @@ use crate::{index, loan};
 /// ```
 pub struct List<T> {
     storage: Storage,
+    #[cfg(not(feature = "resizing"))]
     len: usize,
     // Invariant in `T`, like every shared cell.
     elements: PhantomData<*mut T>,
@@ -48,12 +56,28 @@ impl<T> List<T> {
     #[inline]
     pub const fn new() -> Self {
         const { assert!(align_of::<T>() <= storage::ALIGNMENT) };
-        Self::over(Storage::NONE, 0)
+        Self::NONE
+    }
+
+    const NONE: Self = Self {
+        storage: Storage::NONE,
+        #[cfg(not(feature = "resizing"))]
+        len: 0,
+        elements: PhantomData,
+    };
+
+    /// Mochi's `[]`. Unlike that of [`new`](Self::new), it can be resized in place.
+    #[inline]
+    pub fn empty() -> Self {
+        Self::with_capacity(0)
     }
 
     #[inline(always)]
-    const fn over(storage: Storage, len: usize) -> Self {
-        Self { storage, len, elements: PhantomData }
+    fn over(storage: Storage, len: usize) -> Self {
+        let mut list = Self::NONE;
+        list.storage = storage;
+        list.set_len(len);
+        list
     }
 
     /// An empty list with room for `capacity` elements.
@@ -65,22 +89,29 @@ impl<T> List<T> {
 
     /// The number of elements.
     #[inline(always)]
+    #[cfg(not(feature = "resizing"))]
     pub fn len(&self) -> usize {
         self.len
+    }
+
+    #[inline(always)]
+    #[cfg(not(feature = "resizing"))]
+    fn set_len(&mut self, len: usize) {
+        self.len = len;
     }
 
     /// Whether there are no elements.
     #[inline]
     pub fn is_empty(&self) -> bool {
-        self.len == 0
+        self.len() == 0
     }
 
     /// Mochi's `len`.
     #[inline(always)]
     pub fn length(&self) -> i64 {
         // SAFETY: no storage holds more.
-        unsafe { core::hint::assert_unchecked(self.len <= u32::MAX as usize) };
-        self.len as i64
+        unsafe { core::hint::assert_unchecked(self.len() <= u32::MAX as usize) };
+        self.len() as i64
     }
 
     #[inline(always)]
@@ -97,7 +128,7 @@ impl<T> List<T> {
     /// Appends if that takes no new storage, and otherwise gives the value back.
     #[inline]
     pub(crate) fn try_push(&mut self, value: T) -> Result<(), T> {
-        if !self.storage.can_hold(self.len + 1) {
+        if !self.storage.can_hold(self.len() + 1) {
             return Err(value);
         }
         // SAFETY: it has one owner, and room.
@@ -108,10 +139,10 @@ impl<T> List<T> {
     /// Cuts the list short if that takes no copy and drops nothing, and tells whether it did.
     #[inline]
     pub(crate) fn try_truncate(&mut self, end: i64) -> bool {
-        let is_plain = !mem::needs_drop::<T>() && (end as u64) < self.len as u64;
+        let is_plain = !mem::needs_drop::<T>() && (end as u64) < self.len() as u64;
         let is_done = is_plain && self.storage.is_unique();
         if is_done {
-            self.len = end as usize;
+            self.set_len(end as usize);
         }
         is_done
     }
@@ -121,8 +152,8 @@ impl<T> List<T> {
     #[inline]
     unsafe fn push(&mut self, value: T) {
         // SAFETY: as required above.
-        unsafe { self.pointer(self.len).write(value) };
-        self.len += 1;
+        unsafe { self.pointer(self.len()).write(value) };
+        self.set_len(self.len() + 1);
     }
 
     /// The storage, with the duty to drop its elements.
@@ -168,7 +199,7 @@ impl<T: Value> List<T> {
 
     #[inline]
     pub(crate) fn item(&self, position: usize) -> T {
-        assert!(position < self.len);
+        assert!(position < self.len());
         Item(self.pointer(position), PhantomData).read()
     }
 
@@ -185,7 +216,7 @@ impl<T: Value> List<T> {
     #[cold]
     #[inline(never)]
     fn append_elsewhere(self, value: T) -> Self {
-        let released = self.release(0..self.len);
+        let released = self.release(0..self.len());
         released.resume(self.with_room(1).append(value))
     }
 
@@ -196,7 +227,7 @@ impl<T: Value> List<T> {
             return self;
         }
         let count = usize::try_from(count).unwrap_or_else(|_| out_of_memory());
-        let released = self.release(0..self.len);
+        let released = self.release(0..self.len());
         let mut list = self.with_room(count);
         for _ in 0..count {
             // SAFETY: room has just been made.
@@ -212,7 +243,8 @@ impl<T: Value> List<T> {
         // A loop that is to run longer may be waiting for a panic or an exit.
         const MOST: i64 = 1 << 24;
         // A shared list stays shared until the first append: a change made before it is seen by all.
-        if count > 1 && (self.len == 0 || self.storage.is_unique()) {
+        if count > 1 && (self.storage.is_unique() || self.is_empty() && !cfg!(feature = "resizing"))
+        {
             self.with_room(count.min(MOST) as usize)
         } else {
             self
@@ -223,20 +255,20 @@ impl<T: Value> List<T> {
     #[inline]
     #[must_use]
     pub fn concat(mut self, other: &Self) -> Self {
-        if !self.storage.can_hold(self.len.saturating_add(other.len)) {
+        if !self.storage.can_hold(self.len().saturating_add(other.len())) {
             return self.concat_elsewhere(other);
         }
         // SAFETY: it has one owner, and room.
-        unsafe { self.push_clones(other, 0, other.len) };
+        unsafe { self.push_clones(other, 0, other.len()) };
         self
     }
 
     #[inline(never)]
     fn concat_elsewhere(self, other: &Self) -> Self {
-        let released = self.release(0..self.len);
-        let mut list = self.with_room(other.len);
+        let released = self.release(0..self.len());
+        let mut list = self.with_room(other.len());
         // SAFETY: room has just been made.
-        unsafe { list.push_clones(other, 0, other.len) };
+        unsafe { list.push_clones(other, 0, other.len()) };
         released.resume(list)
     }
 
@@ -249,7 +281,7 @@ impl<T: Value> List<T> {
         }
         let (start, end) = index::range(start, end, self.length());
         let (first, past) = (self.pointer(0), self.pointer(end));
-        let (after, storage) = (self.len - end, self.into_storage());
+        let (after, storage) = (self.len() - end, self.into_storage());
         // SAFETY: the range is within the list, which has no other owner.
         unsafe {
             ptr::slice_from_raw_parts_mut(past, after).drop_in_place();
@@ -266,7 +298,7 @@ impl<T: Value> List<T> {
     fn slice_of_shared(self, start: i64, end: i64) -> Self {
         let (from, to) = index::range(start, end, self.length());
         // A loan has to remember what is cut off, so it is cheaper to copy a small part.
-        if to - from < self.len / 2 {
+        if to - from < self.len() / 2 {
             return self.slice(start, end);
         }
         let released = self.release(from..to);
@@ -291,7 +323,7 @@ impl<T: Value> List<T> {
     /// Where `value` first occurs, or -1.
     pub fn find(&self, value: &T) -> i64 {
         let mut position = 0;
-        while position < self.len {
+        while position < self.len() {
             if self.item(position) == *value {
                 return position as i64;
             }
@@ -310,7 +342,7 @@ impl<T: Value> List<T> {
     fn edit(self, change: impl FnOnce(&mut [T])) -> Self {
         let list = self.with_room(0);
         // SAFETY: `list` is the only way to these elements, and `change` cannot reach it.
-        change(unsafe { core::slice::from_raw_parts_mut(list.pointer(0), list.len) });
+        change(unsafe { core::slice::from_raw_parts_mut(list.pointer(0), list.len()) });
         list
     }
 
@@ -318,7 +350,7 @@ impl<T: Value> List<T> {
     #[inline]
     fn with_room(self, extra: usize) -> Self {
         // Where a `usize` has 32 bits, the sum could wrap. No storage is that large.
-        let needed = self.len.saturating_add(extra);
+        let needed = self.len().saturating_add(extra);
         if self.storage.can_hold(needed) {
             self
         } else {
@@ -329,7 +361,7 @@ impl<T: Value> List<T> {
     #[cold]
     #[inline]
     fn relocate(self, needed: usize) -> Self {
-        let len = self.len;
+        let len = self.len();
         if !self.storage.is_unique() {
             return self.copy(0, len, if (len, needed) == (0, 1) { 4 } else { needed });
         }
@@ -350,8 +382,9 @@ impl<T: Value> List<T> {
         // SAFETY: as required above. A `Value` that needs no drop is cloned by copying it.
         unsafe {
             if !mem::needs_drop::<T>() {
-                self.pointer(self.len).copy_from_nonoverlapping(source.pointer(start), end - start);
-                self.len += end - start;
+                self.pointer(self.len())
+                    .copy_from_nonoverlapping(source.pointer(start), end - start);
+                self.set_len(self.len() + (end - start));
                 return;
             }
             while start < end {
@@ -378,7 +411,7 @@ unsafe impl<T: Value> Place for Item<'_, T> {
 impl<T> Clone for List<T> {
     #[inline]
     fn clone(&self) -> Self {
-        Self::over(self.storage.share(), self.len)
+        Self::over(self.storage.share(), self.len())
     }
 }
 
@@ -388,7 +421,7 @@ impl<T> Drop for List<T> {
         // SAFETY: this is not used again.
         if let Some(storage) = unsafe { self.storage.relinquish() } {
             crate::unusual();
-            Self::free(storage, self.len);
+            Self::free(storage, self.len());
         }
     }
 }
@@ -402,14 +435,14 @@ impl<T> Default for List<T> {
 
 impl<T: Value> PartialEq for List<T> {
     fn eq(&self, other: &Self) -> bool {
-        if self.len != other.len {
+        if self.len() != other.len() {
             return false;
         }
         let mut position = 0;
-        while position < self.len && self.item(position) == other.item(position) {
+        while position < self.len() && self.item(position) == other.item(position) {
             position += 1;
         }
-        position == self.len
+        position == self.len()
     }
 }
 
@@ -423,18 +456,18 @@ unsafe impl<T: Value> Value for List<T> {
     const CHANGES: bool = true;
 
     fn compare(&self, other: &Self) -> Ordering {
-        for position in 0..self.len.min(other.len) {
+        for position in 0..self.len().min(other.len()) {
             let order = self.item(position).compare(&other.item(position));
             if order.is_ne() {
                 return order;
             }
         }
-        self.len.cmp(&other.len)
+        self.len().cmp(&other.len())
     }
 
     fn hash_code(&self) -> u64 {
-        let mut hash = self.len as u64;
-        for position in 0..self.len {
+        let mut hash = self.len() as u64;
+        for position in 0..self.len() {
             hash = mix(hash, self.item(position).hash_code());
         }
         hash
@@ -444,7 +477,7 @@ unsafe impl<T: Value> Value for List<T> {
         if T::CHANGES {
             return snapshot_by_rule(self);
         }
-        self.copy(0, self.len, self.len)
+        self.copy(0, self.len(), self.len())
     }
 
     fn view(&self) -> View<'_> {
@@ -467,7 +500,7 @@ unsafe impl<T: Value> Value for List<T> {
 unsafe impl<T: Value> Referent for List<T> {
     fn trace_inside<'a>(&'a self, tracer: &mut Tracer<'a>) {
         // SAFETY: nothing is written while a tracer runs.
-        tracer.each(unsafe { core::slice::from_raw_parts(self.pointer(0), self.len) });
+        tracer.each(unsafe { core::slice::from_raw_parts(self.pointer(0), self.len()) });
     }
 }
 

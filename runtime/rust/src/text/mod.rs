@@ -218,6 +218,15 @@ impl Str {
         }
     }
 
+    /// The code point at an index that is in range.
+    #[inline]
+    pub fn code_at(&self, index: i64) -> i64 {
+        match self.ascii_at(index) {
+            Some(byte) => byte.into(),
+            None => self.get(index, Site::UNKNOWN).chars().next().map_or(0, |it| it as i64),
+        }
+    }
+
     /// `string[index:index + 1]`.
     #[inline]
     #[must_use]

@@ -16,12 +16,19 @@ impl Str {
         number.unwrap_or_else(|_| Any::Str(self.clone()).refuse::<i64>(site))
     }
 
-    pub(crate) fn read_int(&self, base: i64) -> Option<i64> {
+    #[doc(hidden)]
+    pub fn read_int(&self, base: i64) -> Option<i64> {
         i64::from_str_radix(self, base as u32).ok()
     }
 
-    pub(crate) fn read_float(&self) -> f64 {
+    #[doc(hidden)]
+    pub fn read_float(&self) -> f64 {
         self.parse().unwrap_or(f64::NAN)
+    }
+
+    #[doc(hidden)]
+    pub fn fixed(float: f64, places: i64) -> Self {
+        format!("{float:.*}", places as usize).into()
     }
 
     pub(crate) fn digits(float: f64) -> Self {

@@ -82,6 +82,11 @@ impl Str {
         Self::from(&*String::from_utf8_lossy(&narrow))
     }
 
+    /// What is no character is left out.
+    pub fn from_code_points(points: &List<i64>) -> Self {
+        points.iter().filter_map(|point| char::from_u32(point as u32)).collect::<String>().into()
+    }
+
     /// Each code point as a string.
     #[inline]
     pub fn code_points(&self) -> CodePoints {

@@ -43,6 +43,18 @@ public final class Console {
     }
   }
 
+  public static void printPart(Str text) {
+    LOCK.lock();
+    try {
+      encode(text);
+      if (out == null) {
+        drain();
+      }
+    } finally {
+      LOCK.unlock();
+    }
+  }
+
   public static void print(long value) {
     print(Str.of(value));
   }

@@ -32,6 +32,12 @@ public final class Failures {
     return (frames.isEmpty() ? "" : place(frames.get(0)) + ": ") + describe(failure);
   }
 
+  /** A file, a colon and a line, which is 0 if it is not known. */
+  static String placeOf(Throwable failure) {
+    List<StackTraceElement> frames = frames(failure);
+    return frames.isEmpty() ? ":0" : place(frames.get(0));
+  }
+
   /** The summary, then the calls that led there. */
   static String report(Throwable failure) {
     StringBuilder report = new StringBuilder(summary(failure));

@@ -1,5 +1,8 @@
 package dev.mochi.runtime;
 
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+
 /** Rounding, ordering, reading and writing floats. */
 public final class Floats {
   private Floats() {}
@@ -14,6 +17,24 @@ public final class Floats {
   /** IEEE 754's {@code pow}, which unlike Java's gives 1 for these. */
   public static double pow(double base, double exponent) {
     return base == 1 || base == -1 && Double.isInfinite(exponent) ? 1 : Math.pow(base, exponent);
+  }
+
+  /** The exponent is taken apart, so that a power of two is exact. */
+  public static double log2(double value) {
+    if (!(value > 0) || Double.isInfinite(value)) {
+      return Math.log(value);
+    }
+    if (value < Double.MIN_NORMAL) {
+      return log2(value * 0x1p64) - 64;
+    }
+    int exponent = Math.getExponent(value);
+    exponent += Math.scalb(value, -exponent) > 1.5 ? 1 : 0;
+    return Math.fma(Math.log(Math.scalb(value, -exponent)), 1.4426950408889634, exponent);
+  }
+
+  public static Str fixed(double value, long places) {
+    BigDecimal exact = new BigDecimal(value);
+    return Str.of(exact.setScale((int) places, RoundingMode.HALF_EVEN).toPlainString());
   }
 
   public static int compare(double left, double right) {

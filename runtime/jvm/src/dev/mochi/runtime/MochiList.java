@@ -207,6 +207,25 @@ public abstract class MochiList<L extends MochiList<L>> extends Container {
     }
   }
 
+  /** In place, for each holder to see. The new element is yet to be assigned. */
+  public final L withOneMore() {
+    if (backing != PRIVATE || !tail || offset + size == capacity()) {
+      makeRoom(size + 1L);
+    }
+    size++;
+    return self();
+  }
+
+  /** In place, for each holder to see. */
+  public final void truncate(long length) {
+    if (backing == PRIVATE) {
+      release((int) length, size);
+    } else if (length < size) {
+      tail = false;
+    }
+    size = (int) length;
+  }
+
   public final L concat(L other) {
     return join(other, true);
   }

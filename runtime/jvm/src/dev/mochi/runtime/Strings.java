@@ -167,11 +167,35 @@ public final class Strings {
   }
 
   public static Str fromUtf8(LongList bytes) {
+    return Str.of(new String(narrow(bytes), StandardCharsets.UTF_8));
+  }
+
+  public static long codeAt(Str text, long index) {
+    return text.at((int) index);
+  }
+
+  public static Str fromCodePoints(LongList points) {
+    StringBuilder text = new StringBuilder(points.size());
+    for (int i = 0; i < points.size(); i++) {
+      text.appendCodePoint((int) points.at(i));
+    }
+    return Str.of(text.toString());
+  }
+
+  static byte[] narrow(LongList bytes) {
     byte[] narrow = new byte[bytes.size()];
     for (int i = 0; i < narrow.length; i++) {
       narrow[i] = (byte) bytes.at(i);
     }
-    return Str.of(new String(narrow, StandardCharsets.UTF_8));
+    return narrow;
+  }
+
+  static RefList<Str> listOf(Object... texts) {
+    Object[] items = new Object[texts.length];
+    for (int i = 0; i < items.length; i++) {
+      items[i] = Str.of(texts[i].toString());
+    }
+    return RefList.of(Type.STRING, items);
   }
 
   static LongList unsigned(byte[] bytes) {

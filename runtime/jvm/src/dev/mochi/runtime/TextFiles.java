@@ -6,10 +6,13 @@ import java.nio.charset.CharacterCodingException;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.AccessDeniedException;
+import java.nio.file.DirectoryNotEmptyException;
+import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.NoSuchFileException;
+import java.nio.file.NotDirectoryException;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 
@@ -21,12 +24,16 @@ public final class TextFiles {
     RefList<Str> read = readAs(path, StandardCharsets.UTF_8, false);
     String problem = read.at(1).toString();
     if (problem.equals("undecodable")) {
-      String advice = ": this is not UTF-8 text; save it as UTF-8";
-      throw new Panic(Panic.GENERAL, path + ", line " + read.at(2) + advice);
+      throw undecodable(path, read.at(2));
     } else if (!problem.isEmpty()) {
       throw new Panic(Panic.GENERAL, read.at(2).toString());
     }
     return read.at(0);
+  }
+
+  static Panic undecodable(Str path, Object line) {
+    String advice = ": this is not UTF-8 text; save it as UTF-8";
+    return new Panic(Panic.GENERAL, path + ", line " + line + advice);
   }
 
   public static RefList<Str> lines(Str path) {
@@ -83,7 +90,7 @@ public final class TextFiles {
     };
   }
 
-  private static void replace(Str path, byte[] bytes) {
+  static void replace(Str path, byte[] bytes) {
     try {
       Replacement.write(Path.of(path.toString()), bytes);
     } catch (IOException | InvalidPathException e) {
@@ -94,7 +101,7 @@ public final class TextFiles {
   private static RefList<Str> readAs(Str path, Charset charset, boolean isStandardInput) {
     ByteBuffer input;
     try {
-      byte[] bytes = isStandardInput ? Input.rest() : Files.readAllBytes(Path.of(path.toString()));
+      byte[] bytes = isStandardInput ? Input.unread() : Files.readAllBytes(Path.of(path.toString()));
       input = ByteBuffer.wrap(bytes);
     } catch (IOException | InvalidPathException e) {
       return outcome("", "unreadable", failure("read", path, e));
@@ -118,12 +125,18 @@ public final class TextFiles {
     return text.startsWith("\ufeff") ? text.substring(1) : text;
   }
 
-  private static String failure(String action, Str path, Exception cause) {
+  static String failure(String action, Str path, Exception cause) {
     String reason = cause.getMessage();
     if (cause instanceof NoSuchFileException) {
       reason = "no such file or directory";
     } else if (cause instanceof AccessDeniedException) {
       reason = "permission denied";
+    } else if (cause instanceof NotDirectoryException) {
+      reason = "Not a directory";
+    } else if (cause instanceof DirectoryNotEmptyException) {
+      reason = "Directory not empty";
+    } else if (cause instanceof FileAlreadyExistsException) {
+      reason = "File exists";
     } else if (cause instanceof FileSystemException system) {
       reason = system.getReason();
     } else if (cause instanceof InvalidPathException) {

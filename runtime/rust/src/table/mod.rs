@@ -1,6 +1,9 @@
-//! The hash table behind maps and sets. Mochi never removes a key, so entries stay in the order
-//! in which they were added, and a separate index of four bytes a slot finds them.
+//! The hash table behind maps and sets. Entries stay in the order in which they were added, and a
+//! separate index of four bytes a slot finds them. One that is removed stays as a gap for a while.
 
+mod gaps;
+
+use alloc::boxed::Box;
 use alloc::vec;
 use alloc::vec::Vec;
 
@@ -22,6 +25,7 @@ pub(crate) struct Table<K, V> {
     index: Index,
     /// Where a key was last found: `m[k] = m[k] + 1` then hashes only once.
     recent: Cell<usize>,
+    gaps: Option<Box<gaps::Gaps>>,
 }
 
 impl<K, V> Table<K, V> {
@@ -31,6 +35,7 @@ impl<K, V> Table<K, V> {
             values: Vec::new(),
             index: Index(Vec::new()),
             recent: Cell::new(0),
+            gaps: None,
         }
     }
 }
@@ -82,10 +87,13 @@ impl<K: Value, V> Table<K, V> {
         self.keys.push(key);
         self.values.push(value);
         let keys = &self.keys;
+        if self.gaps.is_some() && keys.len() > self.index.0.len() / 2 {
+            return self.close_gaps();
+        }
         self.index.add(vacancy, keys.len(), &|position| keys[position].hash_code());
     }
 
-    /// Undoes the latest additions. No earlier key's search passes through their slots.
+    /// Undoes the latest additions, with no removal among them. No earlier key's search passes through their slots.
     pub fn truncate(&mut self, count: usize) {
         let slots = &mut self.index.0;
         if let Some(mask) = slots.len().checked_sub(1) {
@@ -135,16 +143,16 @@ impl Index {
         if count <= self.0.len() / 2 {
             self.0[vacancy.slot] = vacancy.tag | count as u32;
         } else if count > SCANNED {
-            self.rebuild(count, hash_code);
+            self.rebuild(count, count, hash_code);
         }
     }
 
     #[cold]
-    fn rebuild(&mut self, count: usize, hash_code: &dyn Fn(usize) -> u64) {
-        if count > 1 << 30 {
+    fn rebuild(&mut self, count: usize, room: usize, hash_code: &dyn Fn(usize) -> u64) {
+        if room > 1 << 30 {
             out_of_memory();
         }
-        let mask = (count * 2).next_power_of_two() - 1;
+        let mask = (room * 2).next_power_of_two() - 1;
         self.0 = Vec::new();
         self.0 = vec![0; mask + 1];
         for position in 0..count {

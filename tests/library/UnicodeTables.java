@@ -1,0 +1,98 @@
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.IntFunction;
+import java.util.function.IntPredicate;
+import java.util.stream.Collectors;
+
+/** Prints the module {@code letters} or {@code unicode}, from the JDK's character data. */
+final class UnicodeTables {
+  private static final int END = Character.MAX_CODE_POINT + 1;
+
+  /** By {@code Character.getType}. A dash is for what is not assigned. */
+  private static final String CATEGORIES =
+      "- Lu Ll Lt Lm Lo Mn Me Mc Nd Nl No Zs Zl Zp Cc Cf - Co Cs Pd Ps Pe Pc Po Sm Sc Sk So Pi Pf";
+
+  private UnicodeTables() {}
+
+  public static void main(String[] args) {
+    System.out.println("// Written by tests/library/UnicodeTables.java, as `packed` reads it. The data is");
+    System.out.println("// the Unicode Character Database 15.0, of Unicode, Inc., under the Unicode License.");
+    if (args[0].equals("letters")) {
+      function("letters", bounds(Character::isLetter));
+      function("digits", bounds(Character::isDigit));
+    } else {
+      String[] categories = CATEGORIES.split(" ");
+      runs("categories", "category_names", code -> categories[Character.getType(code)]);
+      runs("scripts", "script_names", UnicodeTables::script);
+      function("case_cycles", caseCycles());
+    }
+  }
+
+  private static void function(String name, CharSequence text) {
+    System.out.printf("%nexport fun %s(): string {%n  return \"%s\"%n}%n", name, text);
+  }
+
+  private static String packed(int number, int digits) {
+    return digits == 0 ? "" : packed(number / 40, digits - 1) + (char) ('0' + number % 40);
+  }
+
+  private static CharSequence bounds(IntPredicate isMember) {
+    StringBuilder table = new StringBuilder();
+    for (int code = 1; code < END; code++) {
+      table.append(isMember.test(code) == isMember.test(code - 1) ? "" : packed(code, 4));
+    }
+    return table;
+  }
+
+  private static void runs(String name, String namesName, IntFunction<String> property) {
+    List<String> names = new ArrayList<>();
+    StringBuilder table = new StringBuilder();
+    String last = "";
+    for (int code = 0; code < END; code++) {
+      String value = property.apply(code);
+      if (!value.equals(last)) {
+        if (!names.contains(value)) {
+          names.add(value);
+        }
+        table.append(packed(code, 4)).append(packed(names.indexOf(value), 2));
+        last = value;
+      }
+    }
+    function(name, table);
+    function(namesName, String.join(" ", names));
+  }
+
+  private static String script(int code) {
+    Character.UnicodeScript script = Character.UnicodeScript.of(code);
+    return switch (script) {
+      case UNKNOWN -> "-";
+      case SIGNWRITING -> "SignWriting";
+      default ->
+          Arrays.stream(script.name().split("_"))
+              .map(word -> word.charAt(0) + word.substring(1).toLowerCase(Locale.ROOT))
+              .collect(Collectors.joining("_"));
+    };
+  }
+
+  /** Simple case folding leaves Turkish's dotted and dotless i alone. */
+  private static CharSequence caseCycles() {
+    Map<Integer, List<Integer>> alike = new TreeMap<>();
+    for (int code = 0; code < END; code++) {
+      int folded = Character.toLowerCase(Character.toUpperCase(code));
+      if (folded != code && code != 0x130 && code != 0x131) {
+        alike.computeIfAbsent(folded, first -> new ArrayList<>(List.of(first))).add(code);
+      }
+    }
+    StringBuilder table = new StringBuilder();
+    for (List<Integer> cycle : alike.values()) {
+      for (int at = 0; at < cycle.size(); at++) {
+        table.append(packed(cycle.get(at), 4)).append(packed(cycle.get((at + 1) % cycle.size()), 4));
+      }
+    }
+    return table;
+  }
+}
