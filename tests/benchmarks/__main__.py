@@ -14,6 +14,7 @@ from tests.benchmarks.measure import Bench, Row
 SUITES = {
     "jvm": programs.on_the_jvm,
     "rust": programs.on_rust,
+    "library": programs.library,
     "start-up": programs.start_up,
     "formats": formats,
     "transpiler": transpiling.transpiler,

@@ -6,10 +6,12 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from statistics import geometric_mean
 
-from tests.benchmarks.measure import Bench, Command, Row
+from tests.benchmarks.measure import Bench, Command, Cost, Row
 
 _DIRECTORY = Path(__file__).with_name("kernels")
 KERNELS = sorted(path.stem for path in _DIRECTORY.glob("*.mochi"))
+
+_Build = Callable[[Bench, Path], list[Command]]
 
 HELLO_MOCHI = 'print("Hello, world")\n'
 HELLO_JAVA = """class Main {
@@ -28,6 +30,15 @@ def on_rust(bench: Bench) -> Iterator[Row]:
     return _kernels(bench, _executables, worst=2.5, mean=1.3)
 
 
+def library(bench: Bench) -> Iterator[Row]:
+    """Each module, against the platform's own."""
+    for title, twins, build in (("JVM", "*.java", _jars), ("Rust", "*.rs", _executables)):
+        for twin in sorted(_DIRECTORY.with_name("library").glob(twins)):
+            ours, peer = _compared(bench, build, twin.with_suffix(".mochi"))
+            target = 1.05 if twin.stem in ("bits", "math") else 1.3
+            yield Row(f"{twin.stem}, {title}", ours.cpu_seconds, peer.cpu_seconds, "s", target)
+
+
 def start_up(bench: Bench) -> Iterator[Row]:
     source = bench.scratch / "hello.mochi"
     source.write_text(HELLO_MOCHI)
@@ -40,14 +51,17 @@ def start_up(bench: Bench) -> Iterator[Row]:
     )
 
 
-def _kernels(
-    bench: Bench, build: Callable[[Bench, Path], list[Command]], worst: float, mean: float
-) -> Iterator[Row]:
+def _compared(bench: Bench, build: _Build, source: Path) -> list[Cost]:
+    ours, twin = bench.compare(*build(bench, source))
+    if ours.output != twin.output:
+        raise SystemExit(f"{source.stem} printed {ours.output!r}, and its twin {twin.output!r}")
+    return [ours, twin]
+
+
+def _kernels(bench: Bench, build: _Build, worst: float, mean: float) -> Iterator[Row]:
     times, peaks = [], []
     for name in bench.kernels:
-        ours, twin = bench.compare(*build(bench, _DIRECTORY / f"{name}.mochi"))
-        if ours.output != twin.output:
-            raise SystemExit(f"{name} printed {ours.output!r}, and its twin {twin.output!r}")
+        ours, twin = _compared(bench, build, _DIRECTORY / f"{name}.mochi")
         times.append(Row(name, ours.cpu_seconds, twin.cpu_seconds, "s", worst))
         peaks.append(Row(f"{name}, memory", ours.megabytes, twin.megabytes, "MB"))
         yield times[-1]

@@ -311,3 +311,41 @@ fn floats_read_back_from_their_text() {
         assert!(again == float || (again.is_nan() && float.is_nan()), "{float:e}");
     }
 }
+
+#[cfg(feature = "resizing")]
+#[test]
+fn lists_that_are_resized_in_place() {
+    let mut dice = Dice(7);
+    let mut lists: Vec<List<Str>> = (0..VARIABLES).map(|_| List::empty()).collect();
+    let mut models: Vec<Rc<RefCell<Vec<String>>>> = (0..VARIABLES).map(|_| Rc::default()).collect();
+    for _ in 0..STEPS {
+        let (from, to, text) = (dice.below(VARIABLES), dice.below(VARIABLES), dice.text());
+        let mut copy = models[from].borrow().clone();
+        match dice.below(8) {
+            0 => (lists[to], models[to]) = (lists[from].clone(), models[from].clone()),
+            1 => {
+                lists[to] = dice.owner(&mut lists, from, to).append(text.as_str().into());
+                copy.push(text);
+                models[to] = Rc::new(copy.into());
+            }
+            2 => {
+                let ((start, end), kept) = dice.bounds(copy.len());
+                lists[to] = dice.owner(&mut lists, from, to).into_slice(start, end);
+                models[to] = Rc::new(copy[kept].to_vec().into());
+            }
+            3 => {
+                let length = copy.len() - dice.below(copy.len().min(5) + 1);
+                lists[from].shorten(length as i64);
+                models[from].borrow_mut().truncate(length);
+            }
+            _ if copy.len() < 40 => {
+                lists[from].lengthen(text.as_str().into());
+                models[from].borrow_mut().push(text);
+            }
+            _ => {}
+        }
+        for (list, model) in lists.iter().zip(&models) {
+            assert!(list.iter().map(String::from).eq(model.borrow().iter().cloned()));
+        }
+    }
+}

@@ -52,7 +52,9 @@ def oldest():
 
 def test_the_crate_passes_its_tests_on_the_oldest_rust(oldest, tmp_path):
     manifest = write_rust_runtime(tmp_path / "runtime")
-    options = ("--locked", "--all-features", f"--manifest-path={manifest}")
+    # `resizing` replaces the usual lists, and has its turn under the sanitizer.
+    features = sorted(tomllib.loads(MANIFEST.read_text())["features"].keys() - {"resizing"})
+    options = ("--locked", f"--features={','.join(features)}", f"--manifest-path={manifest}")
     done = run(
         "cargo",
         "test",
@@ -64,10 +66,13 @@ def test_the_crate_passes_its_tests_on_the_oldest_rust(oldest, tmp_path):
     assert "warning" not in done.stderr
 
 
-def test_the_crate_passes_its_tests_under_address_sanitizer(tmp_path):
+@pytest.mark.parametrize(
+    "chosen", [["--test=costs"], ["--features=resizing"]], ids=["usual", "resizing"]
+)
+def test_the_crate_passes_its_tests_under_address_sanitizer(tmp_path, chosen):
     """Without `stacks`: the sanitizer would have to clear a gigabyte for each task."""
     run(
-        *("cargo", "test", "--locked", "--test=models", "--test=values", "--test=costs"),
+        *("cargo", "test", "--locked", "--test=models", "--test=values", *chosen),
         f"--manifest-path={write_rust_runtime(tmp_path / 'runtime')}",
         f"--target-dir={tmp_path}",
         f"--target={Rust().host}",
