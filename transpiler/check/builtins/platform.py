@@ -104,19 +104,21 @@ _primitive("random_bytes", "random.bytes", _BYTES, INT)
 _primitive("panic_of", "panic.attempt", _STRINGS, ty.function_of([], UNIT))
 
 
-def _in_place(op: str, result: Type, second: Type | None = None) -> None:
+def _in_place(op: str, kind: type[Type], result: Type, second: Type | None = None) -> None:
     """Its first operand is a container, and its second by default an element or a key of that."""
 
     @builtin(PLATFORM_PREFIX + op.replace(".", "_"), 2)
     def rule(use: Use) -> ir.Expr:
         container = use.operand(0)
-        if container.type is ANY:
-            # Only to check a generic function that nothing calls, or for a map that is an `any`.
+        if container.type is ANY and use.cx.origin.template is None:
+            # A module's generic functions are checked once with `any` for each type.
             container = use.typed(0, ty.map_of(ANY, ANY))
+        if not isinstance(container.type, kind):
+            raise use.needs(0, f"a {op.partition('.')[0]} of known type", container.type)
         return use.at.op(op, result, container, use.typed(1, second or container.type.parts[0]))
 
 
-_in_place("list.push", UNIT)
-_in_place("list.truncate", UNIT, INT)
-_in_place("map.remove", BOOL)
-_in_place("set.remove", BOOL)
+_in_place("list.push", ty.ListType, UNIT)
+_in_place("list.truncate", ty.ListType, UNIT, INT)
+_in_place("map.remove", ty.MapType, BOOL)
+_in_place("set.remove", ty.SetType, BOOL)

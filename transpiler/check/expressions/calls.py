@@ -172,6 +172,13 @@ class _Inferred(Checked):
         self.written = written
 
 
+# The standard library's generic functions that change an argument. If a type argument were widened
+# to fit another value, they would be given a converted copy, and the change would be lost.
+_IN_PLACE = frozenset(
+    ("push", "pop", "insert", "remove_at", "clear", "remove", "shuffle", "push_back", "push_front")
+)
+
+
 def _infer(
     cx: Body, symbol: FunSymbol, node: tree.Call, want: Type | None
 ) -> tuple[list[Type], tree.Call]:
@@ -184,7 +191,13 @@ def _infer(
     )
     params = functions.parameters(cx.unit, origin, scope, declaration.params)
     filled = [i for i, arg in enumerate(node.args[: len(params)]) if not _is_hole(cx, arg)]
-    values = inference.check(cx, [node.args[i] for i in filled], [params[i].type for i in filled])
+    given, patterns = [node.args[i] for i in filled], [params[i].type for i in filled]
+    in_place = origin.is_standard and symbol.name in _IN_PLACE
+    values = inference.check(cx, given, patterns, first_decides=in_place)
+    for written, value, pattern in zip(given, values, patterns, strict=True):
+        if in_place and value.type is ANY and pattern.parts:
+            message = f"`{symbol.name}` changes its container in place, and so must know its type"
+            raise cx.refuse(written, message, "cast it to the type that it was made with")
     if want is not None:
         result = resolution.resolve_result(cx.unit, origin, scope, declaration.result)
         inference.learn(result, want, only_unknown=True)

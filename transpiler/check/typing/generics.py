@@ -50,12 +50,15 @@ class Inference:
         elif isinstance(pattern, ty.MapType) and isinstance(actual, ty.RecordType):
             self.learn(pattern, lattice.as_map(actual), only_unknown)
 
-    def check(self, cx: Body, nodes: list[tree.Expr], patterns: list[Type]) -> list[ir.Expr]:
+    def check(
+        self, cx: Body, nodes: list[tree.Expr], patterns: list[Type], first_decides: bool = False
+    ) -> list[ir.Expr]:
         """Functions go last, so that the other values can give types to their parameters."""
         values: dict[int, ir.Expr] = {}
         order = sorted(range(len(nodes)), key=lambda i: isinstance(patterns[i], ty.FunctionType))
         for index in order:
             pattern = patterns[index]
             values[index] = open_value(cx, nodes[index], self.apply(pattern))
-            self.learn(pattern, values[index].type, isinstance(pattern, ty.FunctionType))
+            only_unknown = first_decides or isinstance(pattern, ty.FunctionType)
+            self.learn(pattern, values[index].type, only_unknown)
         return [values[index] for index in range(len(nodes))]
