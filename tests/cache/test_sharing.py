@@ -186,7 +186,7 @@ def test_another_jdk_compiles_again_and_transpiles_nothing(second):
 
 def test_an_edit_to_the_jvm_runtime_leaves_rust_and_the_transpiler_alone(second):
     rerun(second, JAR, RUST)
-    second.edit_checkout("runtime/jvm/src/dev/mochi/runtime/Console.java", "package ", "\npackage ")
+    second.edit_checkout("runtime/jvm/src/dev/mochi/runtime/Console.java", "= 141;", "= 142;")
     assert rerun(second, JAR, RUST) == {
         *("Build the Mochi compiler", "Build the Mochi runtime"),
         *("Compile geo", "Compile app/main", "Assemble the jar of app/main"),
