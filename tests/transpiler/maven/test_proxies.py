@@ -11,9 +11,9 @@ from socketserver import BaseRequestHandler
 from urllib.parse import urlsplit
 
 import pytest
-from tests.transpiler.std.test_fetch import make_certificate
 
 from tests.transpiler.maven.wishes import failure, versions, wanting
+from tests.transpiler.std.test_fetch import make_certificate
 from transpiler.maven.proxy import proxy_settings
 
 
