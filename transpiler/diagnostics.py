@@ -11,10 +11,33 @@ _EXCERPT_WIDTH = 120
 _MAX_MESSAGE_LINE = 400
 
 
+# The start and the end of a span, and the text to put there.
+Edit = tuple[int, int, str]
+
+
+class Fix:
+    """Edits of a diagnostic's file. A `safe` one leaves what the program does as it was."""
+
+    __slots__ = ("edits", "safe", "title")
+
+    def __init__(self, title: str, edits: list[Edit], safe: bool = False) -> None:
+        self.title = title
+        self.edits = edits
+        self.safe = safe
+
+
+class Suggestion(str):
+    """A hint that an editor can act on: the word `wrong`, in the diagnostic's span, is a slip."""
+
+    __slots__ = ("right", "wrong")
+    wrong: str
+    right: str
+
+
 class Diagnostic:
     """A sentence about the span `start:end` of a file. A hint may have several lines."""
 
-    __slots__ = ("end", "hint", "message", "severity", "source", "start")
+    __slots__ = ("end", "fix", "hint", "message", "severity", "source", "start")
 
     def __init__(
         self,
@@ -24,6 +47,7 @@ class Diagnostic:
         message: str,
         hint: str | None = None,
         severity: str = "error",
+        fix: Fix | None = None,
     ) -> None:
         self.source = source
         self.start = start
@@ -31,6 +55,7 @@ class Diagnostic:
         self.message = message
         self.hint = hint
         self.severity = severity
+        self.fix = fix
 
     def __str__(self) -> str:
         line, column = self.source.position(self.start)
@@ -83,7 +108,23 @@ def near_miss(name: str, candidates: Iterable[str]) -> str | None:
 def did_you_mean(name: str, candidates: Iterable[str]) -> str | None:
     """A hint that names the near miss, if there is one."""
     match = near_miss(name, candidates)
-    return f"did you mean `{match}`?" if match else None
+    return suggestion(name, match) if match else None
+
+
+def suggestion(wrong: str, right: str, text: str = "") -> Suggestion:
+    hint = Suggestion(text or f"did you mean `{right}`?")
+    hint.wrong, hint.right = wrong, right
+    return hint
+
+
+def edited(text: str, edits: Iterable[Edit]) -> str:
+    """The edits must not overlap."""
+    parts: list[str] = []
+    done = 0
+    for start, end, new in sorted(edits):
+        parts += text[done:start], new
+        done = end
+    return "".join(parts) + text[done:]
 
 
 def _mark(line: str, column: int, length: int) -> tuple[str, str]:

@@ -16,9 +16,10 @@ class LibrarySource:
     """`imports` maps a file's path and the text of one of its imports to a library's name.
 
     `inner_names` has `cart` if this is `shop`, and there is a `shop/cart` or a `shop/cart/line`.
+    `meant_package` is that of the files beside a test file which is in no package with them.
     """
 
-    __slots__ = ("files", "imports", "inner_names", "name")
+    __slots__ = ("files", "imports", "inner_names", "meant_package", "name")
 
     def __init__(
         self,
@@ -26,11 +27,13 @@ class LibrarySource:
         files: list[SourceFile],
         imports: dict[tuple[str, str], str],
         inner_names: Sequence[str] = (),
+        meant_package: str = "",
     ) -> None:
         self.name = name
         self.files = files
         self.imports = imports
         self.inner_names = inner_names
+        self.meant_package = meant_package
 
 
 class Options:

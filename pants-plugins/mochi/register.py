@@ -9,8 +9,8 @@ from mochi import target_types as core_targets
 from mochi.bundle import compiler
 from mochi.compile import check
 from mochi.goals import check as check_goal
-from mochi.goals import coverage, export_codegen, fmt, lint, tailor, test, test_selection
-from mochi.inference import blocks, dependencies, graph, problems, program, scan
+from mochi.goals import coverage, export_codegen, fix, fmt, lint, tailor, test, test_selection
+from mochi.inference import blocks, dependencies, graph, problems, program, scan, surroundings
 from mochi.jvm import register as jvm
 from mochi.maven import register as maven
 from mochi.reproduce import goal as reproduce
@@ -33,5 +33,6 @@ def rules() -> list[Any]:
         *_BACK_ENDS,
         *(sbom, audit, check_goal, export_codegen, fmt, lint, tailor, reproduce),
         *(test_selection, test, coverage),
+        *(surroundings, fix),
     )
     return [rule for module in modules for rule in module.rules()]

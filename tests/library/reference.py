@@ -33,7 +33,12 @@ def module_names():
 
 
 def _text(module):
-    return (MODULES / f"{module}.mochi").read_text("utf-8")
+    """With each signature that `fmt` has wrapped back on one line."""
+    return re.sub(
+        r"(?m)^(export fun .*\()\n((?:  .*\n)+)\)",
+        lambda wrapped: f"{wrapped[1]}{' '.join(wrapped[2].split()).rstrip(',')})",
+        (MODULES / f"{module}.mochi").read_text("utf-8"),
+    )
 
 
 def _signature(kind, declaration):

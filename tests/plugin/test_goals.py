@@ -144,3 +144,33 @@ def test_export_codegen_writes_java_and_rust(repo):
     program = repo.root / "dist/codegen/app/app"
     assert {"GeoImpl.java", "MainImpl.java"} <= {path.name for path in program.rglob("*.java")}
     assert "fn main()" in repo.read("dist/codegen/app/rs/src/main.rs")
+
+
+def test_fix_applies_the_safe_fixes_and_fmt_knows_which_imports_act(repo):
+    imports = 'import "std/text"\nimport "noisy"\nimport "loud"\nimport "geo"\n'
+    repo.write({**GEO, "app/main.mochi": f"{imports}var side = 2\nprint(geo.area(side))\n"})
+    for name in ("loud", "noisy"):
+        repo.write({f"{name}/BUILD": "mochi_library()", f"{name}/{name}.mochi": "print(1)\n"})
+    repo.pants("fix", "app")
+    assert repo.read("app/main.mochi") == (
+        'import "geo"\nimport "noisy"\nimport "loud"\nlet side = 2\nprint(geo.area(side))\n'
+    )
+    repo.edit("geo/area.mochi", "int {\n  return square(n)", "Result<int, int> {\n  return Ok(n)")
+    repo.edit("app/main.mochi", "print(geo.area(side))", "geo.area(side)")
+    said = repo.fails("lint", "app")
+    assert "app/main.mochi:5:1: warning: this `Result` is discarded" in said
+    assert said.count("✕ mochi-lint") == 1
+
+
+def test_a_misspelt_package_and_an_unowned_data_file_are_named_as_the_cause(repo):
+    test = 'package goe\ntest "t" { expect square(3) == area(len(readFile("sides.txt"))) }'
+    repo.write({**GEO, "geo/geo_test.mochi": test, "geo/sides.txt": "123"})
+    said = repo.fails("check", "geo:tests")
+    assert said.count("error:") == 1
+    assert (
+        "has `package goe`, so this file lacks `square`" in said and "did you mean `geo`?" in said
+    )
+    repo.edit("geo/geo_test.mochi", "goe", "geo")
+    said = repo.fails("test", "geo:tests")
+    assert '`files(name="data", sources=["sides.txt"])` to geo/BUILD' in said
+    assert '`dependencies=[":data"]`' in said and 'Open it as "geo/sides.txt"' in said

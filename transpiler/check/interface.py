@@ -9,6 +9,7 @@ directly or not. A section holds:
 - `exported`: the names among them that a program may use.
 - `declared`: by symbol, the records and unions that all these reach, with their methods.
 - `imports`: for each file with generic bodies, the libraries that they use, by alias.
+- `lost`: in an editor, the names that errors have kept out of it.
 
 Generic functions and types are source text. With no line numbers, moving code changes nothing.
 """

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+import re
+
 from transpiler.check import dispatch
 from transpiler.check.interface import Interface
-from transpiler.check.linking import startup
+from transpiler.check.linking import startup, strays
 from transpiler.check.linking.exports import Exports
 from transpiler.check.linking.imports import Importer
 from transpiler.check.model.context import Attempt, Body, Hints, Refusal, Unit, refusal
-from transpiler.check.model.findings import Findings
 from transpiler.check.model.host import ForeignSymbol
 from transpiler.check.model.symbols import (
     Broken,
@@ -32,7 +33,15 @@ from transpiler.syntax import tree
 from transpiler.syntax.parser import parse_leniently
 from transpiler.syntax.partial import Partial
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+    from transpiler.check.model.findings import Findings, Word
+
 dispatch.install()
+
+_FUNCTIONS = (tree.FunDecl, tree.ExternFun, tree.ExternJavaFun)
 
 
 class CheckedLibrary:
@@ -44,40 +53,58 @@ class CheckedLibrary:
 class Analysis:
     """All that could be learned of a library, whatever its errors."""
 
-    def __init__(self, errors: list[Diagnostic], findings: Findings) -> None:
+    def __init__(self, unit: Unit, errors: list[Diagnostic], interface: Interface) -> None:
+        assert unit.findings
+        self.findings = unit.findings
+        self.probe = unit.probe
         self.errors = errors
-        self.findings = findings
+        self.interface = interface
 
 
 def check(
     source: LibrarySource, interfaces: dict[str, Interface], options: Options
 ) -> CheckedLibrary:
     """Raises `CompileError` with every error found."""
-    return _settled(source, interfaces, options, False).finish()
+    parsed = [parse_leniently(file) for file in source.files]
+    return _settled(source, parsed, interfaces, options, lambda _: None).finish()
 
 
-def analyse(source: LibrarySource, interfaces: dict[str, Interface], options: Options) -> Analysis:
-    checker = _settled(source, interfaces, options, True)
-    assert checker.unit.findings
+def analyse(
+    source: LibrarySource,
+    parsed: list[Partial],
+    interfaces: dict[str, Interface],
+    options: Options,
+    probed: Word | None = None,
+) -> Analysis:
+    """`parsed` has the library's files. The result keeps the state of the check at `probed`."""
+    from transpiler.check.model.findings import Findings
+
+    def new_findings(unit: Unit) -> Findings:
+        return Findings(source.name, unit.type_symbols, probed)
+
+    checker = _settled(source, parsed, interfaces, options, new_findings)
     try:
-        checker.finish()
+        errors, interface = [], checker.finish().interface()
     except CompileError as error:
-        return Analysis(error.diagnostics, checker.unit.findings)
-    return Analysis([], checker.unit.findings)
+        errors, interface = error.diagnostics, checker.exports_despite_errors().interface()
+    return Analysis(checker.unit, errors, interface)
 
 
 def _settled(
-    source: LibrarySource, interfaces: dict[str, Interface], options: Options, keep_findings: bool
+    source: LibrarySource,
+    parsed: list[Partial],
+    interfaces: dict[str, Interface],
+    options: Options,
+    new_findings: Callable[[Unit], Findings | None],
 ) -> _Checker:
     """The attempt in which no use widened a variable of the top level."""
-    parsed = [parse_leniently(file) for file in source.files]
     files = startup.in_running_order([each.file for each in parsed])
     hints = Hints()
     while True:
         hints.begin()
         checker = _Checker(source, files, interfaces, options, hints)
         checker.allow_for(parsed)
-        checker.unit.findings = Findings() if keep_findings else None
+        checker.unit.findings = new_findings(checker.unit)
         checker.run()
         if not hints.changed:
             hints.settle()
@@ -111,15 +138,20 @@ class _Checker:
             for file in files
         ]
         self._parsed: list[Partial] = []
+        self._slip = strays.find_slip(files[0], source.meant_package) if len(files) == 1 else None
+        self.unit.strayed_names = [] if self._slip else None
 
     def allow_for(self, parsed: list[Partial]) -> None:
         self._parsed = [each for each in parsed if each.errors]
-        self.unit.lost_names = {name for each in self._parsed for name in each.lost_names}
+        self.unit.lost_names |= {name for each in self._parsed for name in each.lost_names}
 
     def _errors(self) -> list[Diagnostic]:
         """A statement that has lost a part to a syntax error is likely to have others for it."""
         damaged = [(each.file.source, node) for each in self._parsed for node in each.damaged]
-        return [error for each in self._parsed for error in each.errors] + [
+        first = [error for each in self._parsed for error in each.errors]
+        if self._slip and self.unit.strayed_names:
+            first.append(strays.with_its_cost(self._slip, self.unit.strayed_names))
+        return first + [
             error
             for error in self.unit.errors + self.attempt.errors
             if not any(error.source is s and n.start <= error.start <= n.end for s, n in damaged)
@@ -201,6 +233,8 @@ class _Checker:
                             values[node.name] = symbol
                 except Refusal as refused:
                     unit.report(refused)
+                if isinstance(node, _FUNCTIONS) and (notes := unit.notes(origin)):
+                    notes.declared(values[node.name], origin, node)
         return instances
 
     def _top_level(self, file: tree.File, origin: Origin, scope: Scope) -> None:
@@ -242,12 +276,25 @@ class _Checker:
         self._drain()
         del library.functions[function_count:], library.types[type_count:]
 
+    def _exports(self) -> Exports:
+        return Exports(self.unit, self.importer, self.variables, [(f, s) for f, _, s in self.files])
+
+    def exports_despite_errors(self) -> Exports:
+        exports = self._exports()
+        found = {*exports.exported["values"], *exports.exported["types"]}
+        for each in self._parsed:
+            # A syntax error may have dropped a declaration, or put it inside another.
+            for kind, name in re.findall(r"\bexport +(\w+) +(\w+)", each.file.source.text):
+                if name not in found:
+                    exports.lost.update([name], each.lost_names if kind == "type" else ())
+        return exports
+
     def finish(self) -> CheckedLibrary:
         unit, library = self.unit, self.unit.library
         self._check_unused_generics()
         if errors := self._errors():
             raise CompileError(errors)
-        exports = Exports(unit, self.importer, self.variables, [(f, s) for f, _, s in self.files])
+        exports = self._exports()
         startup.initialise_globals(unit, self.attempt.uses)
         if unit.errors:
             raise CompileError(unit.errors)

@@ -73,8 +73,24 @@ def _parser() -> ArgumentParser:
 
     fmt = command("fmt", "format files in place")
     fmt.add_argument("--check", action="store_true", help="change nothing; fail if any would")
+    _add_source_roots(fmt)
     fmt.add_argument("files", metavar="FILE", nargs="+")
+
+    lint = command("lint", "report code that does nothing, or drops a failure")
+    lint.add_argument("--fix", action="store_true", help="first apply the safe fixes")
+    _add_source_roots(lint)
+    lint.add_argument("files", metavar="FILE", nargs="+")
     return parser
+
+
+def _add_source_roots(command: ArgumentParser) -> None:
+    command.add_argument(
+        "--source-root",
+        metavar="DIR",
+        action="append",
+        default=[],
+        help="where imports that are not relative start; may be repeated",
+    )
 
 
 def _add_compiling_options(command: ArgumentParser, back_end: bool = True) -> None:
@@ -90,13 +106,7 @@ def _add_compiling_options(command: ArgumentParser, back_end: bool = True) -> No
         default=[],
         help="a jar or a directory of Java classes that the program calls; may be repeated",
     )
-    command.add_argument(
-        "--source-root",
-        metavar="DIR",
-        action="append",
-        default=[],
-        help="where imports that are not relative start; may be repeated",
-    )
+    _add_source_roots(command)
     command.add_argument(
         "--jvm-option",
         metavar="TEXT",

@@ -6,11 +6,13 @@ import sys
 from argparse import Namespace
 
 from transpiler.driver.stack import on_deep_stack
-from transpiler.driver.tidy import format_files
+from transpiler.workspace.tidy import format_files
+from transpiler.workspaces import open_workspace
 
 
 def run(options: Namespace) -> int:
-    changed = on_deep_stack(lambda: format_files(options.files, options.check))
+    workspace = open_workspace(options.source_root, java=False)
+    changed = on_deep_stack(lambda: format_files(workspace, options.files, options.check))
     if not options.check:
         return 0
     for path in changed:

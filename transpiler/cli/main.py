@@ -7,7 +7,7 @@ import os
 import sys
 
 from transpiler.diagnostics import CompileError
-from transpiler.driver.errors import BuildError
+from transpiler.driver.errors import BuildError, internal_error
 
 _REFUSED = 1
 _INTERNAL_ERROR = 70
@@ -41,10 +41,8 @@ def run(arguments: list[str]) -> int:
         return _fail(f"error: {place}{error.strerror or error}")
     except MemoryError:
         return _fail("error: the compiler ran out of memory")
-    except Exception as error:
-        if os.environ.get("MOCHI_TRACEBACK"):
-            raise
-        return _fail(_internal_error(error), _INTERNAL_ERROR)
+    except Exception as error:  # noqa: BLE001
+        return _fail("\n".join(internal_error(error)), _INTERNAL_ERROR)
 
 
 def _dispatch(arguments: list[str]) -> int:
@@ -61,14 +59,3 @@ def _dispatch(arguments: list[str]) -> int:
 def _fail(message: str, status: int = _REFUSED) -> int:
     print(message, file=sys.stderr, flush=True)
     return status
-
-
-def _internal_error(error: Exception) -> str:
-    from traceback import extract_tb
-
-    frame = extract_tb(error.__traceback__, limit=-1)[0]
-    return (
-        f"internal error: {type(error).__name__}: {error} "
-        f"({os.path.basename(frame.filename)}, line {frame.lineno})\n"
-        "This is a fault of mochic. Please report it, with the output that MOCHI_TRACEBACK=1 gives."
-    )

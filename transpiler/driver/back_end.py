@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from transpiler.driver.request import BuildRequest
     from transpiler.ir.program import Library
     from transpiler.java_api.class_path import ClassPath
+    from transpiler.syntax import tree
 
 
 class BackEnd:
@@ -43,6 +44,19 @@ class BackEnd:
 
     def host_classes(self, class_path: Sequence[str], cache: str) -> Callable[[], ClassPath] | None:
         """What a step's library may import, if the back end runs inside Java."""
+        return None
+
+    def classes_at_hand(
+        self,
+        files: list[tree.File],
+        repository: str,
+        roots: list[str],
+        watch: Callable[[str], None],
+    ) -> Callable[[], ClassPath] | None:
+        """The same for an editor, which downloads nothing and runs none of the repository's code.
+
+        `files` have the `@maven` lines. `watch` is told of each other file that is read.
+        """
         return None
 
     def command(self, request: BuildRequest, tests: bool = False) -> list[str] | None:

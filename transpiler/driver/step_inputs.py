@@ -16,7 +16,8 @@ if TYPE_CHECKING:
 def library_source(library: dict[str, Any]) -> LibrarySource:
     imports = {(file, path): name for file, path, name in library["imports"]}
     files = list(map(read_any_source, library["files"]))
-    return LibrarySource(library["name"], files, imports, library["inner_names"])
+    inner, meant = library["inner_names"], library.get("meant_package", "")
+    return LibrarySource(library["name"], files, imports, inner, meant)
 
 
 def interfaces(request: dict[str, Any]) -> dict[str, Interface]:

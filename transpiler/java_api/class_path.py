@@ -34,6 +34,12 @@ class ClassSource(Protocol):
     def classes_in(self, package: str) -> Iterable[str]:
         """Their names, without the package."""
 
+    def packages_in(self, package: str) -> Iterable[str]:
+        """The last names of those directly inside it. The outermost are inside `""`."""
+
+    def source_of(self, name: str) -> str | None:
+        """The Java file that declares a class, if it is at hand."""
+
 
 class ClassPath:
     """Any method may raise `ClassFileError`. `newest` is the last release that javac can read."""
@@ -63,6 +69,12 @@ class ClassPath:
 
     def classes_in(self, package: str) -> list[str]:
         return sorted(name for source in self._sources for name in source.classes_in(package))
+
+    def packages_in(self, package: str) -> list[str]:
+        return sorted({name for source in self._sources for name in source.packages_in(package)})
+
+    def source_of(self, java_class: JavaClass) -> str | None:
+        return next(filter(None, (each.source_of(java_class.name) for each in self._sources)), None)
 
     def _load(self, name: str) -> JavaClass | None:
         if not all(part.replace("$", "_").isidentifier() for part in name.split("/")):

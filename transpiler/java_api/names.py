@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterable
 
 # What follows `java.` in the JDK's packages.
 _JDK_PACKAGES = frozenset(
@@ -39,6 +40,13 @@ def binary_names(name: str) -> list[str]:
         name = "$".join(name.rsplit("/", 1))
         names.append(name)
     return names
+
+
+def inner_packages(package: str, packages: Iterable[str]) -> set[str]:
+    """For `java`, it has `util` if there is a `java/util` or a `java/util/zip`."""
+    prefix = f"{package}/".lstrip("/")
+    inside = (each.removeprefix(prefix) for each in packages if each.startswith(prefix))
+    return set(filter(is_java_name, {each.partition("/")[0] for each in inside}))
 
 
 def is_java_name(name: str) -> bool:

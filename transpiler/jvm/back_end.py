@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from transpiler.inputs import Options
     from transpiler.ir.program import Library
     from transpiler.java_api.class_path import ClassPath
+    from transpiler.syntax import tree
 
 _FORMATS = {
     "jvm-source": "packaging.program:write_source",
@@ -40,6 +41,22 @@ class JvmBackEnd(BackEnd):
         from transpiler.jvm.toolchain.java_classes import JavaClasses
 
         return JavaClasses(list(class_path), cache)
+
+    def classes_at_hand(
+        self,
+        files: list[tree.File],
+        repository: str,
+        roots: list[str],
+        watch: Callable[[str], None],
+    ) -> Callable[[], ClassPath]:
+        from functools import cache
+        from pathlib import Path
+
+        from transpiler.jvm.packaging.locked_jars import locked_jars
+        from transpiler.jvm.toolchain.class_files import open_class_path
+
+        jars = [str(each.path) for each in locked_jars(files, Path(repository), watch)]
+        return cache(lambda: open_class_path(jars, roots=roots, watch=watch))
 
     def command(self, request: BuildRequest, tests: bool = False) -> list[str] | None:
         from transpiler.jvm.packaging.formats import command

@@ -1,4 +1,4 @@
-"""Finds names and imports that are never used, and each `var` or `let` that is not one.
+"""Finds names that are never used, and each `var` or `let` that is not one.
 
 Without types, a name that may be a use counts as one, so a finding is never wrong.
 """
@@ -7,7 +7,8 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
-from transpiler.diagnostics import Diagnostic
+from transpiler.diagnostics import Diagnostic, Fix
+from transpiler.lint.imports import Libraries, unused_imports
 from transpiler.source import SourceFile
 from transpiler.syntax import tree
 
@@ -43,32 +44,45 @@ class _Binding:
         self.entered = False
 
 
-def unused_names(files: list[tree.File]) -> list[Diagnostic]:
+def unused_names(files: list[tree.File], libraries: Libraries) -> list[Diagnostic]:
     resolver = _Resolver()
     for file in files:
         resolver.source = file.source
         resolver.hoist(file.statements, variables_too=True)
-    found = [finding for file in files for finding in resolver.visit_file(file)]
+    found = []
+    for file in files:
+        found += unused_imports(file, resolver.free_names_of(file), libraries)
     for source, node, binding in resolver.declarations:
-        if finding := _finding(node, binding):
-            end = node.name_start + len(node.name)
-            found.append(Diagnostic(source, node.name_start, end, *finding, "warning"))
+        if finding := _finding(source, node, binding):
+            message, hint, fix = finding
+            span = node.name_start, node.name_start + len(node.name)
+            found.append(Diagnostic(source, *span, message, hint, "warning", fix))
     return found
 
 
-def _finding(node: _Declaration, binding: _Binding) -> tuple[str, str] | None:
+def _finding(
+    source: SourceFile, node: _Declaration, binding: _Binding
+) -> tuple[str, str, Fix | None] | None:
     if getattr(node, "exported", False) or node.name.startswith("_"):
         return None
     if not binding.read:
-        hint = "remove it, or start its name with `_`"
-        if isinstance(node, tree.FunDecl) and node.name == "main":
-            hint = "`main` is not special: call it with `main()` at the end of the file"
-        return f"the {_NOUNS.get(type(node), 'function')} `{node.name}` is never used", hint
+        message = f"the {_NOUNS.get(type(node), 'function')} `{node.name}` is never used"
+        return message, "remove it, or start its name with `_`", None
     if isinstance(node, tree.Let) and node.mutable and not binding.changed:
-        return f"`{node.name}` never changes", "declare it with `let`"
+        return f"`{node.name}` never changes", "declare it with `let`", _rewording(source, node)
     if isinstance(node, tree.Let) and not node.mutable and binding.assigned:
-        return f"`{node.name}` is declared with `let` but is assigned", "declare it with `var`"
+        message = f"`{node.name}` is declared with `let` but is assigned"
+        return message, "declare it with `var`", _rewording(source, node)
     return None
+
+
+def _rewording(source: SourceFile, node: tree.Let) -> Fix | None:
+    old, new = ("var", "let") if node.mutable else ("let", "var")
+    if not source.text.startswith(old, node.start):
+        return None
+    # Only a `var` may start as none and take its type later.
+    is_safe = node.value is not None and not isinstance(node.value, tree.NoneLiteral)
+    return Fix(f"Change to `{new}`", [(node.start, node.start + len(old), new)], is_safe)
 
 
 class _Resolver:
@@ -88,22 +102,11 @@ class _Resolver:
                 if isinstance(node, tree.UnionDecl):
                     self.variants.update({variant.name: binding for variant in node.variants})
 
-    def visit_file(self, file: tree.File) -> list[Diagnostic]:
+    def free_names_of(self, file: tree.File) -> set[str]:
+        """Visits the file, and gives the names in it that may stand for imports."""
         self.source, self.free_names = file.source, set()
-        for statement in file.statements:
-            self.visit(statement)
-        return [
-            Diagnostic(
-                file.source,
-                each.start,
-                each.end,
-                f"the import `{name}` is never used",
-                "remove it, or write `as _` to keep it for what its top level does",
-                "warning",
-            )
-            for each in file.imports
-            if not (name := _imported_name(each)).startswith("_") and name not in self.free_names
-        ]
+        self._visit_all(file.statements)
+        return self.free_names
 
     def _find(self, name: str) -> _Binding | None:
         return next((scope[name] for scope in reversed(self.scopes) if name in scope), None)
@@ -208,10 +211,3 @@ class _Resolver:
     def _bound_by(self, pattern: tree.Pattern) -> list[str]:
         names = (each.name for each in tree.walk(pattern) if isinstance(each, tree.NamePattern))
         return [name for name in names if name not in self.variants]
-
-
-def _imported_name(node: tree.Import) -> str:
-    if node.alias:
-        return node.alias.name
-    path = node.path.replace(".", "/").replace("$", "/") if node.language == "java" else node.path
-    return path.rstrip("/").rpartition("/")[2].removesuffix(".mochi")

@@ -4,8 +4,10 @@ from __future__ import annotations
 
 from typing import Any
 
-from transpiler.driver.tidy import format_files
+from transpiler.workspace.tidy import format_files
+from transpiler.workspaces import open_workspace
 
 
 def run(request: dict[str, Any]) -> None:
-    format_files(request["files"])
+    workspace = open_workspace(request["roots"], request["programs"], java=False)
+    format_files(workspace, request["files"])

@@ -5,12 +5,11 @@ from __future__ import annotations
 from typing import Any
 
 from transpiler.diagnostics import CompileError
-from transpiler.driver.tidy import lint_files
+from transpiler.workspace.tidy import lint_files
+from transpiler.workspaces import open_workspace
 
 
 def run(request: dict[str, Any]) -> None:
-    findings = lint_files(
-        request["files"], request.get("context", []), request.get("artifacts", {})
-    )
-    if findings:
+    workspace = open_workspace(request["roots"], request["programs"], java=False)
+    if findings := lint_files(workspace, request["files"], request["artifacts"]):
         raise CompileError(findings)

@@ -76,6 +76,7 @@ class _Repository(Resolver):
             {
                 "name": names[library],
                 "inner_names": inner[names[library]],
+                "meant_package": self.meant_package(library),
                 "files": list(map(self.shown, library.files)),
                 "imports": [
                     (self.shown(file), path, positions[imported])

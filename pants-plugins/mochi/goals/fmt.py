@@ -15,8 +15,9 @@ from pants.util.logging import LogLevel
 from pants.util.strutil import pluralize
 
 from mochi import engine
-from mochi.inference.scan import FileOwners
-from mochi.steps import Step, run_step
+from mochi.inference.scan import FileOwners, Headers
+from mochi.inference.surroundings import SurroundingsRequest, find_surroundings
+from mochi.steps import STANDARD_RUNTIME, Step, run_step
 from mochi.target_types import MochiFileField, SkipFormatField
 
 
@@ -58,15 +59,20 @@ async def partition(
 
 
 @engine.rule(desc="Format Mochi files", level=LogLevel.DEBUG)
-async def format_batch(batch: FormatRequest.Batch) -> FmtResult:
+async def format_batch(batch: FormatRequest.Batch, headers: Headers) -> FmtResult:
     files = batch.snapshot.files
+    # Whether two imports may change places depends on what they import.
+    imports = {path: headers.by_path[path].imports for path in files}
+    unsorted = tuple(path for path, each in imports.items() if list(each) != sorted(each))
+    around = await find_surroundings(SurroundingsRequest(unsorted, given=files))
     formatted = await run_step(
         Step(
             "fmt",
-            {"files": files},
+            {"files": files, **around.settings},
             f"Format {pluralize(len(files), 'Mochi file')}",
-            inputs=[batch.snapshot.digest],
+            inputs=[batch.snapshot.digest, around.digest],
             output_files=files,
+            runtimes=[STANDARD_RUNTIME],
         )
     )
     output = await engine.snapshot(formatted.digest)

@@ -2,13 +2,11 @@
 
 from __future__ import annotations
 
-import posixpath
 from dataclasses import dataclass
 from typing import Any
 
 from pants.core.goals.lint import LintResult, LintTargetsRequest
 from pants.core.util_rules.partitions import Partitions
-from pants.engine.fs import PathGlobs
 from pants.engine.target import FieldSet
 from pants.option.option_types import SkipOption
 from pants.option.subsystem import Subsystem
@@ -17,8 +15,9 @@ from pants.util.strutil import pluralize
 
 from mochi import engine
 from mochi.inference.scan import FileOwners, Headers
+from mochi.inference.surroundings import SurroundingsRequest, find_surroundings
 from mochi.maven.contents import ArtifactJarsRequest, fetch_artifact_jars
-from mochi.steps import Step, try_step
+from mochi.steps import STANDARD_RUNTIME, Step, try_step
 from mochi.target_types import MochiFileField, SkipLintField
 
 
@@ -27,10 +26,11 @@ class LintSubsystem(Subsystem):
     name = "the Mochi linter"
     help = (
         "The Mochi linter. It finds unused names, imports and `@maven` lines, unreachable code, "
-        "and each `var` that never changes."
+        "each `var` that never changes, a discarded `Result`, a function that can end without its "
+        "result, and a `main` that nothing calls. `fix` applies the fixes that are safe."
     )
 
-    skip = SkipOption("lint")
+    skip = SkipOption("lint", "fix")
 
 
 @dataclass(frozen=True)
@@ -56,16 +56,6 @@ async def partition(
     return Partitions.single_partition(chosen) if chosen and not options.skip else Partitions()
 
 
-def _with_their_packages(files: list[str], headers: Headers) -> list[str]:
-    """A name that one file declares may be used by any other of its package."""
-    packages = {
-        path: (posixpath.dirname(path), header.package) if header.package else path
-        for path, header in headers.by_path.items()
-    }
-    wanted = {packages[file] for file in files}
-    return [path for path, package in packages.items() if package in wanted]
-
-
 @engine.rule(desc="Lint Mochi files", level=LogLevel.DEBUG)
 async def lint_batch(
     batch: MochiLintRequest.Batch,  # type: ignore[type-arg]
@@ -74,14 +64,15 @@ async def lint_batch(
     for each in batch.elements:
         if each.file.path not in headers.by_path:
             raise each.file.missing()
-    files = sorted(each.file.path for each in batch.elements)
-    context = _with_their_packages(files, headers)
-    jars = await fetch_artifact_jars(ArtifactJarsRequest(tuple(context)))
+    files = tuple(sorted(each.file.path for each in batch.elements))
+    around = await find_surroundings(SurroundingsRequest(files))
+    jars = await fetch_artifact_jars(ArtifactJarsRequest(around.packages))
     step = Step(
         "lint",
-        {"files": files, "context": context, "artifacts": dict(jars.by_coordinate)},
+        {"files": files, "artifacts": dict(jars.by_coordinate), **around.settings},
         f"Lint {pluralize(len(files), 'Mochi file')}",
-        inputs=[await engine.capture(PathGlobs(context)), jars.digest],
+        inputs=[around.digest, jars.digest],
+        runtimes=[STANDARD_RUNTIME],
     )
     return LintResult.create(batch, await try_step(step))
 

@@ -16,7 +16,7 @@ from pants.core.goals.test import (
 from pants.core.target_types import FileSourceField
 from pants.core.util_rules.source_files import SourceFilesRequest
 from pants.engine.env_vars import EnvironmentVarsRequest
-from pants.engine.fs import EMPTY_DIGEST, Digest, DigestSubset, PathGlobs
+from pants.engine.fs import EMPTY_DIGEST, Digest, DigestSubset, MergeDigests, PathGlobs
 from pants.engine.process import FallibleProcessResult, InteractiveProcess, ProcessCacheScope
 from pants.engine.target import SourcesField, TransitiveTargetsRequest
 from pants.util.logging import LogLevel
@@ -24,6 +24,7 @@ from pants.util.logging import LogLevel
 from mochi import engine
 from mochi.back_end import COVERAGE_FILE, BackEnds, build_suite
 from mochi.goals.coverage import MochiCoverageData
+from mochi.goals.missing_data import advice_on_data
 from mochi.goals.test_selection import (
     MochiTestFieldSet,
     MochiTestRequest,
@@ -131,6 +132,11 @@ async def run_tests(
         return replace(untested, coverage_data=MochiCoverageData(EMPTY_DIGEST, library))
     step = (await prepare(TestStepRequest(test, batch.partition_metadata))).step
     results = await _attempts(step, engine.attempts_at_a_test(goal))
+    if results[-1].exit_code != 0:
+        given = await engine.snapshot(await engine.merge(MergeDigests(await _data_files(test))))
+        said = results[-1].stdout
+        said += await advice_on_data(test.sources.path, said, frozenset(given.files))
+        results[-1] = replace(results[-1], stdout=said)
     report, coverage = await engine.concurrently(
         engine.subset(DigestSubset(results[-1].output_digest, PathGlobs([name])))
         for name in (_report_name(test), COVERAGE_FILE)

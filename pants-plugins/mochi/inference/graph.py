@@ -57,6 +57,8 @@ class Library:
     uses_java: bool
     # Of the libraries under it, whose Java packages none of its classes may be named like.
     inner_names: tuple[str, ...]
+    # For a test file that is in no package with the files beside it, theirs.
+    meant_package: str
 
     @property
     def own_files(self) -> tuple[str, ...]:
@@ -70,6 +72,7 @@ class Library:
             "imports": [(each.file, each.path, each.name) for each in self.imports],
             "strict_int": self.strict_int,
             "inner_names": self.inner_names,
+            "meant_package": self.meant_package,
         }
 
 
@@ -192,6 +195,7 @@ async def load_graph(
                 uses_java=any(headers.by_path[file].java_classes for file in own_files)
                 or any(to.uses_java for _, _, to in imported),
                 inner_names=tuple(each["inner_names"]),
+                meant_package=each["meant_package"],
             )
         )
     return Graph(

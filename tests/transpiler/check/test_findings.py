@@ -7,11 +7,14 @@ import pytest
 
 from tests.transpiler.check.checking import checked, messages
 from transpiler.check.library import analyse
+from transpiler.check.model.advice import STANDARD_MODULES
+from transpiler.driver.project.standard_modules import module_files
 from transpiler.driver.stack import on_deep_stack
 from transpiler.inputs import LibrarySource, Options
 from transpiler.ir import types as ty
 from transpiler.jvm.target import JVM
 from transpiler.source import SourceFile
+from transpiler.syntax.parser import parse_leniently
 
 TEXT = """
 type Item {
@@ -40,7 +43,9 @@ fun unfinished(flag: bool) {
 @pytest.fixture(scope="module")
 def analysis():
     source = LibrarySource("main", [SourceFile("main.mochi", TEXT)], {})
-    return on_deep_stack(lambda: analyse(source, {}, Options(JVM)))
+    return on_deep_stack(
+        lambda: analyse(source, [parse_leniently(source.files[0])], {}, Options(JVM))
+    )
 
 
 def offset(marked):
@@ -57,38 +62,37 @@ def test_each_error_is_reported_once_with_none_that_follows_from_it(analysis):
 @pytest.mark.parametrize(
     ("marked", "type_"),
     [
-        ("in ^items", "list<Item>"),
         ("for ^item", "Item"),
-        ("item.^cents", "int"),
         ("var ^sum", "int"),
-        ("[^size]", "float"),
-        ("^[size]", "list<float>"),
+        ("Line(^size) => [", "float"),
         ("let ^note", "string"),
     ],
 )
 def test_types_are_kept_by_position(analysis, marked, type_):
-    assert str(analysis.findings.type_at("main.mochi", offset(marked))) == type_
+    assert str(analysis.findings.variables["main.mochi", offset(marked)].type) == type_
 
 
 @pytest.mark.parametrize(
-    ("use", "declaration"),
+    ("use", "declaration", "members"),
     [
-        ("in ^items", "(^items:"),
-        ("return ^sum", "var ^sum"),
-        ("item.^cents", "^cents: int"),
-        ("return ^cents", "^cents: int"),
-        ("item.^twice", "fun ^twice"),
-        ("list<^Item>", "type ^Item"),
-        ("= ^total(", "fun ^total"),
-        ("^Line(2.5)", "| ^Line"),
-        ("[^size]", "Line(^size) => ["),
-        ("if ^flag", "(^flag"),
+        ("in item^s", "(^items:", ()),
+        ("return su^m", "var ^sum", ()),
+        ("item.cent^s", "type ^Item", ("cents",)),
+        ("return cent^s", "type ^Item", ("cents",)),
+        ("item.twic^e", "type ^Item", ("twice",)),
+        ("list<^Item>", "type ^Item", ()),
+        ("= tota^l(", "fun ^total", ()),
+        ("Lin^e(2.5)", "type ^Shape", ("Line",)),
+        ("if fla^g", "(^flag", ()),
     ],
 )
-def test_a_name_leads_to_its_declaration(analysis, use, declaration):
-    found = analysis.findings.declaration_at("main.mochi", offset(use))
-    assert found[1] == offset(declaration)
-    assert offset(use) in [start for _, start, _ in analysis.findings.uses_of(found)]
+def test_a_name_leads_to_its_declaration(analysis, use, declaration, members):
+    found = analysis.findings.uses["main.mochi", offset(use)]
+    assert found == (("main.mochi", offset(declaration)), members)
+
+
+def test_the_modules_that_hints_name_exist():
+    assert {f"std/{name}" for name in STANDARD_MODULES} <= module_files().keys()
 
 
 def test_a_syntax_error_does_not_hide_a_type_error():

@@ -6,7 +6,6 @@ from pathlib import Path
 import pytest
 
 from transpiler.diagnostics import CompileError
-from transpiler.driver.tidy import format_files
 from transpiler.lint import lint_package
 from transpiler.source import SourceFile
 from transpiler.syntax import tree
@@ -14,6 +13,8 @@ from transpiler.syntax.format import format_source
 from transpiler.syntax.header import scan_header
 from transpiler.syntax.lexer import COMMENT, Tokens
 from transpiler.syntax.parser import parse
+from transpiler.workspace.tidy import format_files
+from transpiler.workspaces import open_workspace
 
 ROOT = Path(__file__).parents[3]
 TOUR = Path(__file__).with_name("every_construct.mochi").read_text(encoding="utf-8")
@@ -29,10 +30,16 @@ def comments(text):
     return [c.rstrip() for gap in gaps for c in re.findall(COMMENT, gap, re.DOTALL)]
 
 
+def meaning(text):
+    file = parse(source(text))
+    file.imports.sort(key=tree.dump)
+    return tree.dump(file)
+
+
 def check_properties(text):
     formatted = format_source(source(text))
-    assert tree.dump(parse(source(formatted))) == tree.dump(parse(source(text)))
-    assert comments(formatted) == comments(text)
+    assert meaning(formatted) == meaning(text)
+    assert sorted(comments(formatted)) == sorted(comments(text))
     assert format_source(source(formatted)) == formatted
 
 
@@ -64,6 +71,52 @@ def test_indentation_and_spacing_are_restored():
 )
 def test_layout(text, expected):
     assert format_source(source(text)) == expected
+
+
+def test_long_lines_are_wrapped():
+    """Each paragraph of the file is put on one line first."""
+    wrapped = Path(__file__).with_name("wrapped.mochi").read_text(encoding="utf-8")
+    for paragraph in wrapped.split("\n\n"):
+        line = " ".join(re.sub(r",\n( *[)\]}])", r"\1", paragraph).split())
+        assert len(line) > 100
+        assert format_source(source(line)) == paragraph.strip() + "\n"
+
+
+@pytest.mark.parametrize("text", [f'print("{"x" * 120}")\n', f"f(1, 2) // {'x' * 120}\n"])
+def test_what_wrapping_would_not_help_is_left_alone(text):
+    assert format_source(source(text)) == text
+
+
+@pytest.mark.parametrize("width", [20, 38])
+def test_wrapping_at_any_width_keeps_the_meaning(width, monkeypatch):
+    monkeypatch.setattr("transpiler.syntax.format.WIDTH", width)
+    monkeypatch.setattr("transpiler.syntax.format.wrapping.WIDTH", width)
+    for path in [*ROOT.glob("fixtures/[l-s]*/*.mochi"), *Path(__file__).parent.glob("*.mochi")]:
+        text = path.read_text(encoding="utf-8")
+        check_properties(text)
+        assert format_source(source(text)).count("\n") > text.count("\n"), path
+
+
+def test_each_run_of_imports_is_sorted_with_its_comments():
+    a, b, c = 'import "a"\n', '// On b.\nimport "b" // b\n', 'import "c"\n'
+    y, z = 'import "./y"\n', 'import "z"\n'
+    assert format_source(source(f"// Head.\n{c}{b}{a}\n{z}{y}")) == f"// Head.\n{a}{b}{c}\n{y}{z}"
+
+
+def test_imports_whose_top_levels_act_keep_their_order(mochic):
+    main = 'import "./z"\nimport "./y"\nimport "./b"\nimport "./a"\n'
+    mochic.write(
+        {
+            "main.mochi": main,
+            "z.mochi": 'import "./loud"',
+            "loud.mochi": 'print("first")',
+            "y.mochi": "export let limits = [1, 2]",
+            "b.mochi": "export let started = now()",
+            "a.mochi": "export fun f() { print(1) }",
+        }
+    )
+    mochic("fmt", "main.mochi")
+    assert re.findall(r"\./(.)", (mochic.directory / "main.mochi").read_text()) == [*"azyb"]
 
 
 def test_every_program_at_hand_keeps_its_tree_and_comments():
@@ -130,7 +183,8 @@ def test_files_keep_their_line_endings_and_mode(tmp_path):
     windows.chmod(0o755)
     tidy.write_bytes(b"f(1)\r\n")
     paths = [str(windows), str(tidy)]
-    assert format_files(paths, check=True) == format_files(paths) == [str(windows)]
+    assert format_files(open_workspace(), paths, check=True) == [str(windows)]
+    assert format_files(open_workspace(), paths) == [str(windows)]
     assert windows.read_bytes() == b"f(1)\r\ng()\r\n"
     assert windows.stat().st_mode & 0o777 == 0o755
     assert sorted(tmp_path.iterdir()) == [tidy, windows]
@@ -140,5 +194,5 @@ def test_a_syntax_error_leaves_every_file_as_it_was(tmp_path):
     (tmp_path / "a.mochi").write_text("f( 1 )")
     (tmp_path / "b.mochi").write_text("f(")
     with pytest.raises(CompileError, match=r"b\.mochi:1:3"):
-        format_files(map(str, sorted(tmp_path.iterdir())))
+        format_files(open_workspace(), map(str, sorted(tmp_path.iterdir())))
     assert (tmp_path / "a.mochi").read_text() == "f( 1 )"

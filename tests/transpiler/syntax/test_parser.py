@@ -222,8 +222,8 @@ def test_the_header_scan_agrees_with_the_parser_and_ignores_other_errors():
     broken = TOUR + 'let = $ // import "a"\nprint("import \\"b\\"", x.import)'
     assert tree.dump(scan_header(SourceFile("a.mochi", broken))) == tree.dump(whole)
     assert [(each.language, each.path) for each in whole.imports] == [
-        ("java", "java/util/UUID"),
         (None, "./geo"),
+        ("java", "java/util/UUID"),
         ("go", "strings"),
     ]
 

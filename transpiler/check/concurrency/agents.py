@@ -196,7 +196,11 @@ def agent_named(cx: Body, node: tree.Expr) -> ty.RecordType | None:
         symbol = library.members.type(node.name) if isinstance(library, Namespace) else None
     type_ = symbol.instances.get(()) if symbol else None
     traits = cx.unit.traits.get(type_) if type_ else None
-    return type_ if isinstance(type_, ty.RecordType) and traits and traits.kind == "agent" else None
+    if not (symbol and isinstance(type_, ty.RecordType) and traits and traits.kind == "agent"):
+        return None
+    if cx.notes:
+        cx.notes.member(cx.origin, node.end - 1, symbol)
+    return type_
 
 
 def spawn_agent(
@@ -237,9 +241,13 @@ def supervisor(cx: Body, node: tree.SupervisorDecl, out: list[ir.Stmt]) -> None:
         at.statements.append(at.run("supervisor.watch", *operands))
         local = Local(at.declare(child.name, ir.Read(made)), False, cx.attempt)
         local.top_level = top_level
+        if cx.notes:
+            cx.notes.declared(local.variable, cx.origin, child)
         members.values[child.name] = cx.scope.values[child.name] = local
         if top_level:
             cx.unit.initialised.append((local, child, cx, len(cx.attempt.uses)))
     cx.leave()
-    scope.values[node.name] = Namespace(node.name, members)
+    scope.values[node.name] = namespace = Namespace(node.name, members)
+    if cx.notes:
+        cx.notes.declared(namespace, cx.origin, node)
     out += at.statements

@@ -41,7 +41,7 @@ def declare_stream(
 
 
 def stream_named(cx: Body, node: tree.NamedType) -> ty.RecordType:
-    symbol = resolution.find_type(cx.origin, cx.scope, node)
+    symbol = resolution.find_type(cx.unit, cx.origin, cx.scope, node)
     name = ".".join(node.parts)
     type_ = resolution.resolve(cx.unit, cx.origin, cx.scope, node) if symbol else None
     traits = cx.unit.traits.get(type_) if type_ else None
@@ -61,6 +61,8 @@ def call_helper(
 
 def emit(cx: Body, node: tree.Emit, out: list[ir.Stmt]) -> None:
     stream = stream_named(cx, node.stream)
+    if cx.notes:
+        cx.notes.fields(cx.origin, node.fields, stream)
     event = records.fill(cx, stream, node.fields, node)
     out.append(cx.at(node).discard(call_helper(cx, stream, "emit", [event], node)))
 
@@ -68,5 +70,7 @@ def emit(cx: Body, node: tree.Emit, out: list[ir.Stmt]) -> None:
 def on(cx: Body, node: tree.On, out: list[ir.Stmt]) -> None:
     stream = stream_named(cx, node.stream)
     event = ir.Variable(node.variable.name, stream)
+    if cx.notes:
+        cx.notes.declared(event, cx.origin, node.variable)
     handler = functions.closure_of(cx, "handler", [event], UNIT, node.body)
     out.append(cx.at(node).discard(call_helper(cx, stream, "on", [handler], node)))

@@ -42,6 +42,7 @@ def field_of(cx: Body, target: ir.Expr, node: tree.Field) -> ir.Expr:
     if isinstance(type_, ty.RecordType):
         traits = cx.unit.traits.get(type_)
         if traits and name in traits.methods:
+            note_member(cx, node, type_, name)
             return method_value(cx, target, traits.methods[name], node)
         found = _record_field(cx, target, name, node)
         if found is None or (traits and traits.kind == "agent"):
@@ -59,14 +60,20 @@ def field_of(cx: Body, target: ir.Expr, node: tree.Field) -> ir.Expr:
     raise no_member(cx, type_, node)
 
 
+def note_member(cx: Body, node: tree.Node, owner: Type, *names: str) -> None:
+    """`node` is `x.name` or `x["name"]`."""
+    if cx.notes:
+        word = node.index if isinstance(node, tree.Index) else node
+        cx.notes.member(cx.origin, word.end - 1, owner, *names)
+
+
 def _record_field(cx: Body, target: ir.Expr, name: str, node: tree.Node) -> ir.Expr | None:
     record = target.type
     if not isinstance(record, ty.RecordType):
         return None
     found = record.field(name)
     if found is not None:
-        if isinstance(node, tree.Field):
-            cx.unit.used(found, cx.origin, node, name)
+        note_member(cx, node, record, name)
         return ir.GetField(target, found)
     # The row of a join has its sources' fields, and a group has those of its key.
     inner = cx.unit.joined_rows.get(record, [])
@@ -80,7 +87,7 @@ def _record_field(cx: Body, target: ir.Expr, name: str, node: tree.Node) -> ir.E
 
 
 def no_member(cx: Body, type_: Type, node: tree.Field) -> Refusal:
-    if type_ is lattice.UNKNOWN:
+    if type_ is lattice.UNKNOWN or node.name in cx.unit.lost_members:
         return Refusal()
     name = tree.Node(node.end - len(node.name), node.end)
     if not isinstance(type_, ty.RecordType):
@@ -102,6 +109,8 @@ def _variant_field(cx: Body, target: ir.Expr, union: ty.UnionType, node: tree.Fi
         message = f"the variants of `{union}` do not agree on a field `{node.name}`"
         raise cx.refuse(node, message, "take it apart with `match`")
     result = ir.Variable(node.name, types.pop())
+    first = next(v for v in union.variants if any(field.name == node.name for field in v.fields))
+    note_member(cx, node, union, first.name, node.name)
     cases, blocks = [], []
     for variant in union.variants:
         bound = ir.Variable(node.name, result.type)

@@ -72,6 +72,8 @@ def call_builtin(cx: Body, name: str, node: tree.Call, want: Type | None) -> ir.
         found = BUILTINS.get(PLATFORM_PREFIX + name)
     if found is None:
         return None
+    if cx.notes:
+        cx.notes.built_in(cx.origin, node.callee)
     least, most, rule = found
     given = len(node.args)
     if given < least or (most is not None and given > most):

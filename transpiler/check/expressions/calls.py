@@ -29,6 +29,8 @@ def call(cx: Body, node: tree.Call, want: Type | None) -> ir.Expr:
     symbol = names.symbol_of(cx, callee)
     if type(symbol) is Local and type(callee) is tree.Name:
         symbol = symbol if _is_callable(symbol.variable.type) else _function(cx, callee) or symbol
+        if cx.notes:
+            cx.notes.named(cx.origin, callee, symbol, None)
     if isinstance(symbol, FunSymbol):
         return call_function(cx, symbol, [], node, want)
     if isinstance(symbol, ForeignSymbol):
@@ -72,7 +74,7 @@ def _method_call(cx: Body, callee: tree.Field, node: tree.Call, want: Type | Non
         type_ = receiver.type
         traits = cx.unit.traits.get(type_)
         if traits and callee.name in traits.methods:
-            cx.unit.used(traits.methods[callee.name], cx.origin, callee, callee.name)
+            access.note_member(cx, callee, type_, callee.name)
             return call_function(cx, traits.methods[callee.name], [receiver], node, want)
         hosted = cx.unit.host_types or isinstance(type_, ty.ForeignType)
         if hosted and (result := host().method_call(cx, receiver, callee, node, want)):

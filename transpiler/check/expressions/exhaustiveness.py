@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+
 from transpiler.ir import types as ty
 from transpiler.ir.types import Type
 
@@ -16,10 +18,9 @@ class TooComplex(Exception):
     pass
 
 
-def missing_case(type_: Type, shapes: list[Shape]) -> str | None:
-    """A value that no pattern matches, written as a pattern."""
-    found = _Search().missing([type_], [[shape] for shape in shapes])
-    return None if found is None else found[0]
+def missing_cases(type_: Type, shapes: list[Shape]) -> Iterator[str]:
+    """Patterns for the values that none of these matches. Each may raise `TooComplex`."""
+    return (found[0] for found in _Search().missing([type_], [[shape] for shape in shapes]))
 
 
 def _constructors(type_: Type) -> dict[object, list[Type]] | None:
@@ -38,19 +39,21 @@ class _Search:
     def __init__(self) -> None:
         self.steps = 0
 
-    def missing(self, types: list[Type], rows: list[list[Shape]]) -> list[str] | None:
+    def missing(self, types: list[Type], rows: list[list[Shape]]) -> Iterator[list[str]]:
         self.steps += 1
         if self.steps > MAX_STEPS:
             raise TooComplex
         if not rows:
-            return ["_"] * len(types)
+            yield ["_"] * len(types)
+            return
         if not any(rows[0]):
-            return None
+            return
         wild = [row[1:] for row in rows if row[0] is None]
         constructors = _constructors(types[0])
         if constructors is None or len(wild) == len(rows):
-            rest = self.missing(types[1:], wild)
-            return None if rest is None else ["_", *rest]
+            for rest in self.missing(types[1:], wild):
+                yield ["_", *rest]
+            return
         by_name: dict[object, list[list[Shape]]] = {}
         for row in rows:
             if row[0] is not None:
@@ -58,9 +61,7 @@ class _Search:
         for name, inner in constructors.items():
             blanks: list[Shape] = [None] * len(inner)
             matching = by_name.get(name, []) + [blanks + row for row in wild]
-            found = self.missing(inner + types[1:], matching)
-            if found is not None:
+            for found in self.missing(inner + types[1:], matching):
                 parts = ", ".join(found[: len(inner)])
                 head = f"{name}({parts})" if name and inner else f"{name}{parts}"
-                return [head, *found[len(inner) :]]
-        return None
+                yield [head, *found[len(inner) :]]

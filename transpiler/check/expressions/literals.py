@@ -119,6 +119,8 @@ def _anonymous_record(cx: Body, node: tree.MapLiteral, want: Type | None) -> ir.
         assert type(key) is tree.StringLiteral
         if key.value in values:
             raise cx.refuse(key, f"the field `{key.value}` is given twice")
+        if cx.notes and want:
+            cx.notes.member(cx.origin, key.start, want, key.value)
         values[key.value] = open_value(cx, entry.value, wanted.get(key.value))
     record = ty.anonymous_record({name: value.type for name, value in values.items()})
     at = cx.at(node)

@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from itertools import islice
+
 from transpiler.check.expressions import exhaustiveness, records
 from transpiler.check.expressions.branches import merge
 from transpiler.check.expressions.patterns import Equals, Parts, Test, check_pattern
@@ -9,10 +12,13 @@ from transpiler.check.model import build, lattice
 from transpiler.check.model.context import Body
 from transpiler.check.typing import resolution
 from transpiler.check.typing.conversions import coerce, condition, maybe_absent, value_of
+from transpiler.diagnostics import Fix
 from transpiler.ir import nodes as ir
 from transpiler.ir import types as ty
 from transpiler.ir.types import ANY, UNIT, Type
 from transpiler.syntax import tree
+
+_MOST_ARMS_ADDED = 200
 
 
 class Arm:
@@ -70,10 +76,9 @@ def _check_coverage(
 ) -> bool:
     """Only a statement on numbers or strings may leave values out."""
     keyword = tree.Node(node.start, node.subject.end)
+    cases = exhaustiveness.missing_cases(type_, [a.test.shape for a in arms if a.guard is None])
     try:
-        missing = exhaustiveness.missing_case(
-            type_, [a.test.shape for a in arms if a.guard is None]
-        )
+        missing = next(cases, None)
     except exhaustiveness.TooComplex:
         if arms[-1].guard is None and arms[-1].test.shape is None:
             return True
@@ -87,7 +92,31 @@ def _check_coverage(
     if any(arm.guard for arm in arms):
         hint += "; one with a guard covers nothing for certain"
     what = "every value" if missing == "_" else f"`{missing}`"
-    raise cx.refuse(keyword, f"this `match` does not cover {what}", hint)
+    refused = cx.refuse(keyword, f"this `match` does not cover {what}", hint)
+    if cx.notes and refused.diagnostic:
+        refused.diagnostic.fix = _adding_arms(cx, node, _patterns_for(type_, missing, cases))
+    raise refused
+
+
+def _patterns_for(type_: Type, first: str, others: Iterator[str]) -> list[str]:
+    if first == "_" and isinstance(type_, ty.UnionType):
+        blanks = {each.name: ", ".join("_" * len(each.fields)) for each in type_.variants}
+        return [f"{name}({inner})" if inner else name for name, inner in blanks.items()]
+    try:
+        patterns = [first, *islice(others, _MOST_ARMS_ADDED)]
+    except exhaustiveness.TooComplex:
+        return [first, "_"]
+    return patterns + ["_"] * (len(patterns) > _MOST_ARMS_ADDED)
+
+
+def _adding_arms(cx: Body, node: tree.Match, patterns: list[str]) -> Fix:
+    source = cx.origin.source
+    line = source.line_text(source.line(node.start))
+    indent = line[: len(line) - len(line.lstrip())]
+    arms = "".join(f'\n{indent}  {each} => panic("not written yet")' for each in patterns)
+    closer = node.end - 1
+    start = node.start + len(source.text[node.start : closer].rstrip())
+    return Fix("Add the missing arms", [(start, closer, f"{arms}\n{indent}")])
 
 
 def _dispatch(at: build.Builder, subject: ir.Expr, arms: list[Arm]) -> list[ir.Stmt] | None:

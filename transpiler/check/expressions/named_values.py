@@ -20,7 +20,7 @@ _KINDS = {kind.upper(): position for position, kind in enumerate(KINDS)}
 
 def name_value(cx: Body, node: tree.Name, want: Type | None) -> ir.Expr:
     symbol = cx.scope.value(node.name)
-    if type(symbol) is Local and not cx.unit.findings:
+    if type(symbol) is Local and not cx.notes:
         return ir.Read(names.variable_of(cx, symbol, node))
     return _symbol_value(cx, names.symbol_of(cx, node), node, want)
 

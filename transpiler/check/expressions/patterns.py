@@ -127,6 +127,12 @@ def check_pattern(cx: Body, node: tree.Pattern, type_: Type) -> Test:
         return _literal(cx, node, type_)
     assert isinstance(node, tree.VariantPattern | tree.RecordPattern)
     owner = _owner(cx, node.type, type_)
+    if cx.notes:
+        variant = [owner.name] if isinstance(owner, ty.Variant) else []
+        if variant:
+            symbol = VariantSymbol(owner.name, cx.unit.type_symbols[type_], [])
+            cx.notes.written(cx.origin, cx.scope, node.type, symbol)
+        cx.notes.fields(cx.origin, getattr(node, "fields", ()), type_, *variant)
     return Parts(owner, _parts(cx, node, owner))
 
 
@@ -159,7 +165,7 @@ def _owner(cx: Body, node: tree.NamedType, type_: Type) -> ty.Variant | ty.Recor
     if variant is not None:
         return variant
     if isinstance(type_, ty.RecordType):
-        symbol = resolution.find_type(cx.origin, cx.scope, node)
+        symbol = resolution.find_type(cx.unit, cx.origin, cx.scope, node)
         if symbol is not None and type_ in symbol.instances.values():
             return type_
     if type_ is lattice.UNKNOWN:
@@ -188,7 +194,8 @@ def _parts(
         if part.name in given:
             raise cx.refuse(part, f"the field `{part.name}` is given twice")
         if all(field.name != part.name for field in fields):
-            hint = records.listing("its fields are", fields)
+            near = did_you_mean(part.name, [field.name for field in fields])
+            hint = near or records.listing("its fields are", fields)
             raise cx.refuse(part, f"`{owner.name}` has no field `{part.name}`", hint)
         given[part.name] = part.pattern
     return [check_pattern(cx, given[f.name], f.type) if f.name in given else Test() for f in fields]

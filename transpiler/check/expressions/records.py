@@ -54,6 +54,9 @@ def make_variant(
     cx: Body, symbol: VariantSymbol, args: list[tree.Expr], node: tree.Expr, want: Type | None
 ) -> ir.Expr:
     symbol = pick_variant(cx, symbol, want)
+    if cx.notes:
+        name = node.callee if isinstance(node, tree.Call) else node
+        cx.notes.member(cx.origin, name.end - 1, symbol.union, symbol.name)
     fields = declared_fields(cx, symbol)
     if len(args) != len(fields):
         message = (
@@ -73,14 +76,21 @@ def record_literal(cx: Body, node: tree.RecordLiteral, want: Type | None) -> ir.
     symbol = None if variant and node.type.parts[1:] else _find(cx, node.type)
     if variant and (symbol is None or variant_named(want or ty.ANY, variant.name)):
         variant = pick_variant(cx, variant, want)
+        if cx.notes:
+            cx.notes.written(cx.origin, cx.scope, node.type, variant)
+            cx.notes.fields(cx.origin, node.fields, variant.union, variant.name)
         return _make(cx, variant.union, variant.name, node.fields, node, want)
     if symbol and symbol.type_params and not node.type.args:
         if isinstance(symbol.declaration, tree.RecordDecl):
+            if cx.notes:
+                cx.notes.fields(cx.origin, node.fields, symbol)
             return _make(cx, symbol, None, node.fields, node, want)
         raise cx.refuse(node.type, f"`{symbol.name}` is not a record", _how_to_make(symbol))
     type_ = resolution.resolve(cx.unit, cx.origin, cx.scope, node.type)
     if not isinstance(type_, ty.RecordType):
         raise cx.refuse(node.type, f"`{type_}` is not a record", _how_to_make(symbol))
+    if cx.notes:
+        cx.notes.fields(cx.origin, node.fields, type_)
     traits = cx.unit.traits.get(type_)
     if traits and traits.kind == "agent":
         return cx.raw(AgentLiteral(node, type_))
@@ -88,7 +98,7 @@ def record_literal(cx: Body, node: tree.RecordLiteral, want: Type | None) -> ir.
 
 
 def _find(cx: Body, node: tree.NamedType) -> TypeSymbol | None:
-    return resolution.find_type(cx.origin, cx.scope, node)
+    return resolution.find_type(cx.unit, cx.origin, cx.scope, node)
 
 
 def _how_to_make(symbol: TypeSymbol | None) -> str | None:

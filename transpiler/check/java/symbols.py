@@ -11,7 +11,7 @@ from transpiler.check.model.context import Body, Unit, refusal
 from transpiler.check.model.host import ForeignSymbol
 from transpiler.check.model.symbols import Origin, Scope, Symbol, TypeSymbol
 from transpiler.check.typing import resolution
-from transpiler.diagnostics import near_miss
+from transpiler.diagnostics import near_miss, suggestion
 from transpiler.ir import nodes as ir
 from transpiler.ir.foreign import JavaMember
 from transpiler.ir.types import Type
@@ -48,7 +48,7 @@ def _advice(java: JavaTypes, dotted: str) -> str:
     outer = java.path.find_written(around)
     neighbours = list(outer.nested) if outer else java.path.classes_in(around.replace(".", "/"))
     if near := near_miss(simple, neighbours):
-        return f"did you mean `{around}.{near}`?"
+        return suggestion(simple, near, f"did you mean `{around}.{near}`?")
     if dotted.startswith("java."):
         return "the classes of the JDK are those of Java 21"
     return (

@@ -6,7 +6,9 @@ from transpiler.check.interface import Interface
 from transpiler.check.linking.imports import Importer
 from transpiler.check.model.context import Unit
 from transpiler.check.model.host import ForeignSymbol
+from transpiler.check.model.lattice import settled
 from transpiler.check.model.symbols import (
+    Broken,
     FunSymbol,
     Local,
     Namespace,
@@ -43,6 +45,8 @@ class Exports:
         self.signatures: list[tuple[Function, Section]] = []
         self.package = next((file.package.name for file, _ in files if file.package), None)
         self.exported: dict[str, list[str]] = {"values": [], "types": []}
+        # What errors keep it from exporting. Only an editor asks for such a library's interface.
+        self.lost: set[str] = set()
         for file, _ in files:
             for node in file.statements:
                 if getattr(node, "exported", False):
@@ -66,6 +70,8 @@ class Exports:
                 "java_imports": self.java_imports,
             }
         }
+        if self.lost:
+            sections[name]["lost"] = sorted(self.lost)
         pending = list(sections[name]["mentions"])
         while pending:
             other = pending.pop()
@@ -76,13 +82,17 @@ class Exports:
 
     def _export(self, node: tree.Stmt) -> None:
         if isinstance(node, TypeDecl):
+            variants = [each.name for each in getattr(node, "variants", ())]
+            symbol = self.scope.type(node.name)
+            if symbol is None or symbol.declaration is not node:
+                self.lost.update(variants, [node.name])
+                return
             self.exported["types"].append(node.name)
+            self.exported["values"] += variants
             self._type_name(node.name)
-            for variant in node.variants if isinstance(node, tree.UnionDecl) else ():
-                self.exported["values"].append(variant.name)
         elif isinstance(node, tree.Let | tree.FunDecl | tree.ExternFun):
-            self.exported["values"].append(node.name)
             self._value_name(node.name)
+            self.exported["values"] += [node.name] * (node.name in self.values)
 
     def _value_name(self, name: str) -> None:
         if name in self.values:
@@ -99,6 +109,8 @@ class Exports:
             self.values[name] = self._function(symbol, name)
         elif isinstance(symbol, VariantSymbol):
             self._type_name(symbol.union.name)
+        elif isinstance(symbol, Broken):
+            self.lost.add(name)
 
     def _type_name(self, name: str) -> None:
         symbol = self.scope.type(name)
@@ -108,7 +120,7 @@ class Exports:
         node = symbol.declaration
         if not (symbol.type_params and node):
             own = isinstance(node, tree.UnionDecl)
-            entry = {"type": self._type(symbol.instances[()])}
+            entry = {"type": self._type(symbol.instances.get((), ty.ANY))}
             self.types[name] = entry | ({"symbol": symbol.symbol} if own else {})
         elif isinstance(node, tree.AliasDecl):
             self.types[name] = self._template(f"alias {name}", node, symbol.origin, symbol.scope)
@@ -150,6 +162,7 @@ class Exports:
         return [[field.name, self._type(field.type)] for field in fields]
 
     def _type(self, type_: Type) -> object:
+        type_ = settled(type_)
         if isinstance(type_, ty.Scalar):
             return type_.key
         if isinstance(type_, ty.RecordType) and not type_.name:
@@ -188,7 +201,9 @@ class Exports:
             traits = self.unit.traits[type_]
             entry |= {"kind": traits.kind, "fields": self._fields(type_.fields)}
             for group, members in (("methods", traits.methods), ("helpers", traits.helpers)):
+                whole = {n: m for n, m in members.items() if m.type_params or m.instances}
+                self.lost.update(members.keys() - whole.keys())
                 entry[group] = {
                     name: self._function(member, f"{symbol.symbol}.{name}")
-                    for name, member in members.items()
+                    for name, member in whole.items()
                 }

@@ -5,8 +5,18 @@ from __future__ import annotations
 from transpiler.check.interface import Interface
 from transpiler.check.model.context import Refusal, Unit, refusal
 from transpiler.check.model.host import ForeignSymbol
-from transpiler.check.model.symbols import Broken, Namespace, Origin, Scope, Symbol
+from transpiler.check.model.symbols import (
+    Broken,
+    Local,
+    Namespace,
+    Origin,
+    Scope,
+    Symbol,
+    TypeSymbol,
+)
 from transpiler.inputs import LibrarySource
+from transpiler.ir import nodes as ir
+from transpiler.ir import types as ty
 from transpiler.syntax import tree
 
 TYPE_CHECKING = False
@@ -27,13 +37,15 @@ class Importer:
             for name, section in interface.sections.items()
         }
         self._loader: Loader | None = None
+        for section in self.sections.values():
+            unit.lost_names.update(section.get("lost", ()))
+            unit.lost_members.update(section.get("lost", ()))
 
     def bind(self, file: tree.File, origin: Origin, scope: Scope) -> None:
         for node in file.imports:
-            name = node.path.rstrip("/").rpartition("/")[2].removesuffix(".mochi")
-            if node.language == "java":
-                name = name.replace("$", ".").rpartition(".")[2]
-            name = node.alias.name if node.alias else name
+            library = self.source.imports.get((origin.source.path, node.path), "")
+            name = node.binds(self.sections.get(library, {}).get("package"))
+            self.unit.import_paths.setdefault(name, node.path)
             try:
                 if node.language == "java":
                     self._java_class(origin, scope, node, name)
@@ -42,6 +54,8 @@ class Importer:
             except Refusal as refused:
                 scope.values.setdefault(name, Broken())
                 self.unit.report(refused)
+            if notes := self.unit.notes(origin):
+                notes.declared(scope.values[name], origin, node)
 
     def _library(self, origin: Origin, scope: Scope, node: tree.Import, name: str) -> None:
         from transpiler.check.linking.loader import Loader
@@ -58,8 +72,6 @@ class Importer:
         if library == "mochi_std/errors" and not target.unwinds:
             message = f"`{node.path}` is not available on {target.title}, which cannot unwind"
             raise refusal(origin, node, message, "return a `Result` where a failure is expected")
-        if node.alias is None:
-            name = self.sections[library]["package"] or name
         known = scope.values.get(name)
         if known is not None and not (isinstance(known, Namespace) and known.library == library):
             raise _taken(origin, node, name)
@@ -77,6 +89,11 @@ class Importer:
         self._require_java(origin, node, '`import "java/..."`')
         from transpiler.check.java.symbols import bind_class
 
+        if self._does_without_java():
+            scope.values[name] = _dynamic(name)
+            scope.types[name] = TypeSymbol(name, None, scope, origin)
+            scope.types[name].instances[()] = ty.ANY
+            return
         known = scope.values.get(name)
         if known is not None and not (isinstance(known, ForeignSymbol) and known.path == node.path):
             raise _taken(origin, node, name)
@@ -86,7 +103,17 @@ class Importer:
         self._require_java(origin, node, "`extern java fun`")
         from transpiler.check.java.externs import declare
 
+        if self._does_without_java():
+            return _dynamic(node.name)
         return declare(self.unit, origin, scope, node)
+
+    def _does_without_java(self) -> bool:
+        """The linter needs no JDK: to it, whatever comes from Java is `any`."""
+        return self.unit.findings is not None and self.unit.options.java_classes is None
+
+
+def _dynamic(name: str) -> Local:
+    return Local(ir.Variable(name, ty.ANY), False, None)
 
 
 def _taken(origin: Origin, node: tree.Import, name: str) -> Refusal:

@@ -22,7 +22,7 @@ from transpiler.ir.program import Function
 from transpiler.ir.types import Type
 from transpiler.source import SourceFile
 from transpiler.syntax import tree
-from transpiler.syntax.parser import parse
+from transpiler.syntax.parser import parse_leniently
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -148,7 +148,7 @@ class _Library:
         for alias, library in self.section["imports"].get(source.path, {}).items():
             scope.values[alias] = self.loader.namespace(library, alias)
         origin = Origin(self.name, source, self.section["strict_int"], (self.name, entry["key"]))
-        node = parse(source).statements[0]
+        node = parse_leniently(source).file.statements[0]
         for alias, path in self.section["java_imports"].get(source.path, {}).items():
             from transpiler.check.java.symbols import bind_class
 

@@ -7,7 +7,6 @@ kept as a hint and the function is checked again; only the last attempt's code a
 from __future__ import annotations
 
 from transpiler.check.model.build import Builder
-from transpiler.check.model.findings import Findings
 from transpiler.check.model.lattice import is_open, settled
 from transpiler.check.model.symbols import Instance, Local, Origin, Owner, Scope, Traits, TypeSymbol
 from transpiler.check.model.type_symbols import TypeSymbols
@@ -24,6 +23,7 @@ if TYPE_CHECKING:
     from collections.abc import Callable, Iterable
     from typing import Any
 
+    from transpiler.check.model.findings import Findings
     from transpiler.check.model.fixpoint import Program
 
     ExpressionRule = Callable[["Body", Any, Type | None], ir.Expr]
@@ -113,8 +113,15 @@ class Unit:
         self.host_types: object = None
         # Only a check that has been asked for them keeps these.
         self.findings: Findings | None = None
+        self.probe: Probe | None = None
         # What statements with syntax errors may have declared. Their uses are no further error.
         self.lost_names: set[str] = set()
+        # The methods that an imported library has lost to an error of its own.
+        self.lost_members: set[str] = set()
+        # The names that were not found, if a slip in the `package` clause would explain them.
+        self.strayed_names: list[str] | None = None
+        # The path of each import of any file, by the name that it binds.
+        self.import_paths: dict[str, str] = {}
         self._searches = 0
         self._names: dict[str, int] = {}
         self.symbols = TypeSymbols(library.inner_names)
@@ -123,18 +130,15 @@ class Unit:
         if refused.diagnostic is not None:
             self.errors.append(refused.diagnostic)
 
-    def declared(self, thing: object, origin: Origin, node: tree.Node, name: str) -> None:
-        if self.findings and not origin.template:
-            self.findings.declared(thing, origin.source.path, node, name)
-            if isinstance(thing, ir.Variable | ty.Field):
-                start = getattr(node, "name_start", node.start)
-                self.findings.typed(
-                    origin.source.path, tree.Node(start, start + len(name)), thing.type
-                )
+    def notes(self, origin: Origin) -> Findings | None:
+        """Where to note what is learned of some code. An interface's text has no position."""
+        return None if origin.template else self.findings
 
-    def used(self, thing: object, origin: Origin, node: tree.Node, name: str) -> None:
-        if self.findings and not origin.template:
-            self.findings.used(thing, origin.source.path, node, name)
+    def is_explained(self, missing_name: str) -> bool:
+        """Whether another error is the reason that there is no such name."""
+        if self.strayed_names is not None:
+            self.strayed_names.append(missing_name)
+        return self.strayed_names is not None or missing_name in self.lost_names
 
     def near_miss(self, name: str, known: Iterable[str]) -> str | None:
         """Each search reads every name in scope, so errors too many to show get none."""
@@ -179,6 +183,8 @@ class Body:
         "file_level",
         "logic",
         "loops",
+        "lost_an_exit",
+        "notes",
         "origin",
         "result",
         "returns",
@@ -203,6 +209,9 @@ class Body:
         self.file_level: Scope | None = None
         # The facts and rules so far.
         self.logic: Program | None = None
+        self.notes = unit.notes(origin)
+        # Whether an error has cost it a statement that control might not have got past.
+        self.lost_an_exit = False
 
     def nested(self, result: Type | None) -> Body:
         body = Body(self.unit, self.origin, Scope(self.scope), self.attempt, result)
@@ -223,6 +232,14 @@ class Body:
         if refused.diagnostic is not None:
             self.attempt.errors.append(refused.diagnostic)
 
+    def abandon(self, node: tree.Node, refused: Refusal, scope: Scope) -> None:
+        """Goes on after a statement or a condition, in the scope that it began in."""
+        self.scope = scope
+        self.report(refused)
+        self.lost_an_exit |= not isinstance(node, tree.Let | tree.Assign | tree.Expr)
+        if self.notes:
+            self.notes.salvage(self.origin, scope, node)
+
     @property
     def provisional(self) -> bool:
         """Whether some variable's type is unfinished, so that another attempt will follow."""
@@ -231,20 +248,31 @@ class Body:
 
     def raw(self, node: tree.Expr, want: Type | None = None) -> ir.Expr:
         """The expression as it stands: its type may be open, or `unit`. `want` only advises."""
+        if self.notes is None:
+            return EXPRESSION_RULES[type(node)](self, node, want)
+        if self.notes.is_closest(self.origin, node):
+            self.unit.probe = Probe(self, want)
         value = EXPRESSION_RULES[type(node)](self, node, want)
-        if self.unit.findings and not self.origin.template:
-            self.unit.findings.typed(self.origin.source.path, node, value.type)
+        self.notes.types[self.span(node)] = value.type
         return value
+
+    def span(self, node: tree.Node) -> tuple[str, int, int]:
+        return self.origin.source.path, node.start, node.end
+
+    def note_discarded(self, node: tree.Expr) -> None:
+        if self.notes:
+            self.notes.discarded[self.span(node)] = node
 
     def statements(self, nodes: list[tree.Stmt]) -> list[ir.Stmt]:
         out: list[ir.Stmt] = []
         scope = self.scope
         for node in nodes:
+            if self.notes and self.notes.is_closest(self.origin, node):
+                self.unit.probe = Probe(self, None)
             try:
                 STATEMENT_RULES[type(node)](self, node, out)
             except Refusal as refused:
-                self.scope = scope
-                self.report(refused)
+                self.abandon(node, refused, scope)
         return out
 
     def block(self, nodes: list[tree.Stmt]) -> list[ir.Stmt]:
@@ -262,7 +290,8 @@ class Body:
 
     def bind(self, name: str, node: tree.Node, type_: Type, mutable: bool = False) -> Local:
         local = self.scope.values[name] = Local(ir.Variable(name, type_), mutable, self.attempt)
-        self.unit.declared(local.variable, self.origin, node, name)
+        if self.notes:
+            self.notes.declared(local.variable, self.origin, node)
         return local
 
     def function(self, name: str, params: list[ir.Variable], result: Type, line: int) -> Function:
@@ -282,3 +311,27 @@ class Body:
     def require_known(self, type_: Type) -> None:
         if is_open(type_):
             raise Refusal
+
+
+class Probe:
+    """The state of the check at the smallest expression or statement around some position."""
+
+    def __init__(self, cx: Body, want: Type | None) -> None:
+        self.want = want
+        # A copy, since the rest of the block may give these names to other things.
+        chain = [cx.scope]
+        while parent := chain[-1].parent:
+            chain.append(parent)
+        self.scope = Scope(None)
+        for scope in reversed(chain):
+            self.scope.values |= scope.values
+            self.scope.types |= scope.types
+        self.cx = Body(cx.unit, cx.origin, self.scope, cx.attempt, cx.result)
+
+    def type_of(self, node: tree.Expr) -> Type | None:
+        """Checks an expression as if it stood here."""
+        self.cx.scope = Scope(self.scope)
+        try:
+            return self.cx.raw(node).type
+        except Refusal:
+            return None

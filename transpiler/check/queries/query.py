@@ -96,6 +96,8 @@ def _check(cx: Body, node: tree.Query, want: Type | None) -> tuple[Rows, tree.Ca
 
 def _bind(cx: Body, variables: list[ir.Variable]) -> None:
     for variable in variables:
+        if cx.notes and isinstance(before := cx.scope.values.get(variable.name), Local):
+            cx.notes.same(variable, before.variable)
         cx.scope.values[variable.name] = Local(variable, False, cx.attempt)
 
 

@@ -20,6 +20,8 @@ def update(cx: Body, node: tree.Update, out: list[ir.Stmt]) -> None:
     record = rows.type.parts[0]
     if not isinstance(record, ty.RecordType):
         raise collections.wrong_kind(cx, node.target, "`update` needs a list of records", rows.type)
+    if cx.notes:
+        cx.notes.fields(cx.origin, node.fields, record)
     row = ir.Variable("row", record)
     outer = cx.scope
     cx.enter()

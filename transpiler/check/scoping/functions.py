@@ -40,7 +40,8 @@ def parameters(
         seen.add(node.name)
         type_ = resolution.resolve(unit, origin, scope, node.type) if node.type else ANY
         params.append(ir.Variable(node.name, type_))
-        unit.declared(params[-1], origin, node, node.name)
+        if notes := unit.notes(origin):
+            notes.declared(params[-1], origin, node)
     return params
 
 
@@ -50,8 +51,6 @@ def instance_of(unit: Unit, symbol: FunSymbol, arguments: list[Type]) -> Instanc
         return symbol.instances[key]
     node, origin = symbol.declaration, symbol.origin
     assert node is not None
-    if node.name:
-        unit.declared(symbol, origin, node, node.name)
     scope = resolution.with_type_arguments(symbol.scope, origin, symbol.type_params, arguments)
     params = parameters(unit, origin, scope, node.params)
     result = written_result(unit, origin, scope, node)
@@ -64,6 +63,8 @@ def instance_of(unit: Unit, symbol: FunSymbol, arguments: list[Type]) -> Instanc
         unit.library.name, unit.unique(name), params, result, origin.source.path, line
     )
     function.template = origin.template
+    if notes := unit.notes(origin):
+        notes.functions[origin.source.path, node.name_start] = function
     instance = symbol.instances[key] = Instance(symbol, function, scope)
     return instance
 
@@ -204,6 +205,7 @@ def body_of(
     at = cx.at(body)
     if not isinstance(body, tree.Block):
         if cx.result is UNIT:
+            cx.note_discarded(body)
             return [at.discard(close(cx, cx.raw(body, UNIT), body))], UNIT
         if cx.result is None:
             value = close(cx, cx.raw(body), body)
@@ -218,6 +220,9 @@ def body_of(
         out = _statements(cx, body.statements)
     falls_off = completes(out)
     result = cx.result or _inferred_result(cx, falls_off)
+    if cx.notes:
+        panics = falls_off and result is not UNIT and not _is_nullable(result)
+        cx.notes.open_ends[cx.span(body)] = result if panics and not cx.lost_an_exit else None
     if falls_off and result is not UNIT:
         at.line = cx.line(tree.Node(body.end - 1, body.end))
         out += at.give(_missing_result(cx, result, body) or at.panic(1, _NO_RESULT))
@@ -227,9 +232,12 @@ def body_of(
 _NO_RESULT = "the function ended without returning a value"
 
 
+def _is_nullable(result: Type) -> bool:
+    return result is ANY or isinstance(result, ty.OptionalType)
+
+
 def _missing_result(cx: Body, result: Type, node: tree.Node) -> ir.Expr | None:
-    nullable = result is ANY or isinstance(result, ty.OptionalType)
-    return zero_value(cx, result, node) if nullable else None
+    return zero_value(cx, result, node) if _is_nullable(result) else None
 
 
 def _statements(cx: Body, nodes: list[tree.Stmt]) -> list[ir.Stmt]:
@@ -243,12 +251,12 @@ def _statements(cx: Body, nodes: list[tree.Stmt]) -> list[ir.Stmt]:
         value = cx.raw(last.value, cx.result)
         returned = None if value.type is UNIT else convert(cx, value, cx.result, last)
         if returned is None:
+            cx.note_discarded(last.value)
             out.append(at.discard(close(cx, value, last.value)))
         else:
             out += _returning(returned, at.line)
     except Refusal as refused:
-        cx.scope = scope
-        cx.report(refused)
+        cx.abandon(last, refused, scope)
     return out
 
 

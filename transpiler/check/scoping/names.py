@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from itertools import chain
 
+from transpiler.check.model import advice
 from transpiler.check.model.context import BUILTINS, Body, Refusal
 from transpiler.check.model.host import ForeignSymbol
-from transpiler.check.model.symbols import Broken, Local, Member, Namespace, Symbol, VariantSymbol
+from transpiler.check.model.symbols import Broken, Local, Namespace, Symbol, VariantSymbol
 from transpiler.check.typing import resolution
 from transpiler.ir import nodes as ir
 from transpiler.syntax import tree
@@ -14,29 +15,23 @@ from transpiler.syntax import tree
 
 def symbol_of(cx: Body, node: tree.Expr) -> Symbol | None:
     """What `name`, `library.name` or `Union.Variant` stands for, if the expression is one."""
-    symbol = _symbol_of(cx, node)
-    if cx.unit.findings and symbol and isinstance(node, tree.Name | tree.Field):
-        cx.unit.used(_declared_thing(symbol), cx.origin, node, node.name)
-    return symbol
-
-
-def _declared_thing(symbol: Symbol) -> object:
-    if isinstance(symbol, VariantSymbol):
-        return symbol.union, symbol.name
-    if isinstance(symbol, Member):
-        return symbol.target
-    return symbol.variable if isinstance(symbol, Local) else symbol
-
-
-def _symbol_of(cx: Body, node: tree.Expr) -> Symbol | None:
     if type(node) is tree.Name:
         symbol = cx.scope.value(node.name)
+        if cx.notes and symbol:
+            cx.notes.named(cx.origin, node, symbol, None)
         if type(symbol) is Broken:
             raise Refusal
         return symbol
     if type(node) is not tree.Field or not (type(node.target) is tree.Name or cx.unit.host_types):
         return None
     owner = symbol_of(cx, node.target)
+    symbol = _member_of(cx, owner, node)
+    if cx.notes and symbol:
+        cx.notes.named(cx.origin, node, symbol, owner)
+    return symbol
+
+
+def _member_of(cx: Body, owner: Symbol | None, node: tree.Field) -> Symbol | None:
     if isinstance(owner, ForeignSymbol):
         return owner.member(cx, node)
     if type(node.target) is not tree.Name:
@@ -45,10 +40,16 @@ def _symbol_of(cx: Body, node: tree.Expr) -> Symbol | None:
         member = owner.members.value(node.name)
         if member is None:
             known = [*owner.members.value_names()]
-            raise resolution.missing_member(cx.origin, node, owner, node.name, known)
+            raise resolution.missing_member(cx.unit, cx.origin, node, owner, node.name, known)
         return member
-    union = cx.scope.type(node.target.name) if owner is None else None
-    variant = union and union.scope.value(node.name)
+    if owner is not None:
+        return None
+    union = cx.scope.type(node.target.name)
+    if union is None:
+        raise unknown_name(cx, node.target, "import")
+    if cx.notes:
+        cx.notes.member(cx.origin, node.target.start, union)
+    variant = union.scope.value(node.name)
     if isinstance(variant, VariantSymbol):
         return next((v for v in (variant, *variant.others) if v.union is union), None)
     return None
@@ -76,7 +77,12 @@ def unknown_name(cx: Body, node: tree.Name, kind: str = "variable") -> Refusal:
         return cx.refuse(node, f"`{name}` is used before its declaration", hint)
     if cx.scope.type(name) is not None:
         return cx.refuse(node, f"`{name}` is a type, not a value", f"write `{name} {{ ... }}`")
-    near = cx.unit.near_miss(
+    if cx.unit.is_explained(name):
+        return Refusal()
+    if kind == "import":
+        hint = advice.on_importing(cx.unit, cx.scope, name)
+        return cx.refuse(node, f"nothing named `{name}` is imported or declared", hint)
+    near = advice.on_qualifying(cx.scope, name, is_type=False) or cx.unit.near_miss(
         name, chain(cx.scope.value_names(), filter(str.isidentifier, BUILTINS))
     )
     how = f"declare it with `{'fun' if kind == 'function' else 'let` or `var'}`"

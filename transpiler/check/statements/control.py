@@ -17,6 +17,7 @@ _COMPARISONS = ("==", "!=", "<", "<=", ">", ">=")
 
 
 def expression_statement(cx: Body, node: tree.ExprStatement, out: list[ir.Stmt]) -> None:
+    cx.note_discarded(node.value)
     out.append(cx.at(node).discard(close(cx, cx.raw(node.value, UNIT), node.value)))
 
 
@@ -26,8 +27,7 @@ def guard(cx: Body, node: tree.Expr, role: str) -> ir.Expr:
     try:
         return condition(cx, node, role)
     except Refusal as refused:
-        cx.scope = scope
-        cx.report(refused)
+        cx.abandon(node, refused, scope)
         return build.boolean(False)
 
 

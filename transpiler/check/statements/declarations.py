@@ -62,15 +62,19 @@ def complete_type(unit: Unit, symbol: TypeSymbol) -> list[Instance | Local]:
         traits = None if arguments else unit.traits.get(type_)
         if traits is None or unit.type_symbols[type_] is not symbol:
             return uses
-        for method in (*traits.methods.values(), *traits.helpers.values()):
-            if not method.type_params:
-                uses.append(functions.instance_of(unit, method, []))
-        for name, method in traits.methods.items():
-            if not method.type_params and isinstance(type_, ty.RecordType):
-                function = method.instances[()].function
-                function.receiver, function.method_name = type_, name
     except Refusal as refused:
         unit.report(refused)
+        return uses
+    for method in (*traits.methods.values(), *traits.helpers.values()):
+        try:
+            if not method.type_params:
+                uses.append(functions.instance_of(unit, method, []))
+        except Refusal as refused:
+            unit.report(refused)
+    for name, method in traits.methods.items():
+        if () in method.instances and isinstance(type_, ty.RecordType):
+            function = method.instances[()].function
+            function.receiver, function.method_name = type_, name
     return uses
 
 

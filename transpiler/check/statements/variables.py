@@ -30,7 +30,9 @@ def let(cx: Body, node: tree.Let, out: list[ir.Stmt]) -> None:
             raise cx.refuse(node, "only a variable at the top level can be exported")
         declare(cx, node, scope, top_level, out)
     except Refusal:
-        scope.values[node.name] = Broken()
+        scope.values[node.name] = broken = Broken()
+        if cx.notes:
+            cx.notes.declared(broken, cx.origin, node)
         raise
 
 
@@ -58,7 +60,8 @@ def declare(cx: Body, node: tree.Let, scope: Scope, top_level: bool, out: list[i
     local = scope.values[node.name] = Local(ir.Variable(node.name, type_), node.mutable, cx.attempt)
     local.top_level = top_level
     local.declaration = node
-    cx.unit.declared(local.variable, cx.origin, node, node.name)
+    if cx.notes:
+        cx.notes.declared(local.variable, cx.origin, node)
     if node.type is None and type(value) is ir.ForeignCall:
         local.java_result = value if may_be_null(value) else None
     if node.type is None and is_open(type_):
@@ -145,6 +148,7 @@ def _assign_part(
         field = kind.field(key.value) if type(key) is tree.StringLiteral else None
         traits = cx.unit.traits.get(kind)
         if field is not None and not (traits and traits.kind == "agent"):
+            access.note_member(cx, target, kind, field.name)
             return _assign_field(cx, whole, field, node)
         if not kind.name and widen_literal(cx, target.target, lattice.as_map(kind)):
             raise Refusal

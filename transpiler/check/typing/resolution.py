@@ -4,10 +4,12 @@ from __future__ import annotations
 
 from itertools import chain
 
+from transpiler.check.model import advice
 from transpiler.check.model.context import RECORD_RULES, Refusal, Unit, refusal
 from transpiler.check.model.host import ForeignSymbol
 from transpiler.check.model.lattice import with_parts
 from transpiler.check.model.symbols import (
+    Broken,
     FunSymbol,
     GenericRecord,
     GenericUnion,
@@ -78,19 +80,20 @@ def resolve_result(unit: Unit, origin: Origin, scope: Scope, node: tree.Type | N
     arguments = [resolve(unit, origin, scope, argument) for argument in node.args]
     outermost = scope.type(node.parts[0])
     if outermost and isinstance(outermost.foreign, ForeignSymbol):
+        if notes := unit.notes(origin):
+            first = tree.NamedType(node.start, node.end, node.parts[:1], [])
+            notes.written(origin, scope, first, outermost)
         return outermost.foreign.type(unit, origin, node, arguments)
-    symbol = find_type(origin, scope, node)
+    symbol = find_type(unit, origin, scope, node)
     name = node.parts[-1]
-    if symbol:
-        written = tree.Node(node.start, node.start + len(".".join(node.parts)))
-        unit.used(symbol, origin, written, name)
     if symbol is None and name == "Type" and origin.is_standard:
         return ty.TYPE
     if symbol is None and name not in SCALARS and name not in _ARITIES:
-        if name in unit.lost_names:
+        if unit.is_explained(name):
             raise Refusal
         known = chain(scope.type_names(), SCALARS, _ARITIES)
-        hint = unit.near_miss(name, known) or f"declare it, as in `type {name} {{ ... }}`"
+        near = advice.on_qualifying(scope, name, is_type=True) or unit.near_miss(name, known)
+        hint = near or f"declare it, as in `type {name} {{ ... }}`"
         raise refusal(origin, node, f"there is no type named `{name}`", hint)
     arity = len(symbol.type_params) if symbol else _ARITIES.get(name, 0)
     if symbol is None and not arguments:
@@ -109,22 +112,34 @@ def plural(count: int, noun: str) -> str:
     return f"{count or 'no'} {noun}{'' if count == 1 else 's'}"
 
 
-def find_type(origin: Origin, scope: Scope, node: tree.NamedType) -> TypeSymbol | None:
+def find_type(unit: Unit, origin: Origin, scope: Scope, node: tree.NamedType) -> TypeSymbol | None:
     """A qualified name must exist."""
-    if len(node.parts) == 1:
-        return scope.type(node.parts[0])
-    library, name = scope.value(node.parts[0]), ".".join(node.parts[1:])
+    first = node.parts[0]
+    symbol = _exported_type(unit, origin, scope, node) if node.parts[1:] else scope.type(first)
+    if symbol and (notes := unit.notes(origin)):
+        notes.written(origin, scope, node, symbol)
+    return symbol
+
+
+def _exported_type(unit: Unit, origin: Origin, scope: Scope, node: tree.NamedType) -> TypeSymbol:
+    alias, name = node.parts[0], ".".join(node.parts[1:])
+    library = scope.value(alias)
+    if isinstance(library, Broken):
+        raise Refusal
     if not isinstance(library, Namespace):
-        raise refusal(origin, node, f"nothing is imported as `{node.parts[0]}`")
+        hint = advice.on_importing(unit, scope, alias)
+        raise refusal(origin, node, f"nothing is imported as `{alias}`", hint)
     symbol = library.members.type(name)
     if symbol is None:
-        raise missing_member(origin, node, library, name, [*library.members.type_names()])
+        raise missing_member(unit, origin, node, library, name, [*library.members.type_names()])
     return symbol
 
 
 def missing_member(
-    origin: Origin, node: tree.Node, library: Namespace, name: str, known: list[str]
+    unit: Unit, origin: Origin, node: tree.Node, library: Namespace, name: str, known: list[str]
 ) -> Refusal:
+    if name in unit.lost_names:
+        return Refusal()
     hint = did_you_mean(name, known) or "only what is declared with `export` can be used here"
     return refusal(origin, node, f"`{library.name}` does not export `{name}`", hint)
 
@@ -160,8 +175,7 @@ def resolve_fields(
             type_ = resolve(unit, origin, scope, node.type)
         except Refusal as refused:
             unit.report(refused)
-        field = fields.setdefault(node.name, ty.Field(node.name, type_))
-        unit.declared(field, origin, node, node.name)
+        fields.setdefault(node.name, ty.Field(node.name, type_))
     return list(fields.values())
 
 
@@ -174,7 +188,6 @@ def instantiate(unit: Unit, symbol: TypeSymbol, arguments: list[Type]) -> Type:
     if unit.type_depth > MAX_GENERIC_DEPTH or any(len(a.key) > MAX_TYPE_TEXT for a in key):
         message = f"`{symbol.name}` needs ever larger instances of itself"
         raise refusal(origin, node, message, "inside it, give it only its own type parameters")
-    unit.declared(symbol, origin, node, symbol.name)
     scope = with_type_arguments(symbol.scope, origin, symbol.type_params, arguments)
     unit.type_depth += bool(key)
     try:
@@ -236,7 +249,6 @@ def _union(
         seen.add(declared.name)
         variant = ty.Variant(union, declared.name)
         union.variants.append(variant)
-        unit.declared((symbol, declared.name), origin, declared, declared.name)
         variant.fields = resolve_fields(unit, origin, scope, declared.fields)
 
 

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterator, Sequence
+from itertools import product
 
-from transpiler.diagnostics import did_you_mean
+from transpiler.diagnostics import did_you_mean, near_miss, suggestion
 from transpiler.driver.project import standard_modules
 from transpiler.source import is_standard
 
@@ -125,8 +126,10 @@ class Resolver:
         raise BadImport(f"no Mochi file or package is at `{path}`", advice, places)
 
     def _advice(self, path: str, directory: str, starts: list[str], is_relative: bool) -> str:
+        if not is_relative and (respelling := self._respelling(path, starts)):
+            return respelling
         if not is_relative and self._library_at(os.path.normpath(os.path.join(directory, path))):
-            return f"write `./{path}` for what is beside this file"
+            return suggestion(path, f"./{path}", f"write `./{path}` for what is beside this file")
         parent = os.path.dirname(path)
         neighbours = [
             os.path.join(parent, name.removesuffix(EXTENSION))
@@ -138,6 +141,38 @@ class Resolver:
         return did_you_mean(path.removesuffix(EXTENSION), neighbours) or (
             f"create it, or correct the path, which starts from {start}"
         )
+
+    def _respelling(self, path: str, roots: list[str]) -> str | None:
+        """For a path that is written as another language would have it."""
+        stem = path.removesuffix(EXTENSION)
+        parts = stem.removesuffix(".*").replace(".", "/").split("/")
+        names_a_member = ("." in stem or len(parts) > 2) and parts[-1][:1].isupper()
+        for meant in [parts, parts[:-1]][: 1 + names_a_member]:
+            for root, cut in product(roots, range(len(meant))):
+                prefix, rest = "/".join(meant[:cut]), "/".join(meant[cut:])
+                if (not cut or root.endswith(f"/{prefix}")) and self._is_library(root, rest):
+                    why = "an import names a whole library, with `/` between its directories"
+                    why = f"a path starts inside its source root, `{prefix}`" if cut else why
+                    return suggestion(path, rest, f"write `{rest}`: {why}")
+        if names_a_member or parts[0] in ("java", "javax"):
+            right = "/".join(parts if parts[0] == "java" else ["java", *parts])
+            return suggestion(path, right, f"for a Java class, write `{right}`")
+        return None
+
+    def _is_library(self, root: str, path: str) -> bool:
+        place = os.path.normpath(os.path.join(root, path))
+        is_own = self.is_file(place + EXTENSION) or bool(self._importable_files(place))
+        return is_own or path in standard_modules.module_files()
+
+    def meant_package(self, library: FoundLibrary) -> str:
+        """That of the files beside a test file which neither shares it nor imports it."""
+        file = library.files[0]
+        if not (file.endswith(TEST_ENDING) and (own := self.package_of(file))):
+            return ""
+        imported = {each for other in library.imports.values() for each in other.files}
+        beside = self._importable_files(os.path.dirname(file))
+        packages = sorted({self.package_of(each) for each in beside if each not in imported} - {""})
+        return near_miss(own, packages) or (packages[0] if len(packages) == 1 else "")
 
     def _importable_files(self, directory: str) -> list[str]:
         names = (n for n in self.names_in(directory) if n.endswith(EXTENSION))

@@ -149,4 +149,5 @@ class _Loader(Resolver):
             (files[file].path, path): names[imported]
             for (file, path), imported in library.imports.items()
         }
-        return LibrarySource(names[library], list(files.values()), imports, inner)
+        meant = self.meant_package(library)
+        return LibrarySource(names[library], list(files.values()), imports, inner, meant)

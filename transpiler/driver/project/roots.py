@@ -49,6 +49,11 @@ class SourceRoots:
             self._all = self._given or list(dict.fromkeys(self._discover()))
         return self._all
 
+    def search_order_from(self, directory: str) -> list[str]:
+        """For another directory of the repository: the roots above it come first."""
+        above = filter(self._is_root, ancestors(directory))
+        return list(dict.fromkeys([*above, *self.search_order()]))
+
     def root_of(self, directory: str) -> str | None:
         """The declared root that holds a directory. A repository stands in where it has none."""
         for candidate in ancestors(directory):

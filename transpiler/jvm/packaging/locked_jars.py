@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import shutil
 import tomllib
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -25,8 +25,13 @@ class _Project(NamedTuple):
     repositories: list[str]
 
 
-def locked_jars(files: Iterable[File], start: Path) -> list[JarInput]:
-    """The jars for the `@maven` lines of `files`, from the first resolve that has them all."""
+def locked_jars(
+    files: Iterable[File], start: Path, watch: Callable[[str], None] | None = None
+) -> list[JarInput]:
+    """The jars for the `@maven` lines of `files`, from the first resolve that has them all.
+
+    An editor gives `watch`, which is told of the lockfiles. For it, nothing is downloaded.
+    """
     pragmas = [(file.source, pragma) for file in files for pragma in file.mavens]
     if not pragmas:
         return []
@@ -35,6 +40,9 @@ def locked_jars(files: Iterable[File], start: Path) -> list[JarInput]:
         requirement.parsed()
     texts = [requirement.text for requirement in requirements]
     project = _find_project(start)
+    for path in project.lockfiles if project else ():
+        if watch:
+            watch(str(path))
     locks = [
         parse_lock(path.read_bytes(), str(path), _COMMAND)
         for path in (project.lockfiles if project else ())
@@ -53,7 +61,7 @@ def locked_jars(files: Iterable[File], start: Path) -> list[JarInput]:
     jars = [lock.jars[name] for name in names]
     return [
         JarInput(path, str(jar.coordinate), pinned=True)
-        for jar, path in zip(jars, _provide(jars, project), strict=True)
+        for jar, path in zip(jars, _provide(jars, project, not watch), strict=True)
     ]
 
 
@@ -77,7 +85,7 @@ def _find_project(start: Path) -> _Project | None:
     return None
 
 
-def _provide(jars: Sequence[LockedJar], project: _Project) -> list[Path]:
+def _provide(jars: Sequence[LockedJar], project: _Project, download: bool) -> list[Path]:
     cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
     own = Store(cache / "mochi/maven")
     # Locking left the jars in Pants' named caches. Their digests make any copy safe to use.
@@ -92,8 +100,11 @@ def _provide(jars: Sequence[LockedJar], project: _Project) -> list[Path]:
 
     paths = [find(jar) for jar in jars]
     if missing := [jar for jar, path in zip(jars, paths, strict=True) if path is None]:
+        if not download:
+            advice = "Run `./pants check` on this file, and then save it."
+            raise MavenError(f"{missing[0].coordinate} is not on this machine yet. {advice}")
         _download(missing, project, own)
-        return _provide(jars, project)
+        return _provide(jars, project, download)
     return [path for path in paths if path]
 
 

@@ -4,16 +4,17 @@ from __future__ import annotations
 
 import os
 import zlib
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import cached_property
 from zipfile import BadZipFile, ZipFile
 
 from transpiler.driver.cache import Cache
 from transpiler.driver.errors import BuildError
-from transpiler.driver.files import read_bytes
+from transpiler.driver.files import list_tree, read_bytes
 from transpiler.java_api import RELEASE
 from transpiler.java_api.class_path import ClassPath, ClassSource
 from transpiler.java_api.errors import ClassFileError
+from transpiler.java_api.names import inner_packages
 from transpiler.jvm.toolchain.jdk import find_jdk
 from transpiler.jvm.toolchain.jdk_classes import jdk_classes
 
@@ -22,13 +23,23 @@ _MAX_CLASS_BYTES = 64 << 20
 _ZIP_ERRORS = (BadZipFile, zlib.error, OSError, EOFError, RuntimeError, ValueError)
 
 
-def open_class_path(paths: Iterable[str], cache: str | None = None) -> ClassPath:
+def open_class_path(
+    paths: list[str],
+    cache: str | None = None,
+    roots: list[str] | None = None,
+    watch: Callable[[str], None] = lambda _: None,
+) -> ClassPath:
+    """The Java files under `roots` come last, and `watch` is told of them."""
     try:
         jdk = find_jdk()
         sources: list[ClassSource] = [jdk_classes(jdk, Cache(cache))]
     except (BuildError, OSError) as error:
         raise ClassFileError(f"calling Java needs a JDK: {error}") from None
     sources += [_Directory(path) if os.path.isdir(path) else _Jar(path) for path in paths]
+    if roots:
+        from transpiler.jvm.toolchain.java_sources import JavaSources
+
+        sources.append(JavaSources(jdk, roots, paths, watch))
     return ClassPath(sources, jdk.feature)
 
 
@@ -50,6 +61,13 @@ class _Directory:
         directory = os.path.join(self.origin, package)
         names = os.listdir(directory) if os.path.isdir(directory) else []
         return [name.removesuffix(".class") for name in names if name.endswith(".class")]
+
+    def packages_in(self, package: str) -> Iterable[str]:
+        files = list_tree(self.origin)
+        return inner_packages(package, (name.rpartition("/")[0] for name in files))
+
+    def source_of(self, name: str) -> str | None:
+        return None
 
 
 class _Jar:
@@ -93,3 +111,9 @@ class _Jar:
     def classes_in(self, package: str) -> Iterable[str]:
         split = (name.rpartition("/") for name in self._entries)
         return [simple for parent, _, simple in split if parent == package]
+
+    def packages_in(self, package: str) -> Iterable[str]:
+        return inner_packages(package, (name.rpartition("/")[0] for name in self._entries))
+
+    def source_of(self, name: str) -> str | None:
+        return None

@@ -5,6 +5,7 @@ from __future__ import annotations
 import marshal
 import os
 from collections.abc import Iterable
+from functools import cached_property
 from io import BufferedReader
 
 from transpiler.driver.cache import Cache, digest
@@ -14,11 +15,13 @@ from transpiler.java_api import RELEASE
 from transpiler.java_api.class_file import exported_packages
 from transpiler.java_api.class_path import ClassSource
 from transpiler.java_api.errors import ClassFileError
+from transpiler.java_api.names import inner_packages
 from transpiler.jvm.toolchain.jdk import Jdk
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     import subprocess
+    from zipfile import ZipFile
 
 # How `ct.sym` names a release: 8, 9, A, B and so on.
 _RELEASE_LETTER = chr(ord("A") + RELEASE - 10)
@@ -30,18 +33,38 @@ _TOOL = os.path.join(os.path.dirname(__file__), "JdkPackages.java")
 def jdk_classes(jdk: Jdk, cache: Cache) -> ClassSource:
     if jdk.feature == RELEASE:
         return _OwnRelease(jdk, cache)
-    return _EarlierRelease(os.path.join(jdk.home, "lib", "ct.sym"))
+    return _EarlierRelease(jdk)
 
 
-class _EarlierRelease:
-    """`ct.sym` is a zip of `RELEASES/MODULE/CLASS.sig`, which are class files without code."""
-
+class _Release:
     origin = "the JDK"
 
-    def __init__(self, path: str) -> None:
+    def __init__(self, jdk: Jdk) -> None:
+        self._jdk = jdk
+
+    def source_of(self, name: str) -> str | None:
+        entry = self._sources and self._sources[1].get(f"{name.partition('$')[0]}.java")
+        return self._sources[0].read(entry).decode() if self._sources and entry else None
+
+    @cached_property
+    def _sources(self) -> tuple[ZipFile, dict[str, str]] | None:
+        """`src.zip` holds `MODULE/CLASS.java`. Not every JDK has it."""
+        from zipfile import ZipFile, is_zipfile
+
+        if not is_zipfile(path := os.path.join(self._jdk.home, "lib", "src.zip")):
+            return None
+        archive = ZipFile(path)
+        return archive, {entry.partition("/")[2]: entry for entry in archive.namelist()}
+
+
+class _EarlierRelease(_Release):
+    """`ct.sym` is a zip of `RELEASES/MODULE/CLASS.sig`, which are class files without code."""
+
+    def __init__(self, jdk: Jdk) -> None:
         from zipfile import ZipFile
 
-        self._archive = ZipFile(path)
+        super().__init__(jdk)
+        self._archive = ZipFile(os.path.join(jdk.home, "lib", "ct.sym"))
         self._entries: dict[tuple[str, str], str] = {}
         # By package, the module of each class.
         self._packages: dict[str, dict[str, str]] = {}
@@ -70,18 +93,19 @@ class _EarlierRelease:
     def classes_in(self, package: str) -> Iterable[str]:
         return self._packages.get(package, {})
 
+    def packages_in(self, package: str) -> Iterable[str]:
+        return inner_packages(package, filter(self.exports, self._packages))
+
     def _read(self, module: str, name: str) -> bytes | None:
         entry = self._entries.get((module, name))
         return self._archive.read(entry) if entry else None
 
 
-class _OwnRelease:
+class _OwnRelease(_Release):
     """`ct.sym` lacks these, so the JDK is asked for each package, once on a machine."""
 
-    origin = "the JDK"
-
     def __init__(self, jdk: Jdk, cache: Cache) -> None:
-        self._jdk = jdk
+        super().__init__(jdk)
         self._cache = cache
         self._key = digest(jdk.identity(), read_bytes(_TOOL))
         self._tool: subprocess.Popen[bytes] | None = None
@@ -99,6 +123,9 @@ class _OwnRelease:
     def classes_in(self, package: str) -> dict[str, bytes]:
         module = self._modules.get(package)
         return self._answer(f"{module[1:].decode()}/{package}") if module else {}
+
+    def packages_in(self, package: str) -> Iterable[str]:
+        return inner_packages(package, filter(self.exports, self._modules))
 
     def _answer(self, question: str) -> dict[str, bytes]:
         def keep(home: str) -> None:

@@ -63,16 +63,11 @@ class Token:
         self.starts_line = False
 
 
-def mark_tokens(tokens: Tokens, file: tree.File) -> list[Token]:
-    """The tokens of a file, and a last one with no text."""
-    marker = _Marker(tokens)
-    for node in tree.walk(file):
-        marker.mark(node)
-    return marker.tokens
+class Marked:
+    """The `tokens` of a file, and a last one with no text."""
 
-
-class _Marker:
-    def __init__(self, lexed: Tokens) -> None:
+    def __init__(self, lexed: Tokens, file: tree.File) -> None:
+        self.file = file
         self.text = lexed.source.text
         self.tokens: list[Token] = []
         self.starts: list[int] = []
@@ -90,6 +85,9 @@ class _Marker:
         self._pair_brackets()
         for before, token in pairwise(self.tokens):
             token.joins |= before.text == "}" and token.text == "else"
+        for node in tree.walk(file):
+            self._mark_spacing(node)
+            self._mark_lines(node)
 
     def _add(self, start: int, end: int, gap: str) -> None:
         self.tokens.append(Token(self.text[start:end], gap))
@@ -112,10 +110,6 @@ class _Marker:
 
     def last(self, node: tree.Node) -> int:
         return bisect_left(self.starts, node.end) - 1
-
-    def mark(self, node: tree.Node) -> None:
-        self._mark_spacing(node)
-        self._mark_lines(node)
 
     def _mark_spacing(self, node: tree.Node) -> None:
         tokens = self.tokens

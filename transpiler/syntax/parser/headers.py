@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from transpiler.diagnostics import CompileError, did_you_mean
+from transpiler.diagnostics import CompileError, Fix, did_you_mean
 from transpiler.syntax import tree
 from transpiler.syntax.lexer import NAME, STRING, Tokens
 from transpiler.syntax.parser.cursor import Cursor, Mismatch
@@ -79,7 +79,7 @@ class HeaderParser(Cursor):
         language = None
         if self.kinds[self.at] is NAME:
             if self.kinds[self.at + 1] is not STRING:
-                raise self.expected("a path in quotes", 'write `import "./geo"`')
+                raise self._unquoted_path()
             language = self.word()
         path_at = self.at
         path = self.string()
@@ -101,6 +101,19 @@ class HeaderParser(Cursor):
         self.imports.append(
             tree.Import(start, self.last_end(), language, path, path_start, path_end, alias)
         )
+
+    def _unquoted_path(self) -> Mismatch:
+        """As Java and Python write it."""
+        last = self.at
+        while self.kinds[last + 1] in (".", "/") and self.kinds[last + 2] is NAME:
+            last += 2
+        path = "/".join(self.texts[self.at : last + 1 : 2])
+        if self.texts[last][0].isupper() and "/" in path and not path.startswith("java/"):
+            path = f"java/{path}"
+        mismatch = self.expected("a path in quotes", f'write `import "{path}"`')
+        edit = self.starts[self.at], self.ends[last], f'"{path}"'
+        mismatch.diagnostic.fix = Fix(f'Change to `"{path}"`', [edit])
+        return mismatch
 
     def _maven(self) -> None:
         usage = 'write `@maven("group:artifact:version")`'

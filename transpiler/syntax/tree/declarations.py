@@ -301,6 +301,13 @@ class Import(Stmt):
         self.path_end = path_end
         self.alias = alias
 
+    def binds(self, package: str | None = None) -> str:
+        """The name that it declares. `package` is that of the library which it imports."""
+        last = self.path.rstrip("/").rpartition("/")[2].removesuffix(".mochi")
+        if self.language == "java":
+            last = last.replace("$", ".").rpartition(".")[2]
+        return self.alias.name if self.alias else package or last
+
 
 class Maven(Stmt):
     """`@maven("g:a:v", classifier: "linux", exclude: ["g:a"], bom: true)`"""
