@@ -24,6 +24,7 @@ from transpiler.rust.target import RUST
 # Past this, optimising the program costs less than waiting for it.
 _UNOPTIMISED_CPU_LIMIT = 3
 _ADDRESS_SPACE = f"ulimit -v {12 << 20};"
+_USUAL_WITH_RESIZING = ("resizing", "bigint", "json", "stacks")
 _CULPRIT = re.compile(r"--> src/p(\d+)[/.]")
 
 
@@ -42,11 +43,18 @@ class RustWorker(Worker[RustOutput]):
     @cached_property
     def _resizing_runtime(self) -> str:
         """Its lists are laid out differently, so only the programs that ask for it get it."""
-        crate = RuntimeCrate(["resizing", "bigint", "json", "stacks"])
+        return cached_runtime(self._rust, RuntimeCrate(_USUAL_WITH_RESIZING), self.cache)
+
+    @cached_property
+    def _whole_resizing_runtime(self) -> str:
+        crate = RuntimeCrate(["resizing", *RuntimeCrate(()).optional_features])
         return cached_runtime(self._rust, crate, self.cache)
 
     def _runtime_for(self, code: RustOutput) -> str:
-        return self._resizing_runtime if "resizing" in code.features else self._runtime
+        if "resizing" not in code.features:
+            return self._runtime
+        is_usual = set(code.features) <= set(_USUAL_WITH_RESIZING)
+        return self._resizing_runtime if is_usual else self._whole_resizing_runtime
 
     def generate(self, request: BuildRequest, tests: bool) -> RustOutput | None:
         options = Options(RUST, request.strict_int, tests, request.optimise)

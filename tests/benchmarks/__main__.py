@@ -6,7 +6,7 @@ import argparse
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from tests.benchmarks import builds, programs, transpiling
+from tests.benchmarks import builds, modules, programs, transpiling
 from tests.benchmarks.chart import draw
 from tests.benchmarks.formats import formats
 from tests.benchmarks.measure import Bench, Row
@@ -14,7 +14,8 @@ from tests.benchmarks.measure import Bench, Row
 SUITES = {
     "jvm": programs.on_the_jvm,
     "rust": programs.on_rust,
-    "library": programs.library,
+    "library": modules.against_platforms,
+    "streaming": modules.streaming,
     "start-up": programs.start_up,
     "formats": formats,
     "transpiler": transpiling.transpiler,

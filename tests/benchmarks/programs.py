@@ -23,27 +23,18 @@ HELLO_JAVA = """class Main {
 
 
 def on_the_jvm(bench: Bench) -> Iterator[Row]:
-    return _kernels(bench, _jars, worst=2.0, mean=1.1)
+    return _kernels(bench, jars, worst=2.0, mean=1.1)
 
 
 def on_rust(bench: Bench) -> Iterator[Row]:
-    return _kernels(bench, _executables, worst=2.5, mean=1.3)
-
-
-def library(bench: Bench) -> Iterator[Row]:
-    """Each module, against the platform's own."""
-    for title, twins, build in (("JVM", "*.java", _jars), ("Rust", "*.rs", _executables)):
-        for twin in sorted(_DIRECTORY.with_name("library").glob(twins)):
-            ours, peer = _compared(bench, build, twin.with_suffix(".mochi"))
-            target = 1.05 if twin.stem in ("bits", "math") else 1.3
-            yield Row(f"{twin.stem}, {title}", ours.cpu_seconds, peer.cpu_seconds, "s", target)
+    return _kernels(bench, executables, worst=2.5, mean=1.3)
 
 
 def start_up(bench: Bench) -> Iterator[Row]:
     source = bench.scratch / "hello.mochi"
     source.write_text(HELLO_MOCHI)
     source.with_suffix(".java").write_text(HELLO_JAVA)
-    commands = _jars(bench, source)
+    commands = jars(bench, source)
     ours, peer = bench.compare(*commands, repeats=8)
     yield Row("hello world", ours.seconds * 1000, peer.seconds * 1000, "ms", 1.3)
     yield Row(
@@ -51,7 +42,7 @@ def start_up(bench: Bench) -> Iterator[Row]:
     )
 
 
-def _compared(bench: Bench, build: _Build, source: Path) -> list[Cost]:
+def compared(bench: Bench, build: _Build, source: Path) -> list[Cost]:
     ours, twin = bench.compare(*build(bench, source))
     if ours.output != twin.output:
         raise SystemExit(f"{source.stem} printed {ours.output!r}, and its twin {twin.output!r}")
@@ -61,7 +52,7 @@ def _compared(bench: Bench, build: _Build, source: Path) -> list[Cost]:
 def _kernels(bench: Bench, build: _Build, worst: float, mean: float) -> Iterator[Row]:
     times, peaks = [], []
     for name in bench.kernels:
-        ours, twin = _compared(bench, build, _DIRECTORY / f"{name}.mochi")
+        ours, twin = compared(bench, build, _DIRECTORY / f"{name}.mochi")
         times.append(Row(name, ours.cpu_seconds, twin.cpu_seconds, "s", worst))
         peaks.append(Row(f"{name}, memory", ours.megabytes, twin.megabytes, "MB"))
         yield times[-1]
@@ -75,7 +66,7 @@ def _mean(measure: str, rows: list[Row], target: float) -> Row:
     return Row(measure, ours, peer, rows[0].unit, target)
 
 
-def _jars(bench: Bench, source: Path) -> list[Command]:
+def jars(bench: Bench, source: Path) -> list[Command]:
     ours = bench.build("jvm-uberjar", source, f"{source.stem}.jar")
     classes, twin = bench.scratch / source.stem, bench.scratch / f"{source.stem}-twin.jar"
     bench.run(["javac", "-d", classes, source.with_suffix(".java")])
@@ -83,8 +74,8 @@ def _jars(bench: Bench, source: Path) -> list[Command]:
     return [["java", "-jar", ours], ["java", "-jar", twin]]
 
 
-def _executables(bench: Bench, source: Path) -> list[Command]:
+def executables(bench: Bench, source: Path) -> list[Command]:
     twin = bench.scratch / f"{source.stem}-twin"
     flags = ["--edition=2021", "-Copt-level=3", "-Ccodegen-units=1"]
     bench.run(["rustc", *flags, "-o", twin, source.with_suffix(".rs")])
-    return [[bench.build("rust", source, source.stem)], [twin]]
+    return [[bench.build("rust", source, f"{source.stem}-rust")], [twin]]

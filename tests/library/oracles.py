@@ -147,16 +147,23 @@ def decimals(random):
         return f"{abs(value) if value == 0 else value:f}"
 
     with decimal.localcontext(prec=300):
-        sizes = (10 ** random.choice((1, 3, 30)) for _ in "ab")
-        a, b = (decimal.Decimal(random.randint(-n, n)).scaleb(-random.randrange(4)) for n in sizes)
+        sizes = (10 ** random.choice((1, 3, 9, 10, 17, 18, 19, 30)) for _ in "ab")
+        # Around 18 digits, a decimal changes how it is held.
+        scales = (0, 0, 1, 2, 3, 9, 17, 18, 19)
+        a, b = (
+            decimal.Decimal(random.randint(-n, n)).scaleb(-random.choice(scales)) for n in sizes
+        )
         both, given = "decimal.parse(a[0]), decimal.parse(a[1])", [str(a), str(b)]
         found = [
             (f"decimal.show(decimal.{name}({both}))", given, shown(value))
             for name, value in {"add": a + b, "sub": a - b, "mul": a * b}.items()
         ]
         found.append((f"decimal.compare({both})", given, int(a.compare(b))))
+        order = [(a, -a.as_tuple().exponent) < (b, -b.as_tuple().exponent), True]
+        cast = "decimal.parse(a[0]) == (a[0] as string) as decimal.Decimal"
+        found.append((f"[decimal.parse(a[0]) < decimal.parse(a[1]), {cast}]", given, order))
         for mode in ("HalfEven", "HalfUp", "Down", "Up", "Floor", "Ceiling"):
-            places = random.randrange(4)
+            places = random.choice(scales)
             how = (
                 decimal.Decimal(1).scaleb(-places),
                 "ROUND" + re.sub("([A-Z])", r"_\1", mode).upper(),
@@ -213,6 +220,9 @@ def dates(random):
 def regexes(random):
     for _ in range(8):
         pattern, s = random_pattern(random), any_text(random, "aabbA1 é\n") + any_text(random, "ab")
+        if random.random() < 0.4:
+            # Enough backtracking, some way into the text, to change how the search goes on.
+            pattern, s = f"{pattern}|(?:c|c)*d", f"{s[:4]}cccccccc{s[4:]}"
         found = re2_matches(pattern, s)
         spans = [[m.start(), m.end(), [m[0], *m.groups()]] for m in found]
         listed = (

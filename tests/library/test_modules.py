@@ -3,18 +3,20 @@
 import json
 import os
 import subprocess
+from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from pathlib import Path
 from random import Random
+from threading import Event
 
 import pytest
 
 from tests.batch import BACK_ENDS, Program, run_programs
 from tests.conftest import CHECKOUT
-from tests.library import container_model, oracles, reference
+from tests.library import container_model, http_client, oracles, reference
 
 SEED = 1
-FIXTURES = ("invoices", "traffic", "usage")
+FIXTURES = ("invoices", "stock", "traffic", "usage")
 IMPORTS = ("bits", "date", "decimal", "encoding", "fs", "io", "math", "regex", "text")
 ANSWERING = """
 var line = io.read_line()
@@ -48,7 +50,7 @@ def answering(path):
 
 @pytest.fixture(scope="module", params=BACK_ENDS)
 def outcomes(request, tmp_path_factory):
-    """By module or fixture, and under `answers` and `containers`."""
+    """By module or fixture, and under `answers`, `containers`, `server` and `client`."""
     directory = tmp_path_factory.mktemp("modules")
     programs = {"answers": answering(directory / "answers.mochi")}
     script = "".join(f"{line}\n" for line, _ in container_model.script(Random(SEED)))
@@ -58,8 +60,17 @@ def outcomes(request, tmp_path_factory):
     for module in reference.module_names():
         programs[module] = Program(directory / f"{module}_examples.mochi")
         programs[module].path.write_text(reference.examples(module)[0], "utf-8")
-    by_program = run_programs(list(programs.values()), request.param)
-    return {name: by_program[program] for name, program in programs.items()}
+    port_file, is_over = directory / "port", Event()
+    programs["server"] = Program(
+        Path(__file__).with_name("server.mochi"), arguments=(str(port_file),)
+    )
+    with ThreadPoolExecutor() as pool:
+        client = pool.submit(http_client.converse, port_file, is_over)
+        try:
+            by_program = run_programs(list(programs.values()), request.param)
+        finally:
+            is_over.set()
+    return {name: by_program[program] for name, program in programs.items()} | {"client": client}
 
 
 @pytest.mark.parametrize("module", reference.module_names())
@@ -85,6 +96,14 @@ def test_containers_change_as_pythons_do(outcomes):
     printed = outcomes["containers"].stdout.splitlines()
     for (line, expected), answer in zip(container_model.script(Random(SEED)), printed, strict=True):
         assert json.loads(answer) == expected, line
+
+
+def test_the_server_answers_pythons_client(outcomes):
+    server = outcomes["server"]
+    assert (server.status, server.stdout) == (0, "the port is taken\nstopped\n"), str(server)
+    assert outcomes["client"].result() == http_client.EXPECTED
+    assert 'server.mochi:9: a secret, answering "GET /panic"\n' in server.stderr
+    assert "hidden" not in server.stderr
 
 
 @pytest.mark.parametrize("name", FIXTURES)

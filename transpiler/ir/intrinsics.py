@@ -78,6 +78,11 @@ def _standard(
     return _in(function, Operation(signature, flags, tuple(range(operands))), needs)
 
 
+def _needing(part: str, operation: Operation) -> Operation:
+    operation.needs = (part,)
+    return operation
+
+
 def _rule(function: str, signature: str) -> Operation:
     return _in(function, Operation(signature, _LOOKS))
 
@@ -272,6 +277,12 @@ INTRINSICS = {
     "http.fetch": _standard(
         "fetching.text", "(string, map<string, any>, bool): string", _IO, 3, "fetch"
     ),
+    # (method, url, headers, body, seconds). It gives [problem, status, body, name, value, ...].
+    "http.send": _standard(
+        "fetching.reply",
+        "(string, string, map<string, string>, string, float): list<string>",
+        *(_BLOCKS, 5, "fetch"),
+    ),
     # (provider, fields)
     "llm.generate": _standard(
         "generating.reply", "(string, map<string, any>): string", _BLOCKS, 2, "fetch json bigint"
@@ -279,7 +290,7 @@ INTRINSICS = {
     # Does nothing. Its constant says that the program may need a part of the platform that others
     # do without: json, yaml, bigint, encodings or fetch.
     "requires": Operation("(string): unit", EFFECT),
-    # Only the standard library uses the operations from here to `http.exchange`.
+    # Only the standard library uses the operations from here to `http.exchange_waiting`.
     "any.kind": Operation("(any): int"),
     # Of a scalar whose kind has been seen. Unlike a cast, it needs no code that converts.
     "any.known": Operation("(any): T"),
@@ -297,8 +308,8 @@ INTRINSICS = {
     "any.sublist": Operation("(any, int, int): any", READS),
     "any.extended": Operation("(any, any): any", READS, keeps=(0, 1)),
     "any.invoke": Operation("(any, list<any>): any", PANICS | READS | WRITES | CALLS),
-    # What the platform makes of a function, a handle or a foreign value. It also hashes strings
-    # and floats, and writes a bigint.
+    # What the platform makes of a function, a handle or a foreign value. It also writes a bigint,
+    # and hashes strings and floats, with a secret of the process as its tables do.
     "host.equal": Operation("(any, any): bool"),
     "host.order": Operation("(any, any): int"),
     "host.hash": Operation("(any): int"),
@@ -350,6 +361,10 @@ INTRINSICS = {
     "http.exchange": Operation(
         "(string, string, map<string, string>, string?, float): map<string, any>", _IO
     ),
+    # The same, and other tasks run meanwhile.
+    "http.exchange_waiting": Operation(
+        "(string, string, map<string, string>, string?, float): map<string, any>", _BLOCKS
+    ),
     # Only its modules use those from here to `panic.attempt`. A distance is taken modulo 64.
     **{f"bits.{name}": Operation("(int, int): int") for name in BINARY_BITS},
     **{f"bits.{name}": Operation("(int): int") for name in BIT_COUNTS},
@@ -367,7 +382,9 @@ INTRINSICS = {
     "url.escape": _rule("url.escaped", "(string, string): string"),
     "decimal.value": _rule("reading.decimal_of", "(string): bigrat?"),
     "decimal.places": _rule("reading.places_of", "(string): int"),
-    "decimal.text": _rule("record_text.of_decimal", "(bigrat, int): string"),
+    "decimal.of_short": _rule("decimals.of_short", "(string): list<int>"),
+    "decimal.of_exact": _rule("decimals.of_exact", "(bigrat, int): list<int>"),
+    "decimal.text": _rule("decimals.text", "(int, int, bigrat?, int): string"),
     "date.parts": _rule("reading.date_of", "(string): list<int>"),
     "date.text": _rule("record_text.of_date", "(int, int, int): string"),
     "calendar.first_day": _rule("calendar.first_day", "(int, int): int"),
@@ -400,6 +417,18 @@ INTRINSICS = {
     "file.each_line": Operation("(string, bool, fun(string): bool): unit", _BLOCKS, keeps=(2,)),
     # (command and arguments, standard input). It gives [status, standard output, standard error].
     "process.run": Operation("(list<string>, string): list<string>", _IO),
+    # (host, port, the most bytes of a body). It gives [server, port]. A server has at most 1,000
+    # connections, and drops one whose request takes 30 s to arrive or has a head of over 64 KiB.
+    "server.listen": _needing("server", Operation("(string, int, int): list<int>", _IO)),
+    # Waits for [ticket, problem, method, target, client's address, body, name, value, ...]. The
+    # problem is "", "too large" or "undecodable", and the head is read as Latin-1. Once the server
+    # is closed, and all its replies are sent or 30 s have passed, it gives [].
+    "server.accept": Operation("(int): list<string>", _BLOCKS),
+    # (ticket, status, [name, value, ...], body). It does not wait. The platform writes the body's
+    # length, and leaves the body out for HEAD.
+    "server.reply": Operation("(int, int, list<string>, string): unit", READS | EFFECT),
+    # It takes no more requests.
+    "server.close": Operation("(int): unit", EFFECT),
     "random.bytes": Operation("(int): list<int>", _IO),
     # Calls the function as `try` would. It gives [] or [code, message, file, line].
     "panic.attempt": Operation("(fun(): unit): list<string>", _BLOCKS, keeps=(0,)),

@@ -11,13 +11,18 @@ use ureq::{Agent, AsSendBody, Body, Error};
 
 use crate::any::Any;
 use crate::console;
+use crate::fault::Site;
 use crate::map::Map;
+use crate::task::await_outside;
 use crate::text::Str;
 use crate::value::Value;
 
 /// Longer is the same as for ever, and could overflow the clock.
 const MAX_SECONDS: f64 = 1e9;
 const MAX_BODY_BYTES: u64 = 1 << 30;
+
+/// The status, the headers and the body.
+type Answer = (u16, Vec<(String, String)>, String);
 
 /// `http.exchange` in the compiler's `ir/intrinsics.py`.
 pub fn exchange(
@@ -28,18 +33,52 @@ pub fn exchange(
     seconds: f64,
 ) -> Map<Str, Any> {
     console::flush();
-    let (start, reply) = (Instant::now(), Map::new());
+    timed(prepare(method, url, headers, body, seconds))
+}
+
+/// As `exchange`, and other tasks run meanwhile.
+pub fn exchange_waiting(
+    method: &str,
+    url: &str,
+    headers: &Map<Str, Str>,
+    body: &Option<Str>,
+    seconds: f64,
+    site: Site,
+) -> Map<Str, Any> {
+    timed(|| await_outside(prepare(method, url, headers, body, seconds), site))
+}
+
+/// The result holds nothing of Mochi's, so any thread can call it.
+fn prepare(
+    method: &str,
+    url: &str,
+    headers: &Map<Str, Str>,
+    body: &Option<Str>,
+    seconds: f64,
+) -> impl FnOnce() -> Result<Answer, Error> + Send + 'static {
     let mut request = Request::builder().method(method).uri(url);
     for (name, value) in headers.keys().iter().zip(&headers.values()) {
         request = request.header(name.as_str(), value.as_str());
     }
-    let sent = match (body, method) {
-        (Some(text), _) => send(request.body(text.as_str()), seconds),
-        (None, "POST" | "PUT" | "PATCH") => send(request.body(""), seconds),
-        (None, _) => send(request.body(()), seconds),
-    };
-    if let Err(error) = sent.and_then(|response| fill(&reply, response)) {
-        reply.set(&"problem".into(), Any::Str(explain(error).into()));
+    let expects_body = matches!(method, "POST" | "PUT" | "PATCH");
+    let body = body.clone().map(String::from).or(expects_body.then(String::new));
+    move || match body {
+        Some(text) => read(send(request.body(text), seconds)?),
+        None => read(send(request.body(()), seconds)?),
+    }
+}
+
+fn timed(attempt: impl FnOnce() -> Result<Answer, Error>) -> Map<Str, Any> {
+    let (start, reply) = (Instant::now(), Map::new());
+    match attempt() {
+        Ok((status, headers, body)) => {
+            let headers: Map<Str, Str> =
+                headers.into_iter().map(|(name, value)| (name.into(), value.into())).collect();
+            reply.set(&"status".into(), Any::Int(status.into()));
+            reply.set(&"headers".into(), headers.into_any());
+            reply.set(&"body".into(), Any::Str(body.into()));
+        }
+        Err(error) => reply.set(&"problem".into(), Any::Str(explain(error).into())),
     }
     reply.set(&"seconds".into(), Any::Float(start.elapsed().as_secs_f64()));
     reply
@@ -53,10 +92,10 @@ fn send(
     agent().run(agent().configure_request(request?).timeout_global(limit).build())
 }
 
-fn fill(reply: &Map<Str, Any>, mut response: Response<Body>) -> Result<(), Error> {
-    let headers: Map<Str, Str> = (response.headers().keys())
+fn read(mut response: Response<Body>) -> Result<Answer, Error> {
+    let headers = (response.headers().keys())
         .map(|name| (name, String::from_utf8_lossy(response.headers()[name].as_bytes())))
-        .map(|(name, value)| (name.as_str().into(), value.into_owned().into()))
+        .map(|(name, value)| (name.to_string(), value.into_owned()))
         .collect();
     let mut bytes = Vec::new();
     if response.body_mut().as_reader().take(MAX_BODY_BYTES + 1).read_to_end(&mut bytes)? as u64
@@ -67,10 +106,7 @@ fn fill(reply: &Map<Str, Any>, mut response: Response<Body>) -> Result<(), Error
     let named = response.body().charset().map(|name| name.trim_matches('"').as_bytes());
     let encoding = named.and_then(Encoding::for_label).unwrap_or(UTF_8);
     let text = encoding.decode_without_bom_handling(&bytes).0.into_owned();
-    reply.set(&"status".into(), Any::Int(response.status().as_u16().into()));
-    reply.set(&"headers".into(), headers.into_any());
-    reply.set(&"body".into(), Any::Str(text.into()));
-    Ok(())
+    Ok((response.status().as_u16(), headers, text))
 }
 
 fn explain(error: Error) -> String {

@@ -85,6 +85,9 @@ mod pool;
 mod processes;
 #[cfg(feature = "std")]
 mod program;
+#[cfg(feature = "server")]
+#[doc(hidden)]
+pub mod server;
 #[cfg(all(feature = "std", unix))]
 mod signals;
 #[cfg(feature = "std")]
@@ -123,15 +126,27 @@ pub mod platform {
     pub use crate::entropy::random_bytes;
     pub use crate::files::{read_text, write_text};
     #[cfg(feature = "fetch")]
-    pub use crate::http::exchange;
+    pub use crate::http::{exchange, exchange_waiting};
     pub use crate::processes::run_process;
     #[cfg(not(feature = "fetch"))]
-    use crate::{Any, Map, Str};
+    use crate::{Any, Map, Site, Str};
 
     #[cfg(not(feature = "fetch"))]
     pub fn exchange(_: &str, _: &str, _: &Map<Str, Str>, _: &Option<Str>, _: f64) -> Map<Str, Any> {
         let problem = Any::Str("the runtime was built without the feature `fetch`".into());
         Map::from([(Str::from("problem"), problem)])
+    }
+
+    #[cfg(not(feature = "fetch"))]
+    pub fn exchange_waiting(
+        method: &str,
+        url: &str,
+        headers: &Map<Str, Str>,
+        body: &Option<Str>,
+        seconds: f64,
+        _: Site,
+    ) -> Map<Str, Any> {
+        exchange(method, url, headers, body, seconds)
     }
 }
 

@@ -233,7 +233,8 @@ unsafe impl<K: Value, V: Value, const O: bool> Value for Map<K, V, O> {
 
     fn hash_code(&self) -> u64 {
         let table = self.0.table.borrow();
-        let entry = |at: usize| mix(table.keys[at].hash_code(), table.values[at].hash_code());
+        let entry =
+            |at: usize| mix(mix(0, table.keys[at].hash_code()), table.values[at].hash_code());
         table.positions().map(entry).fold(0, u64::wrapping_add)
     }
 

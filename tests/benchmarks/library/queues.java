@@ -1,18 +1,22 @@
 import java.util.ArrayDeque;
+import java.util.Comparator;
 import java.util.PriorityQueue;
 
 class Main {
   public static void main(String[] args) {
+    record Job(long id, long due, long arrival) {}
     ArrayDeque<Long> waiting = new ArrayDeque<>();
-    PriorityQueue<Long> due = new PriorityQueue<>();
-    for (long n = 0; n < 1000; n++) waiting.add(n);
-    for (long n = 0; n < 10000; n++) due.add(n);
+    PriorityQueue<Job> running =
+        new PriorityQueue<>(Comparator.comparingLong(Job::due).thenComparingLong(Job::arrival));
+    for (long id = 0; id < 1000; id++) waiting.add(id);
+    for (long id = 0; id < 10000; id++) running.add(new Job(id, id, id));
     long total = 0;
     for (int step = 0; step < 4000000; step++) {
-      long moment = due.poll(), job = waiting.poll();
-      due.add(moment + (job + step) * 7919 % 10007);
-      waiting.add(moment);
-      total += job;
+      Job done = running.poll();
+      long id = waiting.poll();
+      running.add(new Job(id, done.due + (id + step) * 7919 % 10007, 10000 + step));
+      waiting.add(done.id);
+      total += id;
     }
     System.out.println(total);
   }

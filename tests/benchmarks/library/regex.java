@@ -8,7 +8,9 @@ class Main {
     for (int n = 0; n < 1000000; n++) {
       String line = "10.0.0.1 - - [17/May/2024] \"GET /shop/" + n + "?q=tea HTTP/1.1\" 200 512";
       Matcher found = request.matcher(line);
-      total += found.find() ? found.group(2).length() : 0;
+      if (found.find() && found.group(1).equals("GET") && found.group(3).equals("200")) {
+        total += found.group(2).length();
+      }
     }
     System.out.println(total);
   }

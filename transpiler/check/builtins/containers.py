@@ -176,8 +176,11 @@ def repeat(use: Use) -> ir.Expr:
     if not isinstance(value.type, ty.ListType):
         text = coerce(use.cx, value, STRING, use.args[0], "what is repeated, unless it is a list,")
         return at.op("string.repeat", STRING, text, use.typed(1, INT))
-    part, whole = at.declare("part", value), at.new_list("whole", value.type.element)
-    longer = at.assign(whole, at.op("list.concat", value.type, ir.Read(whole), ir.Read(part)))
+    # Appending one element is what the passes make a single fill of.
+    is_single = type(value) is ir.New and len(value.operands) == 1
+    op, added = ("list.append", value.operands[0]) if is_single else ("list.concat", value)
+    part, whole = at.declare("part", added), at.new_list("whole", value.type.element)
+    longer = at.assign(whole, at.op(op, value.type, ir.Read(whole), ir.Read(part)))
     at.statements.append(at.count_up(ir.Variable("round", INT), use.typed(1, INT), [longer]))
     return at.result(ir.Read(whole))
 

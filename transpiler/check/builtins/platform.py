@@ -9,6 +9,7 @@ from transpiler.ir import types as ty
 from transpiler.ir.types import ANY, BIGINT, BIGRAT, BOOL, FLOAT, INT, STRING, TYPE, UNIT, Type
 
 _STRINGS, _BYTES, _VALUES = ty.list_of(STRING), ty.list_of(INT), ty.list_of(ANY)
+_HEADERS = ty.map_of(STRING, STRING)
 
 
 def _primitive(name: str, op: str, result: Type, *params: Type) -> None:
@@ -55,12 +56,13 @@ _primitive("read_text", "file.read_text", _STRINGS, STRING, STRING)
 _primitive("write_text", "file.write_text", UNIT, STRING, STRING, STRING)
 _primitive("json_events", "json.events", _VALUES, STRING)
 _primitive("yaml_events", "yaml.events", _VALUES, STRING)
-_primitive(
-    "http_exchange",
-    "http.exchange",
-    ty.map_of(STRING, ANY),
-    *(STRING, STRING, ty.map_of(STRING, STRING), ty.optional_of(STRING), FLOAT),
-)
+for _name in ("exchange", "exchange_waiting"):
+    _primitive(
+        f"http_{_name}",
+        f"http.{_name}",
+        ty.map_of(STRING, ANY),
+        *(STRING, STRING, _HEADERS, ty.optional_of(STRING), FLOAT),
+    )
 
 for _name in intrinsics.BINARY_BITS:
     _primitive(f"bits_{_name}", f"bits.{_name}", INT, INT, INT)
@@ -74,7 +76,9 @@ _primitive("float_of_text", "float.parse", ty.optional_of(FLOAT), STRING)
 _primitive("url_escaped", "url.escape", STRING, STRING, STRING)
 _primitive("decimal_value", "decimal.value", ty.optional_of(BIGRAT), STRING)
 _primitive("decimal_places", "decimal.places", INT, STRING)
-_primitive("decimal_text", "decimal.text", STRING, BIGRAT, INT)
+_primitive("decimal_text", "decimal.text", STRING, INT, INT, ty.optional_of(BIGRAT), INT)
+_primitive("decimal_of_short", "decimal.of_short", ty.list_of(INT), STRING)
+_primitive("decimal_of_exact", "decimal.of_exact", ty.list_of(INT), BIGRAT, INT)
 _primitive("date_parts", "date.parts", ty.list_of(INT), STRING)
 _primitive("date_text", "date.text", STRING, INT, INT, INT)
 _primitive("calendar_first_day", "calendar.first_day", INT, INT, INT)
@@ -100,6 +104,11 @@ _primitive("file_write_bytes", "file.write_bytes", UNIT, STRING, _BYTES)
 _primitive("file_each_line", "file.each_line", UNIT, STRING, BOOL, ty.function_of([STRING], BOOL))
 _primitive("data_text", "data.text", STRING, STRING, ty.map_of(STRING, ANY), _VALUES)
 _primitive("process_run", "process.run", _STRINGS, _STRINGS, STRING)
+_primitive("http_send", "http.send", _STRINGS, STRING, STRING, _HEADERS, STRING, FLOAT)
+_primitive("server_listen", "server.listen", ty.list_of(INT), STRING, INT, INT)
+_primitive("server_accept", "server.accept", _STRINGS, INT)
+_primitive("server_reply", "server.reply", UNIT, INT, INT, _STRINGS, STRING)
+_primitive("server_close", "server.close", UNIT, INT)
 _primitive("random_bytes", "random.bytes", _BYTES, INT)
 _primitive("panic_of", "panic.attempt", _STRINGS, ty.function_of([], UNIT))
 

@@ -43,6 +43,10 @@ def _ends_in_a_field(cx: Body, written: tree.NamedType) -> bool:
     return symbol is not None or first in resolution.SCALARS
 
 
+def _is_textual(type_: Type) -> bool:
+    return type_.key in ty.TEXTUAL_RECORDS
+
+
 def cast(cx: Body, value: ir.Expr, target: Type, node: tree.Expr) -> ir.Expr:
     at = cx.at(node)
     if lattice.is_open(value.type):
@@ -67,13 +71,15 @@ def cast(cx: Body, value: ir.Expr, target: Type, node: tree.Expr) -> ir.Expr:
         return at.convert(value, target)
     if source is BOOL and target is INT:
         return ir.Conditional(value, ir.Constant(1, INT), ir.Constant(0, INT))
-    if target is STRING and (source in NUMBERS or source in (BOOL, TIME, DURATION, ANY)):
+    if target is STRING and (
+        source in NUMBERS or source in (BOOL, TIME, DURATION, ANY) or _is_textual(source)
+    ):
         return at.op("str", STRING, at.printable(value))
     if target in (TIME, DURATION) and source is INT:
         return at.op(f"{target}.from_nanos", target, value)
     if source in (TIME, DURATION) and target is INT:
         return at.op(f"{source}.nanos", INT, value)
-    if source is ANY or _castable(source, target):
+    if source is ANY or _castable(source, target) or (source is STRING and _is_textual(target)):
         return at.op("any.cast", target, at.box(value))
     cx.require_known(source)
     raise cx.refuse(node, f"{describe(source)} cannot be cast to `{target}`")

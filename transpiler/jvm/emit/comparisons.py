@@ -40,8 +40,6 @@ def compare(types: Types, type: ty.Type, left: tree.Expr, right: tree.Expr) -> t
 
 
 def hash_of(types: Types, type: ty.Type, value: tree.Expr) -> tree.Expr:
-    if type in ty.PRIMITIVES or type is ty.ANY or type is ty.optional_of(ty.FLOAT):
-        return types.unit.call("Values.hash", [value])
-    if isinstance(type, ty.OptionalType):
-        return tree.Call(tree.Atom(types.unit.name_of("java.util.Objects")), "hashCode", [value])
-    return tree.Call(value, "hashCode", [])
+    if type is ty.STRING or isinstance(type, ty.NamedType):
+        return tree.Call(value, "hashCode", [])
+    return types.unit.call("Values.hash" if type is ty.ANY else "Hashes.of", [value])

@@ -69,6 +69,8 @@ _FUNCTIONS = {
     "json.events": "data.Parser.jsonEvents",
     "yaml.events": "data.Parser.yamlEvents",
     "http.exchange": "net.Http.exchange",
+    "http.exchange_waiting": "net.WaitingHttp.exchange",
+    **{f"server.{each}": f"net.Server.{each}" for each in ("listen", "accept", "reply", "close")},
     "bits.rotate_left": "Bits.rotateLeft",
     "bits.count_ones": "Bits.countOnes",
     "bits.leading_zeros": "Bits.leadingZeros",

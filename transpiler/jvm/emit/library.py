@@ -77,6 +77,7 @@ class LibraryWriter:
     def _code(self, part: Part) -> Types:
         comment = f"The code of {part.file or self.library.name}."
         unit = Unit(part.class_name, _FINAL_CLASS, comment)
+        unit.is_code = True
         # Without Mochi lines, a panic in the standard library is reported at its caller's.
         unit.mochi_file = "" if is_standard(part.file) else part.file
         types = Types(self.classes, unit)

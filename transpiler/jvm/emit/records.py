@@ -138,7 +138,7 @@ class RecordWriter:
             mine, theirs = slot.of("this"), slot.of("that")
             equal = tree.Binary(equal, "&&", comparisons.equal(types, slot.type, mine, theirs))
             hashed = self.unit.call(
-                "Values.mix", [hashed, comparisons.hash_of(types, slot.type, mine)]
+                "Hashes.mix", [hashed, comparisons.hash_of(types, slot.type, mine)]
             )
             step = tree.assign(
                 tree.Atom("order"), comparisons.compare(types, slot.type, mine, theirs)

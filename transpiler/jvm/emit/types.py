@@ -178,7 +178,7 @@ class Types:
         """Made once, in a file of code. In a type's own file, the order of initialisation of
         constants that refer to one another would matter."""
         is_field = type in _BUILT_IN or isinstance(type, (ty.NamedType, ty.FunctionType))
-        if is_field or not self.unit.mochi_file:
+        if is_field or not self.unit.is_code:
             return self.new_descriptor(type)
         name = f"{constant_name(repr(type))}_TYPE"
         return self.unit.constant(

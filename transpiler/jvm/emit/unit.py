@@ -25,6 +25,7 @@ class Unit:
         "constant_fields",
         "declaration",
         "members",
+        "is_code",
         "mochi_file",
         "package",
         "parsers",
@@ -37,6 +38,8 @@ class Unit:
         self.constant_fields: list[tree.Member] = []
         # The file whose lines its statements carry, if it has any.
         self.mochi_file = ""
+        # Whether it holds functions, and not a type.
+        self.is_code = False
         self.parsers: set[str] = set()
         # By simple name: a class's qualified name, or "" for a variable.
         self._owners = {name: qualified_name}

@@ -107,6 +107,11 @@ _CALLS = {
     "json.events": "rt::platform::json_events s",
     "yaml.events": "rt::platform::yaml_events s",
     "http.exchange": "rt::platform::exchange ssbbo",
+    "http.exchange_waiting": "rt::platform::exchange_waiting ssbbo@",
+    "server.listen": "rt::server::listen soo@",
+    "server.accept": "rt::server::accept o@",
+    "server.reply": "rt::server::reply oobs",
+    "server.close": "rt::server::close o",
     **{f"bits.{name}": f"rt::bits::{name} oo" for name in BINARY_BITS},
     **{f"bits.{name}": f"rt::bits::{name} o" for name in BIT_COUNTS},
     **{f"float.{name}": f"f64::{_MATH_NAMES.get(name, name)} o" for name in UNARY_MATH},
@@ -171,8 +176,8 @@ def lower_intrinsic(
 ) -> rust.Expr:
     op = op or node.op
     operation = INTRINSICS[node.op]
+    lowering.module.crate.features.update(operation.needs)
     if operation.standard:
-        lowering.module.crate.features.update(operation.needs)
         modes = ["o" if is_owned(op, at, it.type) else "b" for at, it in enumerate(node.operands)]
         if is_method(op):
             modes[0] = modes[0].replace("b", "r")

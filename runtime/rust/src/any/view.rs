@@ -181,7 +181,7 @@ impl Any {
     pub(crate) fn host_hash(&self) -> i64 {
         match (self, self.view()) {
             (Self::Str(text), _) => text.hash_code() as i64,
-            (Self::Float(float), _) => float.hash_code() as i64,
+            (Self::Float(float), _) => crate::hash::mix(0, float.hash_code()) as i64,
             (_, View::Function(function)) => function.address() as i64,
             (_, View::Handle(address)) => address as i64,
             _ => 0,

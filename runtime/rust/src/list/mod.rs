@@ -466,7 +466,7 @@ unsafe impl<T: Value> Value for List<T> {
     }
 
     fn hash_code(&self) -> u64 {
-        let mut hash = self.len() as u64;
+        let mut hash = mix(0, self.len() as u64);
         for position in 0..self.len() {
             hash = mix(hash, self.item(position).hash_code());
         }

@@ -82,13 +82,28 @@ pub(crate) fn by(
 /// Sorts the ranks beside their positions, which spares each comparison two cache misses.
 pub(crate) fn by_rank(positions: &mut [usize], descending: bool, rank: impl Fn(usize) -> i64) {
     let flip = if descending { -1 } else { 0 };
-    let mut ranked: Vec<_> = positions.iter().map(|&at| (rank(at) ^ flip, at)).collect();
-    sort_ranked(&mut ranked);
-    for (position, (_, at)) in positions.iter_mut().zip(ranked) {
-        *position = at;
-    }
+    let ranks = positions.iter().map(|&at| rank(at) ^ flip).collect();
+    sort_ranks(positions, ranks);
 }
 
-fn sort_ranked(ranked: &mut [(i64, usize)]) {
-    ranked.sort_by_key(|&(rank, _)| rank);
+/// Where a rank and a position fit in one word, there is half as much to move.
+fn sort_ranks(positions: &mut [usize], mut ranks: Vec<i64>) {
+    let least = ranks.iter().copied().min().unwrap_or(0);
+    let widest = ranks.iter().fold(0, |bits, rank| bits | rank.wrapping_sub(least));
+    let shift = 64 - positions.iter().fold(1, |bits, &at| bits | at as u64).leading_zeros();
+    if widest.leading_zeros() > shift {
+        for (rank, &at) in ranks.iter_mut().zip(&*positions) {
+            *rank = (*rank - least) << shift | at as i64;
+        }
+        ranks.sort_by_key(|word| word >> shift);
+        for (position, word) in positions.iter_mut().zip(ranks) {
+            *position = (word & ((1 << shift) - 1)) as usize;
+        }
+    } else {
+        let mut ranked: Vec<_> = ranks.into_iter().zip(positions.iter().copied()).collect();
+        ranked.sort_by_key(|&(rank, _)| rank);
+        for (position, (_, at)) in positions.iter_mut().zip(ranked) {
+            *position = at;
+        }
+    }
 }

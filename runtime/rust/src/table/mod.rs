@@ -11,7 +11,7 @@ use core::cell::Cell;
 
 use crate::cycles::Tracer;
 use crate::fault::out_of_memory;
-use crate::hash::mix;
+use crate::hash::{draw_secret, mix};
 use crate::shared::Referent;
 use crate::value::Value;
 
@@ -152,6 +152,7 @@ impl Index {
         if room > 1 << 30 {
             out_of_memory();
         }
+        draw_secret();
         let mask = (room * 2).next_power_of_two() - 1;
         self.0 = Vec::new();
         self.0 = vec![0; mask + 1];

@@ -11,6 +11,8 @@ pub(crate) use self::future::report_unawaited;
 pub use self::future::{scope, Future};
 pub(crate) use self::mailbox::{close_all, settle};
 pub use self::mailbox::{Mailbox, Supervisor};
+#[cfg(any(feature = "fetch", feature = "server"))]
+pub(crate) use self::scheduler::await_outside;
 pub use self::scheduler::sleep;
 pub use self::stream::{Stream, Subscription};
 

@@ -5,6 +5,7 @@
 use std::cell::{Cell, RefCell};
 use std::collections::{BTreeMap, VecDeque};
 use std::rc::Rc;
+use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use super::future::Scope;
@@ -34,12 +35,17 @@ pub enum Wait {
     Cleanup,
 }
 
+/// When it is due, and a ticket.
+type TimerKey = (Instant, u64);
+
 #[derive(Default)]
 struct Scheduler {
     ready: VecDeque<Rc<Task>>,
     /// By ticket, and with whether the wait is an exchange.
     waiting: BTreeMap<u64, (Rc<Task>, bool)>,
-    timers: BTreeMap<(Instant, u64), Rc<Waiters>>,
+    timers: BTreeMap<TimerKey, Rc<Waiters>>,
+    /// Other threads put timers here, to make them due at once.
+    rung: Option<Arc<Mutex<Vec<TimerKey>>>>,
     tickets: u64,
     current: Option<Rc<Task>>,
     scope: Option<Rc<Scope>>,
@@ -204,23 +210,40 @@ pub fn pause() {
     }
 }
 
+/// Whether anything happened.
 fn run_next() -> bool {
-    fire_timers();
-    with(|it| it.ready.pop_front()).map(Task::run).is_some()
+    let has_fired = fire_timers();
+    with(|it| it.ready.pop_front()).map(Task::run).is_some() || has_fired
 }
 
-fn fire_timers() {
+/// Whether there were any.
+fn fire_timers() -> bool {
+    let before = with(|it| it.timers.len());
+    if before == 0 {
+        return false;
+    }
+    let rung = with(|it| Some(std::mem::take(&mut *it.rung.as_ref()?.lock().ok()?)));
+    for key in rung.into_iter().flatten() {
+        with(|it| it.timers.remove(&key)).inspect(|sleeper| sleeper.wake_all());
+    }
     while let Some(sleeper) = with(|it| {
         it.timers.first_entry().filter(|due| due.key().0 <= Instant::now()).map(|due| due.remove())
     }) {
         sleeper.wake_all();
     }
+    with(|it| it.timers.len()) < before
 }
 
 fn await_timer() -> bool {
     let Some((deadline, _)) = with(|it| it.timers.keys().next().copied()) else { return false };
     console::flush();
-    std::thread::sleep(deadline.saturating_duration_since(Instant::now()));
+    let left = deadline.saturating_duration_since(Instant::now());
+    // WASI can sleep but cannot park, and has no thread to wake it.
+    if with(|it| it.rung.is_some()) {
+        std::thread::park_timeout(left);
+    } else {
+        std::thread::sleep(left);
+    }
     true
 }
 
@@ -234,20 +257,53 @@ fn blame_an_exchange() -> bool {
     })
 }
 
-/// Mochi's `sleep`. Other tasks run meanwhile.
-pub fn sleep(nanoseconds: i64, site: Site) {
-    /// A cancelled sleep must not keep the program waiting.
-    struct Timer((Instant, u64));
+/// It is taken back when dropped, so that a cancelled wait does not keep the program waiting.
+struct Timer {
+    key: TimerKey,
+    sleeper: Rc<Waiters>,
+}
 
-    impl Drop for Timer {
-        fn drop(&mut self) {
-            with(|it| it.timers.remove(&self.0));
-        }
+impl Timer {
+    fn after(span: Duration) -> Self {
+        let timer = Self { key: (Instant::now() + span, ticket()), sleeper: Rc::default() };
+        with(|it| it.timers.insert(timer.key, timer.sleeper.clone()));
+        timer
     }
 
+    fn wait(&self, site: Site) {
+        self.sleeper.try_wait(Wait::Work, site, &|| !with(|it| it.timers.contains_key(&self.key)));
+    }
+}
+
+impl Drop for Timer {
+    fn drop(&mut self) {
+        with(|it| it.timers.remove(&self.key));
+    }
+}
+
+/// Mochi's `sleep`. Other tasks run meanwhile.
+pub fn sleep(nanoseconds: i64, site: Site) {
     pause();
-    let deadline = Instant::now() + Duration::from_nanos(nanoseconds.max(0) as u64);
-    let (timer, sleeper) = (Timer((deadline, ticket())), Rc::<Waiters>::default());
-    with(|it| it.timers.insert(timer.0, sleeper.clone()));
-    sleeper.try_wait(Wait::Work, site, &|| Instant::now() >= deadline);
+    Timer::after(Duration::from_nanos(nanoseconds.max(0) as u64)).wait(site);
+}
+
+/// Runs `work` on a thread of its own, and other tasks meanwhile.
+#[cfg(any(feature = "fetch", feature = "server"))]
+pub fn await_outside<T: Send + 'static>(
+    work: impl FnOnce() -> T + Send + 'static,
+    site: Site,
+) -> T {
+    use std::panic::{catch_unwind, resume_unwind, AssertUnwindSafe};
+
+    let timer = Timer::after(Duration::from_secs(u32::MAX.into()));
+    let (key, waiter) = (timer.key, std::thread::current());
+    let rung = with(|it| it.rung.get_or_insert_default().clone());
+    let worker = std::thread::spawn(move || {
+        let outcome = catch_unwind(AssertUnwindSafe(work));
+        rung.lock().expect("no holder panics").push(key);
+        waiter.unpark();
+        outcome
+    });
+    timer.wait(site);
+    worker.join().and_then(|outcome| outcome).unwrap_or_else(|panic| resume_unwind(panic))
 }

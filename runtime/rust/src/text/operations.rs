@@ -3,7 +3,7 @@
 use alloc::string::String;
 use alloc::vec::Vec;
 
-use super::{buffer, Str};
+use super::{buffer, Str, SHORT_CAPACITY, WIDE};
 use crate::fault::out_of_memory;
 use crate::list::List;
 
@@ -62,7 +62,10 @@ impl Str {
         if self.len().saturating_mul(count) > buffer::MAX_LENGTH {
             out_of_memory();
         }
-        self.repeat(count).into()
+        match self.as_bytes() {
+            [byte] if count <= SHORT_CAPACITY => Self::copy(&[*byte; SHORT_CAPACITY][..count], 0),
+            _ => self.repeat(count).into(),
+        }
     }
 
     /// The code points, last first.
@@ -106,8 +109,25 @@ fn sole(mut mapped: impl ExactSizeIterator<Item = char>) -> Option<char> {
 impl List<Str> {
     /// The strings, with `separator` between them.
     pub fn join(&self, separator: &Str) -> Str {
+        let lengths = self.iter().map(|part| part.len() + separator.len());
+        let total = lengths.fold(0, usize::saturating_add).saturating_sub(separator.len());
         let mut parts = self.iter();
         let first = parts.next().unwrap_or_default();
+        if total > buffer::MAX_LENGTH {
+            out_of_memory();
+        }
+        if total > first.len().max(SHORT_CAPACITY) {
+            let buffer = buffer::Buffer::new(first.as_bytes(), &[], total - first.len());
+            let (mut end, mut is_wide) = (first.len(), first.is_wide() || separator.is_wide());
+            for part in parts {
+                for piece in [separator, &part] {
+                    buffer.extend(end, piece.as_bytes());
+                    end += piece.len();
+                }
+                is_wide |= part.is_wide();
+            }
+            return Str::long(buffer, 0, end, if is_wide { WIDE } else { 0 });
+        }
         parts.fold(first, |joined, part| joined.concat(separator).concat(&part))
     }
 }

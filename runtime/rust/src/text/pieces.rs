@@ -26,11 +26,13 @@ impl Iterator for Pieces {
         let rest = self.text.as_str().get(self.offset..)?;
         let found = match self.separator.as_bytes() {
             [] => Some(rest.chars().next()?.len_utf8()),
+            [byte] if rest.len() < 64 => rest.bytes().position(|it| it == *byte),
             [byte] => rest.find(char::from(*byte)),
             _ => rest.find(self.separator.as_str()),
         };
         let length = found.unwrap_or(rest.len());
         self.offset += length + self.separator.len();
-        Some(rest[..length].into())
+        let piece = &rest[..length];
+        Some(if self.text.is_wide() { piece.into() } else { Str::copy(piece.as_bytes(), 0) })
     }
 }

@@ -99,7 +99,7 @@ public final class BigRational implements Comparable<BigRational> {
 
   @Override
   public int hashCode() {
-    return 31 * numerator.hashCode() + denominator.hashCode();
+    return Hashes.mix(Hashes.of(numerator), Hashes.of(denominator));
   }
 
   @Override

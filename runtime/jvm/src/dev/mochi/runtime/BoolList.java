@@ -183,7 +183,7 @@ public final class BoolList extends MochiList<BoolList> {
   public int hashCode() {
     int hash = size;
     for (int i = 0; i < size; i++) {
-      hash = Values.mix(hash, Values.hash(at(i)));
+      hash = Hashes.mix(hash, Hashes.of(at(i)));
     }
     return hash;
   }

@@ -193,7 +193,7 @@ public final class LongList extends MochiList<LongList> {
   public int hashCode() {
     int hash = size;
     for (int i = 0; i < size; i++) {
-      hash = Values.mix(hash, Values.hash(at(i)));
+      hash = Hashes.mix(hash, Hashes.of(at(i)));
     }
     return hash;
   }

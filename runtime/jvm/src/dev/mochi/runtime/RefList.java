@@ -216,7 +216,7 @@ public final class RefList<T> extends MochiList<RefList<T>> {
   public int hashCode() {
     int hash = size;
     for (int i = 0; i < size; i++) {
-      hash = Values.mix(hash, element.hash(at(i)));
+      hash = Hashes.mix(hash, element.hash(at(i)));
     }
     return hash;
   }

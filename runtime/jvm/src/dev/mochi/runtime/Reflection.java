@@ -130,7 +130,7 @@ public final class Reflection {
   }
 
   public static long hash(Object value) {
-    return value instanceof Double number ? Values.hash(number.doubleValue()) : value.hashCode();
+    return Hashes.of(value);
   }
 
   public static Str text(Object value) {

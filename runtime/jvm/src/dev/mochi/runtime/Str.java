@@ -289,14 +289,8 @@ public final class Str extends Window implements Comparable<Str> {
 
   @Override
   public int hashCode() {
-    int result = hash;
-    if (result == 0) {
-      for (int i = 0; i < length; i++) {
-        result = 31 * result + at(i);
-      }
-      hash = result;
-    }
-    return result;
+    int known = hash;
+    return known != 0 ? known : (hash = Hashes.ofText(this));
   }
 
   @Override

@@ -60,9 +60,16 @@ public abstract class Table extends Container {
   }
 
   /** Neighbouring keys get neighbouring buckets, which the cache likes; high bits scatter them. */
-  private static int bucket(long hash, int bucketCount) {
-    long high = hash >>> Integer.numberOfTrailingZeros(bucketCount);
-    return (int) (hash + ((high ^ high >>> 32) * 0x9E3779B97F4A7C15L >>> 33)) & bucketCount - 1;
+  private static int bucket(long key, int bucketCount) {
+    return (int) key + Hashes.of(key >>> Integer.numberOfTrailingZeros(bucketCount)) & bucketCount - 1;
+  }
+
+  private static int bucket(int hash, int bucketCount) {
+    return hash & bucketCount - 1;
+  }
+
+  private int bucketOf(int entry, int bucketCount) {
+    return type.key.isWord ? bucket(wordKeys[entry], bucketCount) : bucket(hashes[entry], bucketCount);
   }
 
   /** The number of the key's entry, or -1. */
@@ -124,7 +131,7 @@ public abstract class Table extends Container {
       resize(grown(size));
     }
     wordKeys[used] = key;
-    return link(key);
+    return link(bucket(key, buckets.length));
   }
 
   final int insert(Object key, int hash) {
@@ -133,11 +140,10 @@ public abstract class Table extends Container {
     }
     refKeys[used] = Values.snapshot(key, type.key);
     hashes[used] = hash;
-    return link(hash);
+    return link(bucket(hash, buckets.length));
   }
 
-  private int link(long hash) {
-    int bucket = bucket(hash, buckets.length);
+  private int link(int bucket) {
     int last = buckets[bucket] - 1;
     if (last < 0) {
       buckets[bucket] = used + 1;
@@ -177,7 +183,7 @@ public abstract class Table extends Container {
   void forget(int entry) {}
 
   private void unlink(int entry) {
-    int bucket = bucket(type.key.isWord ? wordKeys[entry] : hashes[entry], buckets.length);
+    int bucket = bucketOf(entry, buckets.length);
     int before = buckets[bucket] - 1;
     if (before == entry) {
       buckets[bucket] = next[entry];
@@ -227,9 +233,8 @@ public abstract class Table extends Container {
 
   /** Moves to arrays of its own, and closes the gaps. */
   void resize(int capacity) {
-    boolean words = type.key.isWord;
     int[] kept = stored();
-    if (words) {
+    if (type.key.isWord) {
       wordKeys = Arrays.copyOf(kept == null ? wordKeys : gather(wordKeys, kept), capacity);
     } else {
       refKeys = Arrays.copyOf(kept == null ? refKeys : gather(refKeys, kept), capacity);
@@ -242,7 +247,7 @@ public abstract class Table extends Container {
     int[] heads = new int[Integer.highestOneBit(Math.min(capacity, 1 << 29) * 2 - 1)];
     int[] links = new int[capacity];
     for (int entry = size - 1; entry >= 0; entry--) {
-      int bucket = bucket(words ? wordKeys[entry] : hashes[entry], heads.length);
+      int bucket = bucketOf(entry, heads.length);
       links[entry] = heads[bucket];
       heads[bucket] = entry + 1;
     }

@@ -158,10 +158,7 @@ public class Type {
   }
 
   final int hash(Object value) {
-    if (kind == Kind.ANY || value == null || value instanceof Double) {
-      return Values.hash(value);
-    }
-    return value.hashCode();
+    return kind == Kind.ANY ? Values.hash(value) : Hashes.of(value);
   }
 
   /** Whether the value was made with this very type. */

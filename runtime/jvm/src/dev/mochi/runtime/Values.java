@@ -20,25 +20,8 @@ public final class Values {
     return ComparingImpl.equal(left, right);
   }
 
-  public static int mix(int hash, int next) {
-    return (Integer.rotateLeft(hash, 5) ^ next) * 0x9E3779B9;
-  }
-
-  public static int hash(long value) {
-    return (int) (value + (value >>> 32) * 0x9E3779B9L);
-  }
-
-  public static int hash(double value) {
-    long whole = (long) value;
-    return whole == value ? hash(whole) : Double.hashCode(value);
-  }
-
-  public static int hash(boolean value) {
-    return Boolean.hashCode(value);
-  }
-
   public static int hash(Object value) {
-    return hash(ComparingImpl.hash(value));
+    return Hashes.of(ComparingImpl.hash(value));
   }
 
   /** The total order. NaN comes after every other number. */

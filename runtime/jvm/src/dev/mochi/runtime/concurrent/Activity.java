@@ -28,14 +28,17 @@ public final class Activity {
   public static void sleep(long nanos) {
     Strand strand = Strand.current();
     Waiter waiter = strand.startWaiting(false);
-    int counted = strand.counted ? 1 : 0;
-    ASLEEP.addAndGet(counted);
+    countAsleep(strand, 1);
     boolean slept = waiter.sleep(nanos);
-    ASLEEP.addAndGet(-counted);
+    countAsleep(strand, -1);
     waiter.resume();
     if (!slept) {
       throw new Strand.Cancelled();
     }
+  }
+
+  static void countAsleep(Strand strand, int change) {
+    ASLEEP.addAndGet(strand.counted ? change : 0);
   }
 
   /** {@code needs} is what the strand's turn was made with. */

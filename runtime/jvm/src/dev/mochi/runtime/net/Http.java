@@ -49,9 +49,18 @@ public final class Http {
   public static MochiMap<Str, Object> exchange(
       Str method, Str url, MochiMap<Str, Str> headers, Str body, double seconds) {
     Console.flush();
+    Turn lent = Turn.lendToGuests();
+    try {
+      return attempt(method, url, headers, body, seconds);
+    } finally {
+      Turn.reclaim(lent);
+    }
+  }
+
+  static MochiMap<Str, Object> attempt(
+      Str method, Str url, MochiMap<Str, Str> headers, Str body, double seconds) {
     long start = System.nanoTime();
     MochiMap<Str, Object> reply = new MochiMap<>(Type.map(Type.STRING, Type.ANY));
-    Turn lent = Turn.lendToGuests();
     try {
       long millis = (long) Math.ceil(Math.min(seconds * 1e3, Integer.MAX_VALUE));
       URI uri = new URI(url.toString());
@@ -59,8 +68,6 @@ public final class Http {
       fill(reply, request.uri.getHost() == null ? sendToOddHost(request) : send(request));
     } catch (IOException | URISyntaxException e) {
       reply.put(Str.of("problem"), Str.of(describe(e)));
-    } finally {
-      Turn.reclaim(lent);
     }
     reply.put(Str.of("seconds"), Any.of((System.nanoTime() - start) / 1e9));
     return reply;
