@@ -8,6 +8,8 @@ from itertools import accumulate
 # How the path of a file under `runtime/std` starts, when it is a part of a program.
 STANDARD_PREFIX = "<std>/"
 MODULES_PREFIX = f"{STANDARD_PREFIX}modules/"
+# What the name of each standard module's library starts with.
+MODULE_LIBRARIES = "mochi_std/"
 
 
 def is_standard(path: str) -> bool:

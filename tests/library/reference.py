@@ -13,8 +13,8 @@ _HEAD = """# The standard library
 
 `import "std/text"` gives `text.replace`. A module needs no target and no lockfile entry, and
 a repository's own `std/text` comes first. An argument that makes no sense panics, at the line that
-gave it. A jar holds each module that is imported, and a Rust executable only the functions that are
-called. One that resizes a list or a set in place reaches every list through one more pointer.
+gave it. A jar or an executable holds only the functions that are called. On Rust, a program that
+resizes a list or a set in place reaches every list through one more pointer.
 
 This page is made from the modules' comments, and CI runs each example on both back ends.
 """

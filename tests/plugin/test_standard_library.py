@@ -1,6 +1,7 @@
 """`import "std/..."` through Pants. tests/library has the modules' own tests."""
 
 import subprocess
+from zipfile import ZipFile
 
 TAX = {
     "tax/BUILD": "mochi_library()",
@@ -35,6 +36,11 @@ def test_a_module_needs_no_target_and_panics_at_its_caller(repo):
         assert (run.status, run.stdout) == (1, "2024-05-05 3\n")
         assert "app/main.mochi:6: panic: date.add_days: `n` is 365" in run.stderr
     assert repo.pants("dependencies", "app:jar").stdout == "tax/tax.mochi\n"
+    repo.pants("package", "app:jar")
+    with ZipFile(repo.root / "dist/app/jar.jar") as jar:
+        held = " ".join(jar.namelist())
+    assert "TextImpl_parse_int" in held
+    assert "TextImpl_replace" not in held
 
 
 def test_a_repositorys_own_std_comes_first(repo):

@@ -5,7 +5,13 @@ from __future__ import annotations
 import os
 
 from transpiler.driver.files import STANDARD_SOURCES, read_source
-from transpiler.source import MODULES_PREFIX, STANDARD_PREFIX, SourceFile, is_standard
+from transpiler.source import (
+    MODULE_LIBRARIES,
+    MODULES_PREFIX,
+    STANDARD_PREFIX,
+    SourceFile,
+    is_standard,
+)
 from transpiler.syntax.header import scan_header
 
 IMPORT_PREFIX = "std/"
@@ -42,4 +48,4 @@ def imported_files(file: str) -> dict[str, str]:
 
 def library_name(file: str) -> str:
     """Not under `std`, which a repository may have too."""
-    return "mochi_std/" + file.removeprefix(MODULES_PREFIX).removesuffix(_EXTENSION)
+    return MODULE_LIBRARIES + file.removeprefix(MODULES_PREFIX).removesuffix(_EXTENSION)

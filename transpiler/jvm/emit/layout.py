@@ -11,6 +11,7 @@ from transpiler.ir import nodes as ir
 from transpiler.ir.program import Function, Library
 from transpiler.ir.types import PRIMITIVES
 from transpiler.ir.walk import walk
+from transpiler.jvm.emit.modules import companions, has_own_class
 from transpiler.jvm.emit.names import Names, facade_name, implementation_class, readable
 from transpiler.jvm.emit.recursion import counted_functions
 
@@ -22,9 +23,15 @@ _GLOBALS_IN_A_CLASS = 1_000
 class Part:
     """The contents of one class. All its functions come from one file, and from one `template`."""
 
-    __slots__ = ("class_name", "file", "functions", "globals", "template", "weight")
+    __slots__ = ("class_name", "file", "functions", "globals", "named_for", "template", "weight")
 
-    def __init__(self, file: str = "", template: tuple[str, str] | None = None) -> None:
+    def __init__(
+        self,
+        file: str = "",
+        template: tuple[str, str] | None = None,
+        named_for: Function | None = None,
+    ) -> None:
+        self.named_for = named_for
         self.class_name = ""
         self.file = file
         self.template = template
@@ -53,6 +60,8 @@ class Layout:
         found = self._places.get(member)
         if found is None:
             owner = implementation_class(member.library or "", self.names.base_package)
+            if isinstance(member, Function) and has_own_class(member):
+                owner = f"{owner}_{self._spell(member, member.name)}"
             found = self._places[member] = owner, self._spell(member, member.name)
         return found
 
@@ -65,6 +74,9 @@ class Layout:
         taken = {f"{main}Tests".lower()}
         for number, part in enumerate(self.parts):
             stem = facade_name(part.file.removesuffix(".mochi"))[:60] if part.file else "Globals"
+            if function := part.named_for:
+                exported = function.exported
+                stem = self._spell(function, function.name) if exported else f"Shared{number}"
             name = f"{main}_{stem}" if number else main
             part.class_name = f"{name}_{number}" if name.lower() in taken else name
             taken.add(part.class_name.lower())
@@ -87,10 +99,11 @@ class Layout:
 
 def _split(library: Library) -> list[Part]:
     parts: list[Part] = []
-    open_parts: dict[tuple[str, tuple[str, str] | None], Part] = {}
+    open_parts: dict[object, Part] = {}
+    homes = companions(library)
     for function in library.all_functions():
         weight = _weight(function)
-        origin = function.file, function.template
+        origin = function.file, function.template, homes.get(function)
         part = open_parts.get(origin)
         if part is None or part.weight + weight > _CLASS_WEIGHT:
             part = open_parts[origin] = Part(*origin)
@@ -98,7 +111,7 @@ def _split(library: Library) -> list[Part]:
         part.functions.append(function)
         part.weight += weight
 
-    own = [part for part in parts if not part.template]
+    own = [part for part in parts if not part.template and not part.named_for]
     main = own[0] if len(own) == 1 else Part()
     parts = [main, *(part for part in parts if part is not main)]
     holder = main

@@ -8,6 +8,7 @@ from transpiler.ir.program import Function, Library
 from transpiler.jvm.emit import tree
 from transpiler.jvm.emit.layout import Layout, Part
 from transpiler.jvm.emit.literals import java_string, new_string
+from transpiler.jvm.emit.modules import has_own_class
 from transpiler.jvm.emit.names import (
     INITIALIZE,
     Names,
@@ -106,7 +107,9 @@ class LibraryWriter:
         unit.members += [
             self._export(types, function, forward=True)
             for function in self.library.functions
-            if function.exported and self.layout.place(function)[0] != unit.qualified_name
+            if function.exported
+            and not has_own_class(function)
+            and self.layout.place(function)[0] != unit.qualified_name
         ]
         if not self.options.runnable:
             return
@@ -203,9 +206,15 @@ class LibraryWriter:
                 name = self.layout.place(variable)[1]
                 unit.members.append(tree.Field("public static", types.java(variable.type), name))
         exported = sorted((f for f in library.functions if f.exported), key=lambda f: f.name)
-        unit.members += [self._export(types, function, forward=False) for function in exported]
+        units = [unit]
+        for function in exported:
+            holder = unit
+            if has_own_class(function):
+                units.append(holder := Unit(self.layout.place(function)[0], _FINAL_CLASS))
+            spelling = types if holder is unit else Types(classes, holder)
+            holder.members.append(self._export(spelling, function, forward=False))
         unit.members.append(tree.Method("public static native", "void", INITIALIZE, [], None))
-        units = [unit, *declare_stubs(self.layout, classes)]
+        units += declare_stubs(self.layout, classes)
         visible = [each for each in library.types if each.exported]
         stubs = {unit.path: text for unit, text, _ in self._print(units, visible)}
         structural = declare_structural(self.layout, classes).values()

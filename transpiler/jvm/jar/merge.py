@@ -13,6 +13,7 @@ from transpiler.jvm.jar.inputs import InputReader, JarInput
 from transpiler.jvm.jar.manifest import MANIFEST, main_attributes, render_manifest
 from transpiler.jvm.jar.prune import unreachable_classes
 from transpiler.jvm.jar.zip_writer import write_zip
+from transpiler.source import MODULE_LIBRARIES
 
 _VERSIONED = re.compile(r"META-INF/versions/\d+/")
 # What describes the original jar as a whole, and would be false of the merged one.
@@ -43,7 +44,8 @@ def write_jar(
     try:
         with InputReader() as reader:
             merge = _Merge(Duplicates(allow_duplicate_classes, duplicate_resources or {}))
-            for entries in _pruned(inputs, [reader.entries(each) for each in inputs]):
+            listings = [reader.entries(each) for each in inputs]
+            for entries in _pruned(inputs, listings, main_class):
                 merge.add(entries)
             files = merge.files()
             main = {"Main-Class": main_class} if main_class else {}
@@ -57,24 +59,29 @@ def write_jar(
 
 
 def _pruned(
-    inputs: Sequence[JarInput], listings: Sequence[dict[str, Entry]]
+    inputs: Sequence[JarInput], listings: Sequence[dict[str, Entry]], main_class: str | None
 ) -> Iterator[dict[str, Entry]]:
+    main = f"{main_class.replace('.', '/')}.class" if main_class else None
+
+    def is_optional(source: JarInput, name: str) -> bool:
+        """The standard modules lie among a program's own classes."""
+        is_of_module = f"/{MODULE_LIBRARIES}" in name and not source.pinned
+        return source.prune or (is_of_module and main not in (None, name))
+
     optional: dict[str, Entry] = {}
     roots: list[Entry] = []
     for source, entries in zip(inputs, listings, strict=True):
-        if source.prune:
-            optional |= entries
+        optional |= {name: entry for name, entry in entries.items() if is_optional(source, name)}
         if not source.pinned:
             roots += (
                 entry
                 for name, entry in entries.items()
                 if name.startswith("META-INF/services/")
-                or (name.endswith(".class") and not source.prune)
+                or (name.endswith(".class") and not is_optional(source, name))
             )
     unused = unreachable_classes(optional, roots)
     for source, entries in zip(inputs, listings, strict=True):
-        dropped = unused if source.prune else ()
-        yield {name: entry for name, entry in entries.items() if name not in dropped}
+        yield {n: e for n, e in entries.items() if not (n in unused and is_optional(source, n))}
 
 
 class _Merge:
