@@ -1,5 +1,5 @@
 # Not `python_sources`: the plugin imports Pants, which the wheel must not require.
-files(name="plugin", sources=["pants-plugins/mochi/**/*.py", "pants-plugins/mochi/**/*.pyi"])
+files(name="plugin", sources=[f"pants-plugins/mochi/**/*.{kind}" for kind in ("py", "pyi", "txt")])
 
 file(name="project", source="pyproject.toml")
 
@@ -12,3 +12,6 @@ python_distribution(
     env_vars=["MOCHI_PARSER_REPOSITORY"],
     dependencies=[":plugin", ":project", "runtime", "transpiler:tools", "transpiler:sources"],
 )
+
+# For pants.remote.toml.
+remote_environment(name="workers", platform="linux_x86_64", fallback_environment="__local__")

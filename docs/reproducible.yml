@@ -10,9 +10,6 @@ permissions:
   contents: read
 
 env:
-  # Both runners must have the same build of each. Use the versions that pants.toml pins.
-  JDK_VERSION: 21.0.8
-  RUST_VERSION: 1.94.0
   # For the settings of remote-cache.md. Without a cache it does nothing.
   PANTS_REMOTE_STORE_HEADERS: "+{'authorization': 'Bearer ${{ secrets.CACHE_TOKEN }}'}"
 
@@ -22,12 +19,6 @@ jobs:
     timeout-minutes: 60
     steps:
       - uses: actions/checkout@v4
-      - uses: actions/setup-java@v4
-        with:
-          distribution: temurin
-          java-version: ${{ env.JDK_VERSION }}
-      - name: Install Rust, for crates
-        run: rustup default "$RUST_VERSION"
       - uses: pantsbuild/actions/init-pants@v10
         with:
           named-caches-hash: ${{ hashFiles('pants.toml', '3rdparty/**') }}
@@ -45,12 +36,6 @@ jobs:
     timeout-minutes: 60
     steps:
       - uses: actions/checkout@v4
-      - uses: actions/setup-java@v4
-        with:
-          distribution: temurin
-          java-version: ${{ env.JDK_VERSION }}
-      - name: Install Rust, for crates
-        run: rustup default "$RUST_VERSION"
       - uses: pantsbuild/actions/init-pants@v10
         with:
           named-caches-hash: ${{ hashFiles('pants.toml', '3rdparty/**') }}

@@ -16,7 +16,7 @@ from pants.util.frozendict import FrozenDict
 from mochi import engine
 from mochi.steps import frozen
 from mochi.target_types import DEFAULT_BACK_END, MochiFileField
-from mochi.toolchains.rules import Tool
+from mochi.toolchains.tool import Need, Tool
 
 COVERAGE_FILE = "__coverage.json"
 
@@ -27,7 +27,7 @@ class StepPart:
 
     settings: Mapping[str, Any] = FrozenDict()
     inputs: tuple[Digest, ...] = ()
-    tools: tuple[Tool, ...] = ()
+    tools: tuple[Tool | Need, ...] = ()
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "settings", frozen(self.settings))

@@ -1,7 +1,8 @@
 """Runs one step of the compiler, `mochic step NAME`, as a hermetic process.
 
 Every process of a Mochi build is made here. Its key holds no absolute path and nothing of the
-user's environment, so that any machine can reuse its result.
+user's environment, so that any machine can reuse its result. On a remote worker it has the same
+command and variables, gets its tools as inputs, and keeps nothing for the next step.
 """
 
 from __future__ import annotations
@@ -9,7 +10,7 @@ from __future__ import annotations
 import json
 import logging
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from pants.engine.fs import CreateDigest, Digest, FileContent, MergeDigests
@@ -18,12 +19,15 @@ from pants.util.frozendict import FrozenDict
 from pants.util.logging import LogLevel
 
 from mochi import engine
-from mochi.bundle.build_pex import STEPS_SCRIPT
-from mochi.bundle.compiler import CompilerRequest, find_compiler
+from mochi.bundle.build_pex import STEPS_BYTECODE, STEPS_SCRIPT
+from mochi.bundle.compiler import BytecodeRequest, CompilerRequest, compile_bytecode, find_compiler
 from mochi.errors import MochiError
 from mochi.journal.notes import Journal, run_noted
 from mochi.subsystem import MochiSubsystem
-from mochi.toolchains.rules import CACHE_NAME, CACHE_PATH, Tool, Toolchain, find_toolchain
+from mochi.toolchains.rules import CACHE_NAME, CACHE_PATH, bring_toolchain
+from mochi.toolchains.tool import Need, Tool
+from mochi.toolchains.toolchain import Toolchain
+from mochi.toolchains.workplace import CLIENT, Workplace
 
 logger = logging.getLogger(__name__)
 
@@ -53,13 +57,17 @@ class Step:
     output_files: Sequence[str] = ()
     output_directories: Sequence[str] = ()
     # Found by the step through `JAVA_HOME`, `GRAALVM_HOME` and `PATH`, which are relative paths.
-    tools: Sequence[Tool] = ()
+    # A `Need` says how little of the toolchain a worker must be sent.
+    tools: Sequence[Tool | Need] = ()
     # The directories of `runtime/` whose sources it reads.
     runtimes: Sequence[str] = ()
     # Large read-only inputs, which Pants links instead of copying.
     mounts: Mapping[str, Digest] = FrozenDict()
     env: Mapping[str, str] = FrozenDict()
+    # Named caches, which only a step on this machine has.
     caches: Mapping[str, str] = FrozenDict()
+    # True if it needs the user's network, logins or files, and so never runs on a worker.
+    on_client: bool = False
     timeout_seconds: int | None = None
     concurrency_available: int = 0
     cache_scope: ProcessCacheScope = ProcessCacheScope.SUCCESSFUL
@@ -97,7 +105,13 @@ def _environment(toolchains: Sequence[Toolchain]) -> dict[str, str]:
 
 
 async def _toolchains(step: Step) -> tuple[Toolchain, ...]:
-    return await engine.concurrently(find_toolchain(tool) for tool in (*step.tools, Tool.PYTHON))
+    needs: dict[Need, Need] = {}
+    for each in (*step.tools, Tool.PYTHON):
+        need = replace(each if isinstance(each, Need) else Need(each), on_client=step.on_client)
+        whole = replace(need, without="")
+        # Two parts of one toolchain would meet in the sandbox.
+        needs[whole] = need if needs.get(whole, need) == need else whole
+    return await engine.concurrently(bring_toolchain(need) for need in needs.values())
 
 
 async def step_process(step: Step, speculation_delay: int = 0) -> Process:
@@ -111,7 +125,12 @@ async def step_process(step: Step, speculation_delay: int = 0) -> Process:
         mounts[f"{RUNTIMES}/{runtime}"] = compiler.runtimes[runtime]
     for toolchain in toolchains:
         mounts.update(toolchain.mounts)
-    mochic = (f"{compiler.python.home}/bin/python3", "-IS", f"{_COMPILER}/{STEPS_SCRIPT}")
+    [python] = (each for each in toolchains if each.tool is Tool.PYTHON)
+    if python.files:
+        bytecode = await compile_bytecode(BytecodeRequest(compiler.steps, python))
+        mounts[STEPS_BYTECODE] = bytecode.digest
+    caches = {} if python.files else {CACHE_NAME: CACHE_PATH, **python.caches, **step.caches}
+    mochic = (f"{python.home}/bin/python3", "-IS", f"{_COMPILER}/{STEPS_SCRIPT}")
     return Process(
         [*mochic, "step", step.name, _REQUEST],
         description=step.description,
@@ -119,7 +138,7 @@ async def step_process(step: Step, speculation_delay: int = 0) -> Process:
         input_digest=await engine.merge(MergeDigests([request, *step.inputs])),
         immutable_input_digests={**mounts, **step.mounts},
         env={**_environment(toolchains), **step.env},
-        append_only_caches={CACHE_NAME: CACHE_PATH, **step.caches},
+        append_only_caches=caches,
         output_files=step.output_files,
         output_directories=step.output_directories,
         timeout_seconds=step.timeout_seconds,
@@ -130,10 +149,13 @@ async def step_process(step: Step, speculation_delay: int = 0) -> Process:
 
 
 @engine.rule(desc="Run a step of the Mochi compiler")
-async def try_step(step: Step, mochi: MochiSubsystem, journal: Journal) -> FallibleProcessResult:
+async def try_step(
+    step: Step, mochi: MochiSubsystem, journal: Journal, workplace: Workplace
+) -> FallibleProcessResult:
     process = await step_process(step, mochi.remote_cache_speculation_delay)
     toolchains = await _toolchains(step) if journal.is_kept else ()
-    return await run_noted(process, journal, toolchains, step.reproducible, step.fetches)
+    where = CLIENT if step.on_client else workplace
+    return await run_noted(process, where, journal, toolchains, step.reproducible, step.fetches)
 
 
 def failure_text(step: Step, result: FallibleProcessResult) -> str:

@@ -20,6 +20,25 @@ class MochiSubsystem(Subsystem):
             """
         ),
     )
+    conda_channel = StrOption(
+        default="conda-forge",
+        help=softwrap(
+            """
+            Where the toolchains' packages are downloaded from: the URL of a mirror of conda-forge.
+            Each must have its pinned SHA-256, so this changes no result and no cache key.
+            """
+        ),
+    )
+    environment = StrOption(
+        default=None,
+        help=softwrap(
+            """
+            An environment of `[environments-preview].names`, for every step of Mochi's that would
+            run on this machine: those of `lint` and of dependency inference too. Other backends
+            are not affected, and nor is a target whose own `environment` is a remote one.
+            """
+        ),
+    )
     enforce_toolchain_versions = BoolOption(
         default=True,
         help=softwrap(
@@ -64,7 +83,8 @@ class MochiSubsystem(Subsystem):
         help=softwrap(
             """
             Keep one javac running for the steps of a build to share. It ends by itself when it
-            has been idle for three minutes. Without it, each library starts a JVM of its own.
+            has been idle for three minutes. Without it, each library starts a JVM of its own,
+            as it always does on a remote worker.
             """
         ),
     )

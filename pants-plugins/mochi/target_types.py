@@ -28,6 +28,8 @@ from pants.engine.target import (
 from pants.jvm.target_types import JvmDependenciesField, JvmResolveField
 from pants.util.strutil import softwrap
 
+from mochi.engine import EnvironmentField
+
 EXTENSION = ".mochi"
 TEST_SUFFIX = "_test.mochi"
 DEFAULT_BACK_END = "jvm"
@@ -165,6 +167,7 @@ CODE_FIELDS = (
     SkipLintField,
     SkipCheckField,
     SkipTestsField,
+    EnvironmentField,
 )
 # A library may have `test` blocks too.
 _TEST_FIELDS = (

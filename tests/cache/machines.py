@@ -35,7 +35,16 @@ printf '#!/bin/sh\\n# %s\\n' "$$ $PWD" >program && /bin/chmod +x program
 
 
 class Machine(Repo):
-    def __init__(self, directory, *, name="repo", config="", own_named_caches=True, **options):
+    def __init__(
+        self,
+        directory,
+        *,
+        name="repo",
+        config="",
+        own_named_caches=True,
+        own_toolchains=False,
+        **options,
+    ):
         """Without `own_named_caches`, the compiler's tools need not be set up again."""
         self.directory = directory
         self.checkout = directory / "checkout"
@@ -45,6 +54,11 @@ class Machine(Repo):
             shutil.copytree(CHECKOUT / part, self.checkout / part, ignore=ignore)
         for part in ("home", "sandboxes"):
             (directory / part).mkdir()
+        if own_named_caches and not own_toolchains:
+            (directory / "named").mkdir()
+            shared = Path(os.environ["PANTS_NAMED_CACHES_DIR"], "mochi_tools")
+            shared.mkdir(exist_ok=True)
+            (directory / "named/mochi_tools").symlink_to(shared)
         env = {
             "HOME": directory / "home",
             "PANTS_LOCAL_EXECUTION_ROOT_DIR": directory / "sandboxes",

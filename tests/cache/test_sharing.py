@@ -4,7 +4,6 @@ import hashlib
 import os
 import shutil
 import subprocess
-import sys
 from pathlib import Path
 
 import pytest
@@ -63,21 +62,15 @@ def filled(cache, tmp_path_factory):
 def second(cache, filled, tmp_path_factory):
     """It has built everything once. That run is its `first_run`."""
     directory = tmp_path_factory.mktemp("second")
-    jdk = moved(Path(os.environ["JAVA_HOME"]).parents[1], directory / "java") / "lib/jvm"
     rust = moved(Path(shutil.which("rustc")).parents[1], directory / "rust")
-    python = moved(sys.base_prefix, directory / "python")
     maven = Repository(directory / "mirror")
     env = {
         **cache,
         "PATH": "/bin:/usr/bin:/nowhere",
         "USER": "colleague",
-        "PANTS_MOCHI_JDK_PATH": jdk,
-        "PANTS_MOCHI_RUST_PATH": rust,
-        "PANTS_MOCHI_CC_PATH": rust / "bin/cc",
-        "PANTS_MOCHI_PYTHON_PATH": python / "bin/python3",
         "PANTS_COURSIER_REPOS": repr([maven.url]),
     }
-    with Machine(directory, name="mon dépôt", env=env) as machine:
+    with Machine(directory, name="mon dépôt", own_toolchains=True, env=env) as machine:
         machine.write({**dict(reversed(PROJECT.items())), LOCKFILE: filled[1]})
         machine.maven, machine.rust = maven, rust
         machine.first_run = machine.pants("package", "test", "::", umask=0o077)
@@ -99,7 +92,9 @@ def output_of(*command):
 
 def test_an_empty_machine_builds_nothing_and_gets_the_same_bytes(filled, second):
     counted = counters(second.first_run)
-    assert second.first_run.processes == []
+    downloaded = [each.split()[0] for each in second.first_run.ran("Download")]
+    assert downloaded == ["cc", "jdk", "python", "rust"]
+    assert len(second.first_run.processes) == len(downloaded)
     assert counted["remote_cache_requests_cached"] == counted["remote_cache_requests"] > 20
     assert second.first_dist == filled[2]
     dist = second.root / "dist"
@@ -119,10 +114,11 @@ def test_nothing_that_is_cached_names_a_place_on_the_first_machine(filled, secon
 
 def test_another_c_compiler_or_libc_links_again(second):
     rerun(second, JAR, RUST, NATIVE)
-    for part in ("libexec/gcc/*/*/cc1", "*/sysroot/lib64/libc.so.6"):
-        [file] = second.rust.glob(part)
-        append(file.resolve(), b"patched")
-        assert rerun(second, JAR, RUST, NATIVE) == {LINK_RUST, LINK_NATIVE}
+    own = {"PANTS_MOCHI_CC_PATH": second.rust / "bin/cc"}
+    assert rerun(second, JAR, RUST, NATIVE, **own) == {LINK_RUST, LINK_NATIVE}
+    [libc] = second.rust.glob("*/sysroot/lib64/libc.so.6")
+    append(libc.resolve(), b"patched")
+    assert rerun(second, JAR, RUST, NATIVE, **own) == {LINK_RUST, LINK_NATIVE}
 
 
 def test_another_graalvm_links_the_image_again(second):
@@ -178,7 +174,7 @@ def test_a_new_pin_in_the_lockfile_reruns_the_fetch_and_the_merge(second):
 
 def test_another_jdk_compiles_again_and_transpiles_nothing(second):
     rerun(second, JAR, RUST)
-    assert rerun(second, JAR, RUST, PANTS_MOCHI_JDK_PATH=os.environ["MOCHI_TEST_JDK25"]) == {
+    assert rerun(second, JAR, RUST, PANTS_MOCHI_JDK_VERSION="25") == {
         *("Build the Mochi runtime", "Compile geo", "Compile app/main"),
         "Assemble the jar of app/main",
     }
@@ -195,8 +191,7 @@ def test_an_edit_to_the_jvm_runtime_leaves_rust_and_the_transpiler_alone(second)
 
 def test_another_rust_or_rust_runtime_leaves_the_jvm_alone(second):
     rerun(second, JAR, RUST)
-    append(second.rust / "bin/rustc", b"patched")
-    assert rerun(second, JAR, RUST) == {RUST_RUNTIME, LINK_RUST}
+    assert rerun(second, JAR, RUST, PANTS_MOCHI_RUST_PATH=second.rust) == {RUST_RUNTIME, LINK_RUST}
     append(second.checkout / "runtime/rust/src/lib.rs", b"// patched\n")
     assert rerun(second, JAR, RUST) == {
         *("Build the Mochi compiler", "Generate the crate of tool:tool", RUST_RUNTIME, LINK_RUST)

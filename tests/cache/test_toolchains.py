@@ -4,16 +4,14 @@ import os
 import shutil
 import subprocess
 import tarfile
-import tomllib
 from hashlib import file_digest
 from pathlib import Path
 
 import pytest
 
-from mochi.toolchains.installed import find_cc, find_jdk, find_rust
+from mochi.toolchains.installed import find_cc
 from mochi.toolchains.machine import Machine as ThisMachine
 from tests.cache.machines import CRATE, NATIVE_IMAGE, PROGRAM, Machine
-from tests.plugin.harness import CHECKOUT
 
 
 @pytest.fixture(scope="module")
@@ -21,13 +19,6 @@ def machine(tmp_path_factory):
     with Machine(tmp_path_factory.mktemp("toolchains"), own_named_caches=False) as machine:
         machine.write({**PROGRAM, **CRATE, **NATIVE_IMAGE})
         yield machine
-
-
-def test_this_repository_pins_what_its_launcher_provides(tmp_path):
-    pins = tomllib.loads((CHECKOUT / "pants.toml").read_text())
-    for scope, find in {"mochi-jdk": find_jdk, "mochi-rust": find_rust}.items():
-        found = find(ThisMachine(tmp_path, os.environ), None)
-        assert found.version.startswith(f"{pins[scope]['version']}.")
 
 
 @pytest.mark.parametrize(
@@ -63,7 +54,7 @@ def test_the_user_may_opt_out(machine):
     assert sorted(machine.dist()) == ["app/app.jar", "app/app.jar.cdx.json"]
 
 
-def test_a_jdk_from_an_archive_is_an_input_and_gives_the_same_jar(machine, tmp_path):
+def test_a_jdk_from_an_archive_gives_the_same_jar(machine, tmp_path):
     machine.pants("package", "app")
     installed = machine.dist()
     shutil.rmtree(machine.root / "dist")
@@ -86,7 +77,7 @@ def test_a_jdk_from_an_archive_is_an_input_and_gives_the_same_jar(machine, tmp_p
     run = machine.pants(pinned(sha256), "--keep-sandboxes=always", "package", "app")
     assert run.ran("Compile") == ["app/main", "geo"]
     scripts = [path.read_text() for path in machine.directory.glob("sandboxes/*/__run.sh")]
-    assert sum("JAVA_HOME=__jdk/jdk-21" in script for script in scripts) == 3
+    assert sum(f"JAVA_HOME=__tools/jdk-{sha256[:32]}/jdk-21" in script for script in scripts) == 3
     assert machine.dist() == installed
     jar = machine.root / "dist/app/app.jar"
     assert subprocess.run(["java", "-jar", jar], capture_output=True, check=True).stdout == b"42\n"

@@ -153,7 +153,7 @@ def test_a_git_url_packages_every_target_type(tmp_path):
 def test_the_wheel_installs_mochic(wheel, tmp_path, python):
     output(python, "-m", "venv", "--without-pip", tmp_path)
     pip = (sys.executable, "-m", "pip", "--python", tmp_path / "bin/python")
-    output(*pip, "install", "--no-index", wheel)
+    output(*pip, "install", "--no-index", "--no-deps", wheel)
     (tmp_path / "hello.mochi").write_text('print("héllo")', encoding="utf-8")
     mochic = tmp_path / "bin/mochic"
     assert output(mochic, "run", "hello.mochi", cwd=tmp_path) == "héllo\n"

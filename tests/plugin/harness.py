@@ -143,6 +143,10 @@ class Repo:
         assert "Traceback (most recent call last)" not in run.stderr, run.stderr
         return run.stderr
 
+    def remote_steps(self):
+        """The description, start and end of each process of the last run that a worker ran."""
+        return json.loads(Path(f"{self._log}.remote").read_bytes())
+
     def daemons(self):
         return [int(file.read_text()) for file in self.root.glob(".pids/*/pantsd/pid")]
 

@@ -143,7 +143,7 @@ def test_a_wrapper_may_stand_for_the_c_compiler(repo, tmp_path, wrapper):
     # A program of its own, or one that links with the same compiler would be in the cache.
     repo.write({"c/word.h": f"typedef long long word; // {wrapper}\n"})
     env = {
-        "ccache": {"PATH": ccache_on_path(tmp_path / "ccache")},
+        "ccache": {"PANTS_MOCHI_CC_PATH": "system", "PATH": ccache_on_path(tmp_path / "ccache")},
         "script": {"PANTS_MOCHI_CC_PATH": script(tmp_path / "mine", 'exec gcc "$@"')},
         "musl-gcc": {"PANTS_MOCHI_CC_PATH": musl_gcc(tmp_path)},
     }[wrapper]

@@ -38,8 +38,21 @@ sys.exit(f"error: {os.path.dirname(__file__)} is damaged and cannot be written. 
 """
 
 STEPS_SCRIPT = "mochic.py"
+# Where a step that has no cache to unpack the compiler into is given it as bytecode.
+STEPS_BYTECODE = "__tools/mochic"
 # It follows the preamble. Python starts a script some milliseconds sooner than it does a zip.
-_STEPS_START = """
+_STEPS_START = f"""
+if os.path.isdir("{STEPS_BYTECODE}"):
+    import _locale
+
+    # Without it a JVM names files in ASCII, and jlink writes other bytes.
+    if sys.platform == "linux":
+        try:
+            _locale.setlocale(_locale.LC_CTYPE, "C.UTF-8")
+        except _locale.Error:
+            sys.exit("error: this worker has no locale C.UTF-8. On Debian, install libc-bin.")
+    sys.path.insert(0, os.path.abspath("{STEPS_BYTECODE}"))
+    __import__("transpiler.__main__")
 _start_unpacked(os.path.join(os.path.dirname(__file__), "sources.zip"))
 sys.exit("error: cannot unpack the Mochi compiler. Is Pants' named_caches_dir writable?")
 """

@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from pants.engine.env_vars import CompleteEnvironmentVars
-from pants.engine.fs import CreateDigest, Digest, FileContent
-from pants.engine.internals.session import RunId
+from pants.engine.fs import CreateDigest, Digest, FileContent, MergeDigests, RemovePrefix
 from pants.engine.process import Process
 from pants.util.frozendict import FrozenDict
 from pants.util.logging import LogLevel
@@ -18,8 +17,11 @@ from mochi.bundle import build_pex
 from mochi.errors import MochiError
 from mochi.journal.notes import Journal, run_noted
 from mochi.subsystem import MochiSubsystem
+from mochi.toolchains.client import Client
 from mochi.toolchains.machine import stamp
-from mochi.toolchains.rules import CACHE_NAME, CACHE_PATH, Tool, Toolchain, find_toolchain
+from mochi.toolchains.rules import Tool, Toolchain, bring_toolchain
+from mochi.toolchains.tool import Need
+from mochi.toolchains.workplace import Workplace, run_process
 
 PEX_NAME = "mochic.pex"
 
@@ -62,7 +64,18 @@ class CompilerPex:
     python: Toolchain
 
 
-def _checkout_files(environment: CompleteEnvironmentVars) -> dict[str, str]:
+@dataclass(frozen=True)
+class Bytecode:
+    digest: Digest
+
+
+@dataclass(frozen=True)
+class BytecodeRequest:
+    steps: Digest
+    python: Toolchain
+
+
+def _checkout_files(environment: Mapping[str, str]) -> dict[str, str]:
     pex_wheel = environment.get("MOCHI_PEX_WHEEL")
     parsers = environment.get("MOCHI_PARSER_REPOSITORY")
     if not (pex_wheel and parsers):
@@ -102,7 +115,7 @@ async def take_apart(built: CompilerPex) -> Compiler:
 
 @engine.rule(desc="Load the Mochi compiler")
 async def load_compiler(
-    request: CompilerFiles, mochi: MochiSubsystem, journal: Journal
+    request: CompilerFiles, mochi: MochiSubsystem, journal: Journal, workplace: Workplace
 ) -> Compiler:
     python = request.python
     digest = (await read_compiler(request)).digest
@@ -113,11 +126,11 @@ async def load_compiler(
             level=LogLevel.DEBUG,
             input_digest=digest,
             immutable_input_digests=python.mounts,
-            append_only_caches={CACHE_NAME: CACHE_PATH},
+            append_only_caches=python.caches,
             output_files=[PEX_NAME],
             remote_cache_speculation_delay_millis=mochi.remote_cache_speculation_delay,
         )
-        built = await run_noted(process, journal, [python])
+        built = await run_noted(process, workplace, journal, [python])
         if built.exit_code != 0:
             said = built.stderr.decode(errors="replace")
             raise MochiError(f"{process.description} failed.\n\n{said}")
@@ -126,15 +139,34 @@ async def load_compiler(
 
 
 @engine.rule(desc="Find the Mochi compiler")
-async def find_compiler(
-    _: CompilerRequest,
-    environment: CompleteEnvironmentVars,
-    _run: RunId,  # Look again on every run: the checkout may be outside the repository.
-) -> Compiler:
-    python = await find_toolchain(Tool.PYTHON)
+async def find_compiler(_: CompilerRequest, client: Client) -> Compiler:
+    python = await bring_toolchain(Need(Tool.PYTHON))
     bundled = _BUNDLE / PEX_NAME
-    files = {PEX_NAME: str(bundled)} if bundled.is_file() else _checkout_files(environment)
+    files = {PEX_NAME: str(bundled)} if bundled.is_file() else _checkout_files(client.environment)
     return await load_compiler(CompilerFiles(tuple(files.items()), stamp(files.values()), python))
+
+
+@engine.rule(desc="Compile the Mochi compiler for the workers")
+async def compile_bytecode(request: BytecodeRequest, workplace: Workplace) -> Bytecode:
+    """A worker keeps nothing, and Python takes longer to read the compiler than a step to run."""
+    python, script = request.python, _BUNDLE / "bytecode.py"
+    added = await engine.create(CreateDigest([FileContent(script.name, script.read_bytes())]))
+    process = Process(
+        [f"{python.home}/bin/python3", "-IS", script.name, "sources.zip", "compiled"],
+        description="Compile the Mochi compiler for the workers",
+        level=LogLevel.DEBUG,
+        input_digest=await engine.merge(MergeDigests([request.steps, added])),
+        immutable_input_digests=python.mounts,
+        output_directories=["compiled"],
+    )
+    built = await run_process(process, workplace)
+    if built.exit_code != 0:
+        said = built.stderr.decode(errors="replace")
+        raise MochiError(
+            f"{process.description} failed.\n\n{said}\nA worker must be of the platform that Pants "
+            "takes it for, and on Linux have glibc 2.28 or later."
+        )
+    return Bytecode(await engine.remove_prefix(RemovePrefix(built.output_digest, "compiled")))
 
 
 def rules() -> list[Any]:

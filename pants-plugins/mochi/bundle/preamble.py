@@ -58,7 +58,7 @@ def _start_unpacked(archive: str) -> None:
             # Another run came first, or the cache is read-only, which pex copes with.
             if not _is_whole(home):
                 return
-    sys.path[0] = home
+    sys.path[:] = [home, *(each for each in sys.path if each != archive)]
     __import__("transpiler.__main__")
 
 

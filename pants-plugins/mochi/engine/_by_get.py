@@ -8,10 +8,17 @@ from typing import Any, get_type_hints
 from pants.engine import rules as pants_rules
 from pants.engine.addresses import Addresses
 from pants.engine.fs import CreateDigest
-from pants.engine.process import InteractiveProcess, InteractiveProcessResult
+from pants.engine.internals.native_engine import ProcessExecutionEnvironment
+from pants.engine.process import (
+    FallibleProcessResult,
+    InteractiveProcess,
+    InteractiveProcessResult,
+    Process,
+)
 from pants.engine.rules import Effect, Get, MultiGet
 from pants.version import PANTS_SEMVER
 
+from mochi.engine._client import this_machine
 from mochi.engine._hashes import COLLECTIONS_HASH_WELL, mend_hashes
 from mochi.engine._layout import LayoutError, check_layout
 
@@ -20,6 +27,7 @@ concurrently = MultiGet
 if PANTS_SEMVER.release < COLLECTIONS_HASH_WELL:
     mend_hashes(Addresses, CreateDigest)
 
+THIS_MACHINE = this_machine()
 _rule_by_types: dict[tuple[type, type], str] = {}
 
 
@@ -33,7 +41,14 @@ def bridge(result_type: type, request_type: type, name: str) -> Any:
 
 
 async def run_interactively(process: InteractiveProcess) -> InteractiveProcessResult:
-    return await Effect(InteractiveProcessResult, InteractiveProcess, process)
+    return await Effect(
+        InteractiveProcessResult,
+        {process: InteractiveProcess, THIS_MACHINE: ProcessExecutionEnvironment},
+    )
+
+
+async def try_run_in(process: Process, where: ProcessExecutionEnvironment) -> FallibleProcessResult:
+    return await Get(FallibleProcessResult, {process: Process, where: ProcessExecutionEnvironment})
 
 
 def _deferred(decorator: Callable[..., Any]) -> Callable[..., Any]:

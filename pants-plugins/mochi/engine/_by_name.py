@@ -10,13 +10,29 @@ from typing import Any, get_type_hints
 from pants.engine import rules as pants_rules
 from pants.engine.unions import is_union
 
+from mochi.engine._client import this_machine
+
 # Through `Any`, since the type checker reads the release that lacks these.
 _rules: Any = pants_rules
 rule = _rules.rule
 goal_rule = _rules.goal_rule
 concurrently = _rules.concurrently
 implicitly = _rules.implicitly
-run_interactively = import_module("pants.engine.intrinsics").run_interactive_process
+_intrinsics: Any = import_module("pants.engine.intrinsics")
+_execute = _intrinsics.execute_process
+_interact = _intrinsics._interactive_process
+THIS_MACHINE = this_machine(execute_in_workspace=False, keep_sandboxes="never")
+
+
+async def run_interactively(process: Any) -> Any:
+    """As Pants' `run_interactive_process`, which cannot be told to stay on this machine."""
+    _intrinsics.task_side_effected()
+    vars(process)["__squelch_warning"] = True
+    return await _interact(process, THIS_MACHINE)
+
+
+async def try_run_in(process: Any, where: Any) -> Any:
+    return await _execute(process, where)
 
 
 def collect(namespace: Mapping[str, Any]) -> list[Any]:

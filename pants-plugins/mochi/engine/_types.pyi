@@ -3,13 +3,21 @@
 from collections.abc import Awaitable, Callable, Iterable, Mapping
 from typing import Any, Concatenate, Protocol, TypeVar, overload
 
-from pants.engine.process import InteractiveProcess, InteractiveProcessResult
+from pants.engine.internals.native_engine import ProcessExecutionEnvironment
+from pants.engine.process import (
+    FallibleProcessResult,
+    InteractiveProcess,
+    InteractiveProcessResult,
+    Process,
+)
 
 _Request = TypeVar("_Request")
 _A = TypeVar("_A")
 _B = TypeVar("_B")
 _C = TypeVar("_C")
 _D = TypeVar("_D")
+
+THIS_MACHINE: ProcessExecutionEnvironment
 
 class _Decorator(Protocol):
     def __call__(
@@ -20,6 +28,9 @@ def rule(**options: Any) -> _Decorator: ...
 def polymorphic(**options: Any) -> _Decorator: ...
 def goal_rule(**options: Any) -> _Decorator: ...
 async def run_interactively(process: InteractiveProcess, /) -> InteractiveProcessResult: ...
+async def try_run_in(
+    process: Process, where: ProcessExecutionEnvironment, /
+) -> FallibleProcessResult: ...
 def collect(namespace: Mapping[str, Any]) -> list[Any]: ...
 def bridge(
     result_type: type[_A], request_type: type[_Request], name: str

@@ -8,11 +8,11 @@ from __future__ import annotations
 
 from pants.core.goals.package import BuiltPackage, EnvironmentAwarePackageRequest
 from pants.core.goals.test import BuildPackageDependenciesRequest, BuiltPackageDependencies
-from pants.core.util_rules.archive import ExtractedArchive, MaybeExtractArchiveRequest
 from pants.core.util_rules.source_files import SourceFiles, SourceFilesRequest
 from pants.core.util_rules.stripped_source_files import StrippedSourceFiles
 from pants.engine.addresses import Addresses, UnparsedAddressInputs
 from pants.engine.env_vars import EnvironmentVars, EnvironmentVarsRequest
+from pants.engine.environment import EnvironmentName
 from pants.engine.fs import (
     AddPrefix,
     CreateDigest,
@@ -27,6 +27,7 @@ from pants.engine.fs import (
     RemovePrefix,
     Snapshot,
 )
+from pants.engine.internals.native_engine import ProcessExecutionEnvironment
 from pants.engine.process import FallibleProcessResult, Process, ProcessResult
 from pants.engine.target import (
     DependenciesRequest,
@@ -41,7 +42,7 @@ from pants.engine.target import (
 )
 from pants.source.source_root import OptionalSourceRoot, SourceRootRequest
 
-from mochi.engine.dialect import bridge
+from mochi.engine.dialect import EnvironmentNameRequest, bridge
 
 _INTRINSICS = "pants.engine.intrinsics"
 _GRAPH = "pants.engine.internals.graph"
@@ -53,9 +54,6 @@ contents = bridge(DigestContents, Digest, f"{_INTRINSICS}:get_digest_contents")
 create = bridge(Digest, CreateDigest, f"{_INTRINSICS}:create_digest")
 download = bridge(Digest, DownloadFile, "pants.engine.download_file:download_file")
 entries = bridge(DigestEntries, Digest, f"{_INTRINSICS}:get_digest_entries")
-extract = bridge(
-    ExtractedArchive, MaybeExtractArchiveRequest, f"{_CORE}.archive:maybe_extract_archive"
-)
 merge = bridge(Digest, MergeDigests, f"{_INTRINSICS}:merge_digests")
 paths = bridge(Paths, PathGlobs, f"{_INTRINSICS}:path_globs_to_paths")
 remove_prefix = bridge(Digest, RemovePrefix, f"{_INTRINSICS}:remove_prefix")
@@ -64,6 +62,16 @@ subset = bridge(Digest, DigestSubset, f"{_INTRINSICS}:digest_subset_to_digest")
 
 environment = bridge(
     EnvironmentVars, EnvironmentVarsRequest, f"{_CORE}.env_vars:environment_vars_subset"
+)
+environment_name = bridge(
+    EnvironmentName,
+    EnvironmentNameRequest,
+    f"{EnvironmentNameRequest.__module__}:resolve_environment_name",
+)
+execution_environment = bridge(
+    ProcessExecutionEnvironment,
+    EnvironmentName,
+    f"{EnvironmentNameRequest.__module__}:extract_process_config_from_environment",
 )
 run = bridge(ProcessResult, Process, "pants.engine.process:fallible_to_exec_result_or_raise")
 try_run = bridge(FallibleProcessResult, Process, f"{_INTRINSICS}:execute_process")

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from importlib.util import find_spec
 from typing import TYPE_CHECKING, Any
 
 from pants.engine import target as pants_target
@@ -11,6 +12,9 @@ from pants.version import PANTS_SEMVER
 
 __all__ = [
     "CALLS_BY_NAME",
+    "THIS_MACHINE",
+    "EnvironmentField",
+    "EnvironmentNameRequest",
     "as_attempts",
     "attempts_at_a_test",
     "bridge",
@@ -20,6 +24,7 @@ __all__ = [
     "polymorphic",
     "rule",
     "run_interactively",
+    "try_run_in",
     "with_packages",
 ]
 
@@ -28,6 +33,7 @@ CALLS_BY_NAME = PANTS_SEMVER.release >= (2, 30)
 
 if TYPE_CHECKING:
     from mochi.engine._types import (
+        THIS_MACHINE,
         bridge,
         collect,
         concurrently,
@@ -35,9 +41,11 @@ if TYPE_CHECKING:
         polymorphic,
         rule,
         run_interactively,
+        try_run_in,
     )
 elif CALLS_BY_NAME:
     from mochi.engine._by_name import (
+        THIS_MACHINE,
         bridge,
         collect,
         concurrently,
@@ -45,9 +53,11 @@ elif CALLS_BY_NAME:
         polymorphic,
         rule,
         run_interactively,
+        try_run_in,
     )
 else:
     from mochi.engine._by_get import (
+        THIS_MACHINE,
         bridge,
         collect,
         concurrently,
@@ -55,7 +65,14 @@ else:
         polymorphic,
         rule,
         run_interactively,
+        try_run_in,
     )
+
+if TYPE_CHECKING or not find_spec("pants.core.environments"):
+    from pants.core.util_rules.environments import EnvironmentField, EnvironmentNameRequest
+else:
+    from pants.core.environments.rules import EnvironmentNameRequest
+    from pants.core.environments.target_types import EnvironmentField
 
 
 def attempts_at_a_test(options: object) -> int:

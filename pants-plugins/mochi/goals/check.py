@@ -7,6 +7,7 @@ from typing import Any
 
 from pants.core.goals.check import CheckRequest, CheckResult, CheckResults
 from pants.engine.addresses import Address, Addresses
+from pants.engine.internals.native_engine import ProcessExecutionEnvironment
 from pants.engine.target import FieldSet, Target
 from pants.engine.unions import UnionRule
 from pants.jvm.subsystems import JvmSubsystem
@@ -48,6 +49,7 @@ class CheckFieldSet(FieldSet):
     required_fields = (MochiFileField,)
 
     file: MochiFileField
+    environment: engine.EnvironmentField
 
     @classmethod
     def opt_out(cls, target: Target) -> bool:
@@ -111,10 +113,19 @@ async def check_targets(
 
 
 @engine.rule(desc="Check Mochi code", level=LogLevel.DEBUG)
-async def check(request: MochiCheckRequest, options: CheckSubsystem) -> CheckResults:
-    if options.skip or not request.field_sets:
+async def check(
+    request: MochiCheckRequest, options: CheckSubsystem, environment: ProcessExecutionEnvironment
+) -> CheckResults:
+    # Pants asks once in each environment that some target names, and gives all targets each time.
+    wanted = {each.environment.value: each for each in request.field_sets}
+    names = await engine.concurrently(
+        engine.environment_name(engine.EnvironmentNameRequest.from_field_set(each))
+        for each in wanted.values()
+    )
+    ours = {value for value, name in zip(wanted, names) if name.val == environment.name}
+    addresses = tuple(each.address for each in request.field_sets if each.environment.value in ours)
+    if options.skip or not addresses:
         return CheckResults([], checker_name=request.tool_name)
-    addresses = tuple(each.address for each in request.field_sets)
     failures = (await check_targets(CheckTargetsRequest(addresses))).texts
     result = CheckResult(int(bool(failures)), "", "\n".join(failures))
     return CheckResults([result], checker_name=request.tool_name)

@@ -152,7 +152,7 @@ async def run_tests(
 
 async def _interactively(request: TestStepRequest) -> InteractiveProcess:
     prepared = await prepare(request)
-    process = await step_process(replace(prepared.step, timeout_seconds=None))
+    process = await step_process(replace(prepared.step, timeout_seconds=None, on_client=True))
     return InteractiveProcess.from_process(
         process, forward_signals_to_process=False, restartable=True
     )

@@ -96,6 +96,7 @@ class MochiTestFieldSet(TestFieldSet):
     timeout: MochiTestTimeoutField
     extra_env_vars: MochiTestExtraEnvVarsField
     packages: RuntimePackageDependenciesField
+    environment: engine.EnvironmentField
 
     @classmethod
     def opt_out(cls, target: Target) -> bool:

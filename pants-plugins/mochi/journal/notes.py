@@ -22,7 +22,8 @@ from pants.util.frozendict import FrozenDict
 from mochi import engine
 from mochi.journal.record import Files
 from mochi.journal.trees import Leaf, Tree, digest_of, tree_of
-from mochi.toolchains.rules import Toolchain
+from mochi.toolchains.toolchain import TOOLS_PATH, Toolchain
+from mochi.toolchains.workplace import Workplace, run_process
 
 GOAL = "mochi-reproduce"
 # Set for the second build alone, to a private directory through which the two builds talk.
@@ -121,11 +122,12 @@ def _hash(*parts: object) -> str:
 
 
 def _key(process: Process) -> str:
+    """The same here and on a worker, whose tools are inputs. Their identities are in `env`."""
     digests: Mapping[str, Digest] = {"": process.input_digest, **process.immutable_input_digests}
     return _hash(
         process.argv,
         dict(process.env),
-        {path: digest.fingerprint for path, digest in digests.items()},
+        {p: digest.fingerprint for p, digest in digests.items() if not p.startswith(TOOLS_PATH)},
         process.output_files,
         process.output_directories,
     )
@@ -146,18 +148,17 @@ async def _again(process: Process, unrepeatable: Tree | None) -> Process:
 
 async def run_noted(
     process: Process,
+    workplace: Workplace,
     journal: Journal,
     toolchains: Iterable[Toolchain],
     reproducible: bool = True,
     fetches: bool = False,
 ) -> FallibleProcessResult:
     if not journal.is_kept or process.cache_scope is ProcessCacheScope.PER_SESSION:
-        return await engine.try_run(process)
+        return await run_process(process, workplace)
     key = _key(process)
-    if journal.exchange:
-        result = await engine.try_run(await _again(process, journal.unrepeatable.get(key)))
-    else:
-        result = await engine.try_run(process)
+    run = await _again(process, journal.unrepeatable.get(key)) if journal.exchange else process
+    result = await run_process(run, workplace)
     if result.exit_code == 0:
         journal.add(
             Entry(

@@ -34,7 +34,8 @@ from mochi.jvm.options import jvm_flags, wait_for_debugger
 from mochi.jvm.target_types import FormatField
 from mochi.supply_chain.sbom import SbomRequest, with_sbom
 from mochi.target_types import MochiJvmMainField
-from mochi.toolchains.rules import CACHE_NAME, CACHE_PATH, Tool, find_toolchain
+from mochi.toolchains.rules import bring_toolchain
+from mochi.toolchains.tool import Need, Tool
 
 
 @dataclass(frozen=True)
@@ -45,6 +46,7 @@ class JvmBinaryFieldSet(PackageFieldSet, RunFieldSet):
 
     format: FormatField
     output_path: OutputPathField
+    environment: engine.EnvironmentField
 
 
 @engine.rule(desc="Package a Mochi program")
@@ -62,14 +64,14 @@ async def package_binary(binary: JvmBinaryFieldSet) -> BuiltPackage:
 @engine.rule(desc="Prepare to run a Mochi program")
 async def run_binary(binary: JvmBinaryFieldSet) -> RunRequest:
     jar, jdk = await engine.concurrently(
-        build_jar(JarRequest(binary.address)), find_toolchain(Tool.JDK)
+        build_jar(JarRequest(binary.address)), bring_toolchain(Need(Tool.JDK, on_client=True))
     )
     flags = jvm_flags(await target_at(binary.address))
     return RunRequest(
         digest=jar.digest,
         args=[f"{{chroot}}/{jdk.home}/bin/java", *flags, "-jar", f"{{chroot}}/{jar.path}"],
         immutable_input_digests=jdk.mounts,
-        append_only_caches={CACHE_NAME: CACHE_PATH},
+        append_only_caches=jdk.caches,
     )
 
 

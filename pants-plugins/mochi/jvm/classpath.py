@@ -18,7 +18,7 @@ from mochi.jvm.foreign import ForeignRequest, compile_foreign
 from mochi.maven.fetch import FetchRequest, fetch_jars
 from mochi.maven.lockfile import PinsRequest, find_pins
 from mochi.maven.reach import ReachRequest, find_reach
-from mochi.toolchains.rules import Tool
+from mochi.toolchains.tool import JAVAC
 
 _FOREIGN = "__foreign"
 _LOCKED = "__locked"
@@ -92,7 +92,7 @@ class JavaHostRequest(HostRequest):
 async def find_java(request: JavaHostRequest) -> StepPart:
     found = await find_classpath(ClasspathRequest(request.owners, request.resolve, resources=False))
     # The checker reads the JDK's classes too.
-    return StepPart({"classpath": found.paths}, (found.digest,), (Tool.JDK,))
+    return StepPart({"classpath": found.paths}, (found.digest,), (JAVAC,))
 
 
 async def java_of(request: LibraryRequest) -> StepPart:

@@ -7,8 +7,9 @@ from dataclasses import dataclass
 from typing import Any
 
 from pants.engine.addresses import Address
-from pants.engine.fs import EMPTY_DIGEST, Digest, MergeDigests
+from pants.engine.fs import EMPTY_DIGEST, Digest, MergeDigests, RemovePrefix
 from pants.jvm.subsystems import JvmSubsystem
+from pants.util.frozendict import FrozenDict
 
 from mochi import engine
 from mochi.compile.request import LibraryRequest, library_requests
@@ -19,10 +20,23 @@ from mochi.jvm.classpath import java_of
 from mochi.jvm.transpile import Bundle, transpile
 from mochi.steps import Step, failure_text, run_step, try_step
 from mochi.subsystem import MochiSubsystem
-from mochi.toolchains.rules import CACHE_PATH, Tool
+from mochi.toolchains.rules import CACHE_PATH, bring_toolchain
+from mochi.toolchains.tool import JAVAC
+from mochi.toolchains.toolchain import TOOLS_PATH
 
 _RUNTIME_JAR = "mochi-runtime.jar"
 _RUNTIME_MOUNT = "__runtime"
+_PREBUILT = f"{TOOLS_PATH}/javac"
+
+
+@dataclass(frozen=True)
+class JavacToolRequest:
+    pass
+
+
+@dataclass(frozen=True)
+class JavacTool:
+    mounts: FrozenDict[str, Digest]
 
 
 @dataclass(frozen=True)
@@ -39,6 +53,7 @@ class ParserRequest:
 class Runtime:
     digest: Digest
     jars: tuple[str, ...]
+    tool: JavacTool
 
 
 @dataclass(frozen=True)
@@ -74,11 +89,28 @@ class JvmProgram:
 
 
 def _javac_settings(mochi: MochiSubsystem) -> dict[str, Any]:
-    return {"warm": mochi.warm_javac, "cache": CACHE_PATH}
+    return {"warm": mochi.warm_javac, "cache": CACHE_PATH, "prebuilt": _PREBUILT}
+
+
+@engine.rule(desc="Prepare javac for the workers")
+async def find_javac_tool(_: JavacToolRequest) -> JavacTool:
+    """This machine keeps the tool in a cache, and a server of it. A worker keeps neither."""
+    if not (await bring_toolchain(JAVAC)).files:
+        return JavacTool(FrozenDict())
+    step = Step(
+        "javac_tool",
+        {"output": "tool"},
+        "Prepare javac for the workers",
+        output_directories=["tool"],
+        tools=[JAVAC],
+    )
+    files = await engine.remove_prefix(RemovePrefix((await run_step(step)).digest, "tool"))
+    return JavacTool(FrozenDict({_PREBUILT: files}))
 
 
 @engine.rule(desc="Build the Mochi runtime")
 async def build_runtime(_: RuntimeRequest, mochi: MochiSubsystem) -> Runtime:
+    tool = await find_javac_tool(JavacToolRequest())
     built = await run_step(
         Step(
             "jvm_runtime",
@@ -86,11 +118,11 @@ async def build_runtime(_: RuntimeRequest, mochi: MochiSubsystem) -> Runtime:
             "Build the Mochi runtime",
             output_files=[_RUNTIME_JAR],
             runtimes=["jvm"],
-            mounts=await standard_library_mount("jvm"),
-            tools=[Tool.JDK],
+            mounts={**tool.mounts, **await standard_library_mount("jvm")},
+            tools=[JAVAC],
         )
     )
-    return Runtime(built.digest, (_RUNTIME_JAR,))
+    return Runtime(built.digest, (_RUNTIME_JAR,), tool)
 
 
 @engine.rule(desc="Build a parser of the Mochi runtime")
@@ -103,19 +135,21 @@ async def build_parser(request: ParserRequest, mochi: MochiSubsystem) -> Runtime
             {**settings, **_javac_settings(mochi)},
             f"Build the {request.name.upper()} parser",
             inputs=[runtime.digest],
+            mounts=runtime.tool.mounts,
             output_files=[jar],
             runtimes=["jvm"],
-            tools=[Tool.JDK],
+            tools=[JAVAC],
         )
     )
-    return Runtime(built.digest, (jar,))
+    return Runtime(built.digest, (jar,), runtime.tool)
 
 
 async def runtime_with(parsers: Iterable[str]) -> Runtime:
     runtime = await build_runtime(RuntimeRequest())
     built = await engine.concurrently(build_parser(ParserRequest(n)) for n in sorted(set(parsers)))
     digest = await engine.merge(MergeDigests([runtime.digest, *(each.digest for each in built)]))
-    return Runtime(digest, tuple(jar for each in (runtime, *built) for jar in each.jars))
+    jars = tuple(jar for each in (runtime, *built) for jar in each.jars)
+    return Runtime(digest, jars, runtime.tool)
 
 
 async def _javac(
@@ -141,9 +175,9 @@ async def _javac(
         },
         description,
         inputs=[*called.inputs, *(each.digest for each in (*java, *stubs))],
-        mounts={_RUNTIME_MOUNT: runtime.digest},
+        mounts={_RUNTIME_MOUNT: runtime.digest, **runtime.tool.mounts},
         output_files=[jar],
-        tools=[Tool.JDK],
+        tools=[JAVAC],
     )
     result = await try_step(step)
     if result.exit_code != 0:

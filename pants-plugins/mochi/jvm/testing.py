@@ -28,7 +28,7 @@ from mochi.maven.lockfile import Pin
 from mochi.steps import Step, run_step
 from mochi.subsystem import MochiSubsystem
 from mochi.target_types import JvmOptionsField
-from mochi.toolchains.rules import Tool
+from mochi.toolchains.tool import JAVA
 
 logger = logging.getLogger(__name__)
 
@@ -83,7 +83,7 @@ async def build_tests(request: JvmSuiteRequest, debugger: DebugAdapterSubsystem)
         "options": options,
         "coverage": coverage,
     }
-    return StepPart(suite, tuple(inputs), (Tool.JDK,))
+    return StepPart(suite, tuple(inputs), (JAVA,))
 
 
 @engine.rule(desc="Count the lines of a Mochi library on the JVM")
@@ -108,7 +108,7 @@ async def count_unrun_lines(
         f"Count the lines of {program.entry.name}",
         inputs=[compiled.digest, jacoco],
         output_files=[COVERAGE_FILE],
-        tools=[Tool.JDK],
+        tools=[JAVA],
     )
     return Files((await run_step(step)).digest)
 

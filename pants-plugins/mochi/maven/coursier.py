@@ -6,17 +6,18 @@ import posixpath
 from dataclasses import dataclass, replace
 from typing import Any
 
-from pants.engine.env_vars import CompleteEnvironmentVars
-from pants.engine.fs import Digest
-from pants.engine.internals.session import RunId
+from pants.engine.fs import Digest, DownloadFile, RemovePrefix
+from pants.engine.platform import Platform
 from pants.engine.process import ProcessCacheScope
 from pants.jvm.resolve import coursier_setup
-from pants.jvm.resolve.coursier_setup import Coursier
+from pants.jvm.resolve.coursier_setup import Coursier, CoursierSubsystem
 from pants.util.logging import LogLevel
 
 from mochi import engine
-from mochi.maven.access import access_file, proxies
-from mochi.steps import Step, run_step
+from mochi.errors import MochiError
+from mochi.steps import Step, failure_text, run_step, step_process
+from mochi.toolchains.client import Client, access_file, proxies
+from mochi.toolchains.workplace import CLIENT, run_process
 
 # Jars by SHA-256. `mochic` looks for it by this name too.
 STORE = ".mochi_maven"
@@ -37,32 +38,54 @@ class OnlineOutput:
     digest: Digest
 
 
+async def _unpacked(download: DownloadFile) -> Digest:
+    """Pants' own rule would give the workers' Coursier, and have a worker unpack it."""
+    archive = await engine.download(download)
+    [name] = (await engine.snapshot(archive)).files
+    step = Step(
+        "maven_client",
+        {"archive": name, "output": "unpacked"},
+        "Unpack Coursier",
+        inputs=[archive],
+        output_directories=["unpacked"],
+        on_client=True,
+    )
+    # Past the journal, since only a build that lacks a jar comes here.
+    unpacked = await run_process(await step_process(step), CLIENT)
+    if unpacked.exit_code != 0:
+        raise MochiError(f"{step.description} failed.\n\n{failure_text(step, unpacked)}")
+    return await engine.remove_prefix(RemovePrefix(unpacked.output_digest, "unpacked"))
+
+
 @engine.rule(desc="Run Coursier")
 async def run_online(
-    request: OnlineStep, coursier: Coursier, environment: CompleteEnvironmentVars, _: RunId
+    request: OnlineStep, options: CoursierSubsystem, client: Client
 ) -> OnlineOutput:
     step = request.step
-    passed_on = proxies(environment) | {
+    tool = options.get_request(Platform.create_for_localhost())
+    coursier = await _unpacked(tool.download_file_request)
+    passed_on = proxies(client.environment) | {
         name: value
-        for name, value in environment.items()
+        for name, value in client.environment.items()
         if name in _PASSED_ON or name.startswith("COURSIER_")
     }
-    with access_file({"repositories": list(coursier.repos), "environment": passed_on}) as access:
-        executable = posixpath.join(coursier.bin_dir, coursier.coursier.exe)
+    repositories = list(dict.fromkeys(options.repos))
+    with access_file({"repositories": repositories, "environment": passed_on}) as access:
         output = await run_step(
             replace(
                 step,
                 request={
                     **step.request,
-                    "coursier": posixpath.normpath(executable),
+                    "coursier": posixpath.normpath(f"{Coursier.bin_dir}/{tool.exe}"),
                     "access": access,
                     "store": STORE,
                 },
-                mounts=coursier.immutable_input_digests,
-                caches={**coursier.append_only_caches, **STORE_CACHE},
+                mounts={Coursier.bin_dir: coursier},
+                caches={Coursier.cache_name: Coursier.cache_dir, **STORE_CACHE},
                 cache_scope=ProcessCacheScope.PER_SESSION,
                 level=LogLevel.INFO,
                 fetches=True,
+                on_client=True,
             )
         )
     return OnlineOutput(output.digest)

@@ -49,7 +49,7 @@ def _copy(pin: Pin, origin: dict[str, str], **options: Any) -> Step:
 
 
 def _copy_from_store(pin: Pin, level: LogLevel) -> Step:
-    return _copy(pin, {"store": STORE}, caches=STORE_CACHE, level=level)
+    return _copy(pin, {"store": STORE}, caches=STORE_CACHE, level=level, on_client=True)
 
 
 async def capture_jars(paths: list[str]) -> Digest:

@@ -13,14 +13,15 @@ from mochi import engine
 from mochi.compile.standard_library import standard_library_mount
 from mochi.rust.crate import CrateRequest, generate_crate
 from mochi.rust.platform_tools import (
-    CrossCompilerRequest,
+    PlatformToolsRequest,
     RegistryAccessRequest,
-    find_cross_compiler,
+    find_platform_tools,
     registry_access,
 )
 from mochi.rust.target_types import HOST
 from mochi.steps import Step, run_step
-from mochi.toolchains.rules import Tool, find_toolchain
+from mochi.toolchains.rules import find_toolchain
+from mochi.toolchains.tool import LINKER, Tool
 
 _TOOLS = (Tool.RUST, Tool.CC)
 _CRATES = "third-party"
@@ -68,13 +69,14 @@ async def _third_party(features: tuple[str, ...]) -> Digest:
         tools=[Tool.RUST],
         runtimes=["rust"],
         fetches=True,
+        on_client=True,
     )
     return (await run_step(step)).digest
 
 
 @engine.rule(desc="Build the Rust runtime")
 async def build_rust_runtime(request: RustRuntimeRequest) -> RustRuntime:
-    cross_compiler = await find_cross_compiler(CrossCompilerRequest(request.triple))
+    tools = await find_platform_tools(PlatformToolsRequest(request.triple))
     step = Step(
         "rust_runtime",
         {
@@ -87,10 +89,10 @@ async def build_rust_runtime(request: RustRuntimeRequest) -> RustRuntime:
         inputs=[await _third_party(request.features)],
         output_directories=[_RUNTIME],
         # Only third-party crates have build scripts to link, and C.
-        tools=_TOOLS if request.features else [Tool.RUST],
+        tools=[tools.rust, *([Tool.CC] if request.features else []), *tools.cross_compiler],
         runtimes=["rust"],
         mounts=await standard_library_mount("rust"),
-        env=cross_compiler.environment,
+        env=tools.environment,
         level=LogLevel.INFO,
     )
     output = await run_step(step)
@@ -102,11 +104,12 @@ async def build_executable(request: ExecutableRequest) -> Executable:
     # So that a missing one is named before anything is compiled.
     await engine.concurrently(find_toolchain(tool) for tool in _TOOLS)
     crate = await generate_crate(CrateRequest(request.address, request.tests))
-    runtime, cross_compiler, code = await engine.concurrently(
+    runtime, tools, code = await engine.concurrently(
         build_rust_runtime(RustRuntimeRequest(request.triple, crate.features)),
-        find_cross_compiler(CrossCompilerRequest(request.triple)),
+        find_platform_tools(PlatformToolsRequest(request.triple)),
         engine.subset(DigestSubset(crate.digest, PathGlobs(["src/**", "cffi/**"]))),
     )
+    has_c = "cffi" in (await engine.snapshot(code)).dirs
     step = Step(
         "rust_link",
         {
@@ -121,9 +124,9 @@ async def build_executable(request: ExecutableRequest) -> Executable:
         inputs=[await engine.add_prefix(AddPrefix(code, _CRATE))],
         mounts={_RUNTIME: runtime.digest},
         output_files=[_PROGRAM],
-        tools=_TOOLS,
+        tools=[tools.rust, Tool.CC if has_c else LINKER, *tools.cross_compiler],
         runtimes=["rust"],
-        env=cross_compiler.environment,
+        env=tools.environment,
     )
     return Executable((await run_step(step)).digest)
 

@@ -42,6 +42,7 @@ class CratePackageFieldSet(PackageFieldSet):
     platforms: PlatformsField
     source_only: SourceOnlyField
     output_path: OutputPathField
+    environment: engine.EnvironmentField
 
     def executable_path(self, platform: str) -> str:
         name = self.name.value or self.address.target_name

@@ -1,4 +1,4 @@
-"""What cargo and rustc need of this machine, beyond the toolchains that every step can have."""
+"""What cargo and rustc need, beyond the toolchains that every step can have."""
 
 from __future__ import annotations
 
@@ -6,34 +6,34 @@ import json
 import os
 import tempfile
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
-from pants.engine.env_vars import CompleteEnvironmentVars
-from pants.engine.internals.session import RunId
-from pants.option.global_options import GlobalOptions
 from pants.util.frozendict import FrozenDict
 
 from mochi import engine
 from mochi.errors import MochiError
-from mochi.toolchains.installed import find_cc
-from mochi.toolchains.machine import Machine
-from mochi.toolchains.rules import CACHE_NAME, CACHE_PATH
+from mochi.rust.target_types import HOST
+from mochi.toolchains.client import Client, proxies
+from mochi.toolchains.rules import CACHE_NAME, CACHE_PATH, bring_toolchain
 from mochi.toolchains.subsystems import RustSubsystem
+from mochi.toolchains.tool import Need, Tool
+from mochi.toolchains.workplace import Workplace
 
 _ACCESS_FILE = "cargo-access.json"
 _ACCESS_VARIABLES = ("HOME", "PATH", "SSL_CERT_DIR", "SSL_CERT_FILE")
 
 
 @dataclass(frozen=True)
-class CrossCompilerRequest:
+class PlatformToolsRequest:
     triple: str
 
 
 @dataclass(frozen=True)
-class CrossCompiler:
-    # Names it by its content. Empty if the repository has none for the platform.
-    environment: FrozenDict[str, str]
+class PlatformTools:
+    rust: Need
+    # The platform's C cross-compiler, if the repository has one, and the variable that names it.
+    cross_compiler: tuple[Need, ...] = ()
+    environment: FrozenDict[str, str] = FrozenDict()
 
 
 @dataclass(frozen=True)
@@ -48,44 +48,36 @@ class RegistryAccess:
     path: str
 
 
-@engine.rule(desc="Find a C cross-compiler")
-async def find_cross_compiler(
-    request: CrossCompilerRequest,
-    rust: RustSubsystem,
-    options: GlobalOptions,
-    environment: CompleteEnvironmentVars,
-    _: RunId,
-) -> CrossCompiler:
-    program = rust.cross_compilers.get(request.triple)
+@engine.rule(desc="Find the tools for a platform of Rust")
+async def find_platform_tools(
+    request: PlatformToolsRequest, options: RustSubsystem, workplace: Workplace
+) -> PlatformTools:
+    processor = "aarch64" if workplace.platform.endswith("arm64") else "x86_64"
+    other_platforms = rf"(.*/)?lib/rustlib/(?!{processor}-)[^/]+-[^/]+"
+    rust = Need(Tool.RUST, other_platforms if request.triple == HOST else "")
+    program = options.cross_compilers.get(request.triple)
     if program is None:
-        return CrossCompiler(FrozenDict())
-    machine = Machine(Path(options.named_caches_dir, CACHE_NAME), environment)
-    path = machine.which(program)
-    if path is None:
+        return PlatformTools(rust)
+    need = Need(Tool.CC, program=program)
+    try:
+        found = await bring_toolchain(need)
+    except MochiError:
         raise MochiError(
-            f"`[mochi-rust].cross_compilers` names {program} for {request.triple}, "
-            "but there is no such program. Install it, or correct the option."
-        )
-    found = find_cc(machine, str(path))
-    link = f"cc-{found.identity[:32]}/bin/cc"
-    machine.link(link, found.links["bin/cc"])
+            f"`[mochi-rust].cross_compilers` names {program} for {request.triple}, but no such "
+            "compiler runs where the steps do. Install it, or correct the option."
+        ) from None
     variable = f"CC_{request.triple.replace('-', '_')}"
-    return CrossCompiler(FrozenDict({variable: f"{CACHE_PATH}/{link}"}))
+    return PlatformTools(rust, (need,), FrozenDict({variable: f"{found.home}/bin/cc"}))
 
 
 @engine.rule(desc="Pass on the user's Cargo settings")
-async def registry_access(
-    request: RegistryAccessRequest,
-    options: GlobalOptions,
-    environment: CompleteEnvironmentVars,
-    _: RunId,
-) -> RegistryAccess:
-    variables = {
+async def registry_access(request: RegistryAccessRequest, client: Client) -> RegistryAccess:
+    variables = proxies(client.environment) | {
         name: value
-        for name, value in environment.items()
-        if name in _ACCESS_VARIABLES or name.startswith("CARGO_") or name.lower().endswith("_proxy")
+        for name, value in client.environment.items()
+        if name in _ACCESS_VARIABLES or name.startswith("CARGO_")
     }
-    directory = Path(options.named_caches_dir, CACHE_NAME)
+    directory = client.named_caches / CACHE_NAME
     directory.mkdir(parents=True, exist_ok=True)
     # A temporary file is readable by its owner alone.
     with tempfile.NamedTemporaryFile("w", encoding="utf-8", dir=directory, delete=False) as file:

@@ -4,25 +4,27 @@ from __future__ import annotations
 
 import json
 import os
+import ssl
 from typing import Any
 
 from pants.base.build_root import BuildRoot
 from pants.core.goals.package import OutputPathField
 from pants.engine.console import Console
-from pants.engine.env_vars import CompleteEnvironmentVars
 from pants.engine.goal import Goal, GoalSubsystem
 from pants.engine.process import ProcessCacheScope
 from pants.engine.target import Targets
 from pants.jvm.target_types import JvmResolveField
-from pants.option.global_options import GlobalOptions
 from pants.option.option_types import StrListOption, StrOption
 from pants.util.strutil import softwrap
 
 from mochi import engine
 from mochi.back_end import BackEnds, find_locks
 from mochi.errors import MochiError
-from mochi.maven.access import access_file, proxies
 from mochi.steps import Step, run_step
+from mochi.toolchains.client import Client, access_file, proxies
+from mochi.toolchains.rules import bring_toolchain
+from mochi.toolchains.tool import Need, Tool
+from mochi.toolchains.toolchain import TOOLS_CACHE
 
 
 class AuditSubsystem(GoalSubsystem):
@@ -76,8 +78,7 @@ async def audit(
     options: AuditSubsystem,
     console: Console,
     back_ends: BackEnds,
-    global_options: GlobalOptions,
-    environment: CompleteEnvironmentVars,
+    client: Client,
     root: BuildRoot,
 ) -> Audit:
     targets = await _with_their_contents(targets)
@@ -85,9 +86,13 @@ async def audit(
         find_locks(each.locks(tuple(t.address for t in targets if back_ends.of(t) is each)))
         for each in back_ends.by_name.values()
     )
-    variables = proxies(environment)
-    if authorities := global_options.ca_certs_path or environment.get("SSL_CERT_FILE"):
-        variables["SSL_CERT_FILE"] = os.path.join(root.path, authorities)
+    variables = proxies(client.environment)
+    # The rules' Python knows no place of this machine's, and brings authorities of its own.
+    python = await bring_toolchain(Need(Tool.PYTHON, on_client=True))
+    own = client.named_caches / TOOLS_CACHE / python.home.partition("/")[2] / "ssl/cacert.pem"
+    authorities = client.authorities or ssl.get_default_verify_paths().cafile
+    if authorities or own.exists():
+        variables["SSL_CERT_FILE"] = authorities or str(own)
     with access_file(variables) as access:
         request = {
             **{key: value for each in locks for key, value in each.settings.items()},
@@ -103,6 +108,7 @@ async def audit(
             inputs=[digest for each in locks for digest in each.inputs],
             cache_scope=ProcessCacheScope.PER_SESSION,
             fetches=True,
+            on_client=True,
         )
         report = json.loads((await run_step(step)).stdout)
     console.print_stdout(report["text"])

@@ -1,1 +1,1 @@
-"""Finds the JDK, Rust, GraalVM, C compiler and Python, and names each by what it is."""
+"""Provides the JDK, Rust, GraalVM, C compiler and Python, and names each by what it is."""

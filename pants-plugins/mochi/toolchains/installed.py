@@ -5,21 +5,29 @@ from __future__ import annotations
 import hashlib
 import os
 import re
-import sys
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
 from mochi.errors import MochiError
-from mochi.toolchains.machine import Machine, is_script
+from mochi.toolchains.machine import Machine, files_under, is_script
+from mochi.toolchains.tool import Tool
 
 OLDEST_PYTHON = (3, 11)
+UNKNOWN = "unknown"
 
-_JDK_FILES = ("release", "bin/java", "lib/modules", "lib/ct.sym", "lib/server/libjvm.*", "jmods/*")
-_GRAALVM_FILES = ("bin/native-image", "lib/svm/**/*.jar", "lib/svm/**/*.a", "lib/static/**/*.a")
+# What no step reads, and the archives that only make a JVM start sooner.
+_IDLE_IN_A_JDK = re.compile(r"/(man|demo|docs|sample)/.*|.*/src\.zip|.*\.jsa")
+_IDLE_IN_PYTHON = re.compile(r"/((site|dist)-packages|test|config-[^/]*)/.*|/_sysconfigdata.*")
 _BINUTILS = ("ar", "as", "ld", "nm", "objcopy", "objdump", "ranlib", "strip")
+_C_PASSES = ("cc1", "collect2", "lto1", "lto-wrapper")
 _C_LAUNCHERS = ("ccache", "sccache", "distcc", "icecc")
-_C_LIBRARIES = ("libc.so.6", "libc.a", "libm.so.6", "crt1.o", "Scrt1.o", "libgcc.a", "libz.a")
+# A compiler says where these are. Beside them are the others that a link can reach.
+_C_LIBRARIES = ("libc.so.6", "libc.a", "crt1.o", "libgcc.a", "libgcc_s.so.1", "libz.a", "libz.so")
+_LINKED = re.compile(
+    r"lib(c|m|mvec|dl|rt|util|pthread|gcc|atomic|stdc\+\+|z)([-_]\w+|-[\d.]+)?\.(a|so[.\d]*)"
+    r"|\w*crt\w*\.o|ld-.*|.*specs|liblto_plugin.*"
+)
 
 
 @dataclass(frozen=True)
@@ -29,28 +37,36 @@ class Installed:
     identity: str
     # Paths under the toolchain's name in a sandbox, and the real files that they lead to.
     links: Mapping[str, Path]
+    # The one of those directories that holds `bin`.
+    home: str = "."
 
 
 def _glob(home: Path, *patterns: str) -> list[Path]:
     return [path for pattern in patterns for path in home.glob(pattern)]
 
 
+def _all_but(idle: re.Pattern[str], home: Path) -> list[str]:
+    files = files_under(home, follow_links=True)
+    return [path for path in files if not idle.fullmatch(path, len(str(home)))]
+
+
 def _dotted_version(text: str) -> str:
     match = re.search(r"\d+(\.\d+)+", text)
-    return match.group() if match else "unknown"
+    return match.group() if match else UNKNOWN
 
 
-def java_version(release: str) -> str:
-    """The version in a JDK's `release` file."""
-    match = re.search(r'^JAVA_VERSION="(.*)"', release, re.MULTILINE)
-    return match.group(1) if match else "unknown"
-
-
-def _java_home(machine: Machine, home: Path, *patterns: str) -> Installed:
-    home = home.resolve()
+def java_version(home: Path) -> str:
     release = home / "release"
-    version = java_version(release.read_text(encoding="utf-8") if release.is_file() else "")
-    return Installed(home, version, machine.fingerprint(_glob(home, *patterns), home), {"": home})
+    text = release.read_text(encoding="utf-8") if release.is_file() else ""
+    match = re.search(r'^JAVA_VERSION="(.*)"', text, re.MULTILINE)
+    return match.group(1) if match else UNKNOWN
+
+
+def _java_home(machine: Machine, home: Path) -> Installed:
+    home = home.resolve()
+    loaded = machine.loaded_by(_glob(home, "lib/server/libjvm.so", "lib/libzip.so"))
+    identity = machine.fingerprint([*_all_but(_IDLE_IN_A_JDK, home), *loaded], home)
+    return Installed(home, java_version(home), identity, {"home": home}, "home")
 
 
 def _home_of_javac(machine: Machine, javac: Path) -> str:
@@ -72,7 +88,7 @@ def find_jdk(machine: Machine, path: str | None) -> Installed:
     if not Path(home, "bin/javac").is_file():
         origin = "`[mochi-jdk].path`" if path else "JAVA_HOME"
         raise MochiError(f"{origin} is {home}, which is not a JDK: it has no bin/javac. {advice}")
-    return _java_home(machine, Path(home), *_JDK_FILES)
+    return _java_home(machine, Path(home))
 
 
 def find_graalvm(machine: Machine, path: str | None) -> Installed:
@@ -82,7 +98,7 @@ def find_graalvm(machine: Machine, path: str | None) -> Installed:
         raise MochiError(f"No GraalVM archive is known for this version and platform. {advice}")
     if not Path(home, "bin/native-image").is_file():
         raise MochiError(f"{home} is not a GraalVM: it has no bin/native-image. {advice}")
-    return _java_home(machine, Path(home), *_JDK_FILES, *_GRAALVM_FILES)
+    return _java_home(machine, Path(home))
 
 
 def find_rust(machine: Machine, path: str | None) -> Installed:
@@ -98,11 +114,10 @@ def find_rust(machine: Machine, path: str | None) -> Installed:
     if not programs["bin/cargo"].is_file():
         raise MochiError(f"The Rust in {home} has no bin/cargo. {advice}")
     description = machine.ask_once(programs["bin/rustc"], "-vV")
-    host = "".join(re.findall(r"^host: (.*)", description, re.MULTILINE))
-    # Other platforms' standard libraries must match the compiler, so they need not be counted.
-    files = _glob(
-        home, "bin/rustc", "bin/cargo", "lib/librustc_driver*", f"lib/rustlib/{host}/lib/*"
-    )
+    files: list[Path | str] = [*programs.values(), *machine.loaded_by([programs["bin/rustc"]])]
+    files += _glob(home, "lib/librustc_driver*", "lib/libLLVM*")
+    for directory in _glob(home, "lib/rustlib/*-*/lib", "lib/rustlib/*-*/bin"):
+        files += files_under(directory, follow_links=True)
     return Installed(home, _dotted_version(description), machine.fingerprint(files, home), programs)
 
 
@@ -122,12 +137,33 @@ def _is_for_musl(machine: Machine, cc: Path) -> bool:
 
 def find_cc(machine: Machine, path: str | None) -> Installed:
     """Beside a compiler for musl, `bin/gcc` is the machine's own, for what is built on glibc."""
-    cc = _one_cc(machine, Path(path).absolute() if path else machine.which("cc", "gcc", "clang"))
+    named = (machine.which(path) or Path(path).absolute()) if path else None
+    cc = _one_cc(machine, named or machine.which("cc", "gcc", "clang"))
     if not _is_for_musl(machine, cc.place) or not (gcc := machine.which("gcc", "clang")):
         return cc
     other = _one_cc(machine, gcc)
     identity = hashlib.sha256(f"{cc.identity} {other.identity}".encode()).hexdigest()
     return Installed(cc.place, cc.version, identity, {**cc.links, "bin/gcc": other.links["bin/cc"]})
+
+
+def _parts_of_cc(machine: Machine, cc: Path, programs: Mapping[str, Path]) -> list[Path | str]:
+    """Its programs and what they load, every header that it can find, and what it links."""
+
+    def places(question: str, names: tuple[str, ...]) -> list[Path]:
+        answers = (Path(machine.ask_once(cc, f"{question}={name}")) for name in names)
+        return [each for each in answers if each.is_absolute() and each.exists()]
+
+    passes = places("-print-prog-name", _C_PASSES)
+    running = [each.resolve() for each in (*programs.values(), *passes)]
+    parts: list[Path | str] = [*running, *machine.loaded_by(set(running))]
+    for directory in {each.parent.resolve() for each in places("-print-file-name", _C_LIBRARIES)}:
+        parts += (each for each in directory.iterdir() if _LINKED.fullmatch(each.name))
+    searched = machine.ask_once(cc, "-v", "-fsyntax-only", "-xc", os.devnull)
+    listed = searched.partition("<...> search starts here:")[2].partition("End of search")[0]
+    for line in listed.strip().splitlines():
+        if not line.endswith("(framework directory)"):
+            parts += files_under(Path(line.strip()).resolve(), follow_links=True)
+    return parts
 
 
 def _one_cc(machine: Machine, named: Path | None) -> Installed:
@@ -144,40 +180,45 @@ def _one_cc(machine: Machine, named: Path | None) -> Installed:
         own = Path(machine.ask_once(cc, f"-print-prog-name={name}"))
         if program := (own if own.is_absolute() else machine.which(str(cc.parent / name), name)):
             programs[f"bin/{name}"] = program
-    questions = ["-print-prog-name=cc1", *(f"-print-file-name={name}" for name in _C_LIBRARIES)]
-    parts = [Path(machine.ask_once(cc, question)) for question in questions]
-    parts += [programs[name] for name in ("bin/cc", "bin/as", "bin/ld") if name in programs]
-    files = [part.resolve() for part in parts if part.is_absolute()]
-    identity = machine.fingerprint(files, cc.resolve().parents[1])
+    identity = machine.fingerprint(_parts_of_cc(machine, cc, programs), cc.resolve().parents[1])
     version = _dotted_version(re.sub(r"\(.*?\)", "", description.splitlines()[0]))
     if is_script(cc):
         programs |= dict.fromkeys(("bin/cc", "bin/gcc"), machine.with_own_path(cc))
     return Installed(cc, version, identity, programs)
 
 
-def _python(executable: Path, version: str) -> Installed | None:
-    minor = tuple(int(part) for part in version.split(".")[:2])
-    if minor < OLDEST_PYTHON:
-        return None
-    # The compiler's output does not depend on the build of Python, so colleagues share a cache.
-    identity = ".".join(map(str, minor))
-    return Installed(executable, version, identity, {"bin/python3": executable.resolve()})
-
-
 def find_python(machine: Machine, path: str | None) -> Installed:
-    own = _python(Path(sys.executable), ".".join(map(str, sys.version_info[:3])))
-    if own and not path:
-        return own
-    names = [path] if path else ["python3", *(f"python3.{minor}" for minor in range(11, 15))]
-    question = "import sys; print(*sys.version_info[:3], sep='.'); print(sys.executable)"
-    for name in names:
-        program = machine.which(name)
+    usual = [machine.python, "python3", *(f"python3.{minor}" for minor in range(11, 15))]
+    question = (
+        "import os, sys, zlib; print(*sys.version_info[:3], sep='.'); "
+        "print(sys.executable, os.path.dirname(os.__file__), getattr(zlib, '__file__', ''), '.', "
+        "sep='\\n')"
+    )
+    for name in filter(None, [path] if path else usual):
+        program = machine.which(str(name))
         if program and (answer := machine.ask_once(program, "-ISc", question)):
-            version, _, executable = answer.partition("\n")
-            if found := _python(Path(executable), version):
-                return found
+            version, *places = answer.splitlines()
+            if tuple(map(int, version.split("."))) >= OLDEST_PYTHON:
+                executable, library, zlib = (Path(each).resolve() for each in places[:3])
+                loaded = machine.loaded_by([executable, zlib])
+                files = [*map(str, (executable, *loaded)), *_all_but(_IDLE_IN_PYTHON, library)]
+                identity = machine.fingerprint(files, library.parents[1])
+                return Installed(executable, version, identity, {"bin/python3": executable})
     where = f"{path} is not one" if path else "there is none on PATH"
     raise MochiError(
         f"The Mochi compiler needs Python 3.11 or later, and {where}. "
         "Install it, and put it on PATH or set `[mochi-python].path` to it."
     )
+
+
+_FINDERS: dict[Tool, Callable[[Machine, str | None], Installed]] = {
+    Tool.JDK: find_jdk,
+    Tool.RUST: find_rust,
+    Tool.GRAALVM: find_graalvm,
+    Tool.CC: find_cc,
+    Tool.PYTHON: find_python,
+}
+
+
+def find(tool: Tool, machine: Machine, path: str | None) -> Installed:
+    return _FINDERS[tool](machine, path)

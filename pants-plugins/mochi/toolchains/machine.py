@@ -15,12 +15,29 @@ from pathlib import Path
 
 _TIMEOUT_SECONDS = 120
 _PADDING = re.compile(b"\0" * 32 + b"+")
+_GLIBC = re.compile(r"(lib(c|m|dl|rt|util|pthread)\.so|.*ld-linux)")
 _TEXT = string.printable.encode()
 
 
-def stamp(paths: Iterable[Path | str]) -> str:
+def files_under(directory: Path | str, *, follow_links: bool = False) -> list[str]:
+    """Sorted, and without the bytecode that a Python leaves beside its modules."""
+    found: list[str] = []
+    seen = set()
+    for parent, children, names in os.walk(directory, followlinks=follow_links):
+        children[:] = sorted(name for name in children if name != "__pycache__")
+        if follow_links:
+            # Links may lead in a circle.
+            if (real := os.path.realpath(parent)) in seen:
+                children.clear()
+                continue
+            seen.add(real)
+        found += (f"{parent}/{name}" for name in names)
+    return sorted(found)
+
+
+def stamp(paths: Iterable[Path | str], stat: Callable[[str], os.stat_result] = os.stat) -> str:
     """Changes whenever one of the files does, even if its modification time is put back."""
-    states = [(path, os.stat(path)) for path in paths]
+    states = [(path, stat(str(path))) for path in paths]
     return repr([(str(p), s.st_size, s.st_mtime_ns, s.st_ctime_ns, s.st_ino) for p, s in states])
 
 
@@ -57,7 +74,11 @@ def _replace(path: Path, make: Callable[[Path], object]) -> None:
 
 
 class Machine:
-    def __init__(self, cache: Path, environment: Mapping[str, str]) -> None:
+    def __init__(
+        self, cache: Path, environment: Mapping[str, str], python: Path | None = None
+    ) -> None:
+        """`python` is the one that Pants runs on, if it runs here."""
+        self.python = python
         self.cache = cache
         self.environment = dict(environment)
 
@@ -82,7 +103,7 @@ class Machine:
             )
         except (OSError, subprocess.SubprocessError):
             return ""
-        return (done.stdout or done.stderr).strip()
+        return (done.stdout.strip() or done.stderr).strip()
 
     def ask_once(self, program: Path, *arguments: str) -> str:
         """A script is asked every time: it may be a shim that chooses among several programs."""
@@ -91,20 +112,34 @@ class Machine:
         key = f"{stamp([program])} {arguments}"
         return self._remember(key, lambda: self.ask(program, *arguments))
 
-    def fingerprint(self, files: Iterable[Path], prefix: Path) -> str:
+    def loaded_by(self, programs: Iterable[Path]) -> list[Path]:
+        """The shared libraries that they load, but for the system's glibc."""
+        ldd = self.which("ldd", "/usr/bin/ldd")
+        binaries = [each for each in programs if each.is_file() and not is_script(each)]
+        listed = "\n".join(self.ask(ldd, str(each)) for each in binaries) if ldd else ""
+        found = re.findall(r"(?m)^\s*(\S+) => (/.*) \(0x", listed)
+        return [Path(path).resolve() for name, path in found if not _GLIBC.match(name)]
+
+    def fingerprint(self, files: Iterable[Path | str], prefix: Path) -> str:
         """A hash of the files' names and contents that does not depend on where they are."""
-        present = sorted({path for path in files if path.is_file()}, key=lambda p: (p.name, p))
+        inside = f"{prefix}/"
+        named = {
+            (path[len(inside) :] if path.startswith(inside) else os.path.basename(path), path)
+            for path in map(str, files)
+            if os.path.isfile(path) and os.access(path, os.R_OK)
+        }
+        present = sorted(named)
 
         def compute() -> str:
             digest = hashlib.sha256()
-            for path in present:
-                data = _without_padded_paths(path.read_bytes())
+            for name, path in present:
+                data = _without_padded_paths(Path(path).read_bytes())
                 if len(prefix.parts) > 2:
                     data = data.replace(os.fsencode(prefix), b"")
-                digest.update(os.fsencode(path.name) + hashlib.sha256(data).digest())
+                digest.update(os.fsencode(name) + hashlib.sha256(data).digest())
             return digest.hexdigest()
 
-        return self._remember(f"{prefix} {stamp(present)}", compute)
+        return self._remember(f"{prefix} {stamp(path for _, path in present)}", compute)
 
     def link(self, name: str, target: Path) -> None:
         path = self.cache / name

@@ -1,33 +1,34 @@
-"""Gives each toolchain a name in the sandbox that says what it is and not where it is.
-
-An installed toolchain is reached through a link in a named cache, called after its content. So
-its identity is in every cache key and its place is in none. An archive is an ordinary input.
-"""
+"""Chooses each toolchain, and brings it to where the steps run."""
 
 from __future__ import annotations
 
-import posixpath
+import json
 import re
-from collections.abc import Callable
-from dataclasses import dataclass
-from enum import Enum
+import sys
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from pants.core.util_rules import archive
-from pants.core.util_rules.archive import MaybeExtractArchiveRequest
-from pants.engine.env_vars import CompleteEnvironmentVars
-from pants.engine.fs import Digest, DigestSubset, DownloadFile, FileDigest, PathGlobs
-from pants.engine.internals.session import RunId
-from pants.engine.platform import Platform
-from pants.option.global_options import GlobalOptions
+from pants.engine.fs import CreateDigest, FileContent, FileDigest, SymlinkEntry
+from pants.engine.process import Process, ProcessCacheScope
+from pants.util.logging import LogLevel
 
 from mochi import engine
 from mochi.errors import MochiError
 from mochi.subsystem import MochiSubsystem
-from mochi.toolchains import installed
+from mochi.toolchains import client, installed, provided
+from mochi.toolchains.client import Client
 from mochi.toolchains.graalvm_releases import official_archives
 from mochi.toolchains.machine import Machine
+from mochi.toolchains.provided import (
+    Archive,
+    Packages,
+    StoreRequest,
+    provide_archive,
+    provide_packages,
+    store_toolchain,
+)
+from mochi.toolchains.recipes import matches, recipe_for
 from mochi.toolchains.subsystems import (
     CcSubsystem,
     GraalVmSubsystem,
@@ -36,66 +37,43 @@ from mochi.toolchains.subsystems import (
     RustSubsystem,
     ToolchainSubsystem,
 )
+from mochi.toolchains.tool import SYSTEM, Need
+from mochi.toolchains.tool import Tool as Tool
+from mochi.toolchains.toolchain import TOOLS_CACHE, directory_name
+from mochi.toolchains.toolchain import Toolchain as Toolchain
+from mochi.toolchains.workplace import CLIENT, Workplace, run_process
+from mochi.toolchains.workplace import rules as workplace_rules
 
+# What steps keep between builds on this machine. On a worker it is a directory of the sandbox.
 CACHE_NAME = "mochi"
 CACHE_PATH = ".mochi"
 OLDEST_JDK = 21
 
-
-class Tool(Enum):
-    JDK = "jdk"
-    RUST = "rust"
-    GRAALVM = "graalvm"
-    CC = "cc"
-    PYTHON = "python"
-
-
-_FINDERS: dict[Tool, Callable[[Machine, str | None], installed.Installed]] = {
-    Tool.JDK: installed.find_jdk,
-    Tool.RUST: installed.find_rust,
-    Tool.GRAALVM: installed.find_graalvm,
-    Tool.CC: installed.find_cc,
-    Tool.PYTHON: installed.find_python,
-}
-_PROGRAMS = {
-    Tool.JDK: "bin/javac",
-    Tool.RUST: "bin/rustc",
-    Tool.GRAALVM: "bin/native-image",
-    Tool.CC: "bin/cc",
-    Tool.PYTHON: "bin/python3",
-}
+_PLUGIN = Path(__file__).parents[1]
+_PROBE_MODULES = ("errors", *(f"toolchains/{n}" for n in ("installed", "machine", "probe", "tool")))
+_PROBE = """
+import sys
+sys.path.append(".")
+from mochi.toolchains.probe import main
+main(*sys.argv[1:])
+"""
 
 
 @dataclass(frozen=True)
-class Toolchain:
+class ProbeRequest:
     tool: Tool
-    version: str
-    identity: str
-    # The directory that holds `bin`, relative to the sandbox.
-    home: str
-    archive: Digest | None = None
-
-    @property
-    def mounts(self) -> dict[str, Digest]:
-        return {_mount_point(self.tool): self.archive} if self.archive else {}
+    path: str | None
 
 
 @dataclass(frozen=True)
-class ToolchainArchive:
-    tool: Tool
-    url: str
-    digest: FileDigest
+class Found:
+    toolchain: Toolchain
+    # For messages.
+    place: str
+    is_for_client: bool = False
 
 
-def _mount_point(tool: Tool) -> str:
-    return f"__{tool.value}"
-
-
-def _matches(version: str, pin: str) -> bool:
-    return f"{version}.".startswith(f"{pin}.")
-
-
-def _archive(tool: Tool, options: ToolchainSubsystem, pin: Any) -> ToolchainArchive:
+def _archive(tool: Tool, options: ToolchainSubsystem, pin: Any) -> Archive:
     fields = pin if isinstance(pin, dict) else {}
     url, sha256, size = (fields.get(name) for name in ("url", "sha256", "size"))
     if not (
@@ -108,93 +86,139 @@ def _archive(tool: Tool, options: ToolchainSubsystem, pin: Any) -> ToolchainArch
             f"Each entry of `[{options.options_scope}].archives` needs a `url`, a `sha256` of 64 "
             f"lower-case hex digits and a `size` in bytes, but one is {pin!r}."
         )
-    return ToolchainArchive(tool, url, FileDigest(sha256, size))
+    return Archive(tool, url, FileDigest(sha256, size))
 
 
-def _chosen_archive(tool: Tool, options: ToolchainSubsystem, machine: Machine, on: str) -> Any:
+def _download(
+    tool: Tool, options: ToolchainSubsystem, platform: str, has_graalvm: bool
+) -> Archive | Packages | None:
+    """None if the toolchain is to be an installed one."""
     if options.path:
         return None
-    if on in options.archives:
-        return options.archives[on]
-    if tool is Tool.GRAALVM and not machine.environment.get("GRAALVM_HOME"):
-        for version, pin in official_archives(on).items():
-            if _matches(version, options.version or version):
-                return pin
-    return None
+    if platform in options.archives:
+        return _archive(tool, options, options.archives[platform])
+    if tool is Tool.GRAALVM and not has_graalvm:
+        for version, pin in official_archives(platform).items():
+            if matches(version, options.version):
+                return _archive(tool, options, pin)
+    recipe = recipe_for(tool, platform, options.version)
+    return Packages(recipe, platform) if recipe else None
 
 
-def _check_version(found: Toolchain, place: str, options: ToolchainSubsystem, pinned: bool) -> None:
-    scope = options.options_scope
-    major = re.match(r"\d+", found.version)
-    if found.tool is Tool.JDK and major and int(major.group()) < OLDEST_JDK:
+def _check_age(tool: Tool, version: str, place: str) -> None:
+    major = re.match(r"\d+", version)
+    if tool is Tool.JDK and major and int(major.group()) < OLDEST_JDK:
         raise MochiError(
-            f"Mochi needs JDK {OLDEST_JDK} or later, but {place} is JDK {found.version}. "
-            f"Install a newer one, and set JAVA_HOME or `[{scope}].path` to its directory."
+            f"Mochi needs JDK {OLDEST_JDK} or later, but {place} is JDK {version}. "
+            "Install a newer one, and set `[mochi-jdk].path` to its directory."
         )
-    # An archive is pinned by its hash, and only some say their version.
-    is_comparable = found.archive is None or found.version != "unknown"
-    if pinned and is_comparable and not _matches(found.version, options.version or found.version):
+
+
+def _check_pin(version: str, place: str, options: ToolchainSubsystem) -> None:
+    scope = options.options_scope
+    if not matches(version, options.version):
         raise MochiError(
             f"This repository pins {options.title} to {options.version} (`[{scope}].version`), "
-            f"but {place} is {found.version}. Set `[{scope}].path` to the pinned one, or build "
-            "with this one by passing `--no-mochi-enforce-toolchain-versions`."
+            f'but {place} is {version}. Set `[{scope}].path` to the pinned one, or to "{SYSTEM}" '
+            "if that is the machine's own. Or build with this one, by passing "
+            "`--no-mochi-enforce-toolchain-versions`."
         )
 
 
-@engine.rule(desc="Unpack a toolchain")
-async def unpack_toolchain(request: ToolchainArchive) -> Toolchain:
-    download = await engine.download(DownloadFile(request.url, request.digest))
-    extracted = await engine.extract(MaybeExtractArchiveRequest(download))
-    snapshot = await engine.snapshot(extracted.digest)
-    program = _PROGRAMS[request.tool]
-    homes = [p[: -len(program)] for p in snapshot.files if f"/{p}".endswith(f"/{program}")]
-    if not homes:
-        raise MochiError(
-            f"The archive {request.url} holds no {program}. "
-            f"Correct `[mochi-{request.tool.value}].archives`."
-        )
-    home = min(homes, key=len)
-    release = await engine.subset(DigestSubset(extracted.digest, PathGlobs([f"{home}release"])))
-    text = b"".join(file.content for file in await engine.contents(release)).decode()
-    return Toolchain(
-        request.tool,
-        installed.java_version(text),
-        request.digest.fingerprint,
-        posixpath.normpath(f"{_mount_point(request.tool)}/{home}"),
-        extracted.digest,
+def _find_here(tool: Tool, path: str | None, here: Client) -> Found:
+    machine = Machine(here.named_caches / TOOLS_CACHE, here.environment, Path(sys.executable))
+    found = installed.find(tool, machine, path)
+    for name, target in found.links.items():
+        machine.link(f"{directory_name(tool, found.identity)}/{name}", target)
+    return Found(Toolchain(tool, found.version, found.identity, found.home), str(found.place))
+
+
+@engine.rule(desc="Find a toolchain where the steps run")
+async def find_elsewhere(request: ProbeRequest, workplace: Workplace) -> Found:
+    """The search runs on the rules' own Python, since it may be a search for Python."""
+    tool, recipe = request.tool, recipe_for(Tool.PYTHON, workplace.platform, None)
+    assert recipe is not None
+    python = await provide_packages(Packages(recipe, workplace.platform))
+    stored = await store_toolchain(StoreRequest(python, ""))
+    modules = (
+        FileContent(f"mochi/{name}.py", (_PLUGIN / f"{name}.py").read_bytes())
+        for name in _PROBE_MODULES
     )
+    process = Process(
+        [f"{python.home}/bin/python3", "-ISc", _PROBE, tool.value, request.path or ""],
+        description=f"Find the installed {tool.value}",
+        level=LogLevel.DEBUG,
+        input_digest=await engine.create(CreateDigest(modules)),
+        immutable_input_digests={python.directory: stored.digest},
+        # No key says what is installed there, and it may change.
+        cache_scope=ProcessCacheScope.PER_SESSION,
+    )
+    result = await run_process(process, workplace)
+    if result.exit_code:
+        said = result.stderr.decode(errors="replace").strip()
+        raise MochiError(f"On the worker or in the container that runs the steps: {said}")
+    found = json.loads(result.stdout)
+    links = [SymlinkEntry(name, target) for name, target in found["links"].items()]
+    scripts = [FileContent(name, text.encode(), True) for name, text in found["scripts"].items()]
+    files = await engine.create(CreateDigest([*links, *scripts]))
+    toolchain = Toolchain(tool, found["version"], found["identity"], found["home"], files)
+    return Found(toolchain, found["place"])
 
 
-@engine.rule(desc="Find a toolchain")
-async def find_toolchain(
-    tool: Tool,
+@engine.rule(desc="Choose a toolchain")
+async def choose_toolchain(
+    need: Need,
     jdk: JdkSubsystem,
     rust: RustSubsystem,
     graalvm: GraalVmSubsystem,
     cc: CcSubsystem,
     python: PythonSubsystem,
     mochi: MochiSubsystem,
-    global_options: GlobalOptions,
-    environment: CompleteEnvironmentVars,
-    platform: Platform,
-    _: RunId,  # Look again on every run: Pants does not watch files outside the repository.
-) -> Toolchain:
+    here: Client,
+    workplace: Workplace,
+) -> Found:
+    tool = need.tool
     options = dict(zip(Tool, (jdk, rust, graalvm, cc, python)))[tool]
-    machine = Machine(Path(global_options.named_caches_dir, CACHE_NAME), environment)
-    pin = _chosen_archive(tool, options, machine, platform.value)
-    if pin is not None:
-        request = _archive(tool, options, pin)
-        toolchain, place = await unpack_toolchain(request), request.url
+    is_for_client = need.on_client or workplace.is_client
+    platform = (CLIENT if is_for_client else workplace).platform
+    has_graalvm = is_for_client and bool(here.environment.get("GRAALVM_HOME"))
+    download = None if need.program else _download(tool, options, platform, has_graalvm)
+    is_pinned = mochi.enforce_toolchain_versions and not need.program
+    if isinstance(download, Packages):
+        place = "the one that the rules provide"
+        if is_pinned:
+            _check_pin(str(download.recipe.version(platform)), place, options)
+        return Found(await provide_packages(download), place, is_for_client)
+    if download:
+        found = Found(await provide_archive(download), download.url)
+        # An archive is pinned by its hash, and only some say their version.
+        is_pinned = is_pinned and found.toolchain.version != installed.UNKNOWN
     else:
-        found = _FINDERS[tool](machine, options.path)
-        name = f"{tool.value}-{found.identity[:32]}"
-        for path, target in found.links.items():
-            machine.link(f"{name}/{path}", target)
-        toolchain = Toolchain(tool, found.version, found.identity, f"{CACHE_PATH}/{name}")
-        place = str(found.place)
-    _check_version(toolchain, place, options, mochi.enforce_toolchain_versions)
-    return toolchain
+        path = need.program or (None if options.path == SYSTEM else options.path)
+        if is_for_client:
+            found = _find_here(tool, path, here)
+        else:
+            found = await find_elsewhere(ProbeRequest(tool, path))
+    _check_age(tool, found.toolchain.version, found.place)
+    if is_pinned:
+        _check_pin(found.toolchain.version, found.place, options)
+    return replace(found, is_for_client=is_for_client)
+
+
+@engine.rule(desc="Bring a toolchain to the steps")
+async def bring_toolchain(need: Need) -> Toolchain:
+    found = await choose_toolchain(replace(need, without=""))
+    if found.is_for_client or found.toolchain.files:
+        return found.toolchain
+    stored = await store_toolchain(StoreRequest(found.toolchain, need.without))
+    return replace(found.toolchain, files=stored.digest)
+
+
+@engine.rule(desc="Find a toolchain")
+async def find_toolchain(tool: Tool) -> Toolchain:
+    """For its version. Nothing is sent to a worker."""
+    return (await choose_toolchain(Need(tool))).toolchain
 
 
 def rules() -> list[Any]:
-    return [*engine.collect(globals()), *archive.rules()]  # type: ignore[no-untyped-call]
+    return [*engine.collect(globals()), *client.rules(), *provided.rules(), *workplace_rules()]

@@ -14,7 +14,10 @@ class ToolchainSubsystem(Subsystem):
     path_help: str
     archive_help: str
 
-    path = StrOption(default=None, help=lambda cls: softwrap(cls.path_help))
+    path = StrOption(
+        default=None,
+        help=lambda cls: f"Use an installed one, and download none. {softwrap(cls.path_help)}",
+    )
     version = StrOption(
         default=None,
         help=lambda cls: softwrap(
@@ -29,8 +32,8 @@ class ToolchainSubsystem(Subsystem):
         advanced=True,
         help=lambda cls: softwrap(
             f"""
-            Download {cls.title} and give it to each step as an input, as remote execution needs.
-            It is used when `path` is unset. Maps a platform (`linux_x86_64`, `linux_arm64`,
+            Download another build of {cls.title} than the rules' own, unless `path` is set.
+            Maps a platform (`linux_x86_64`, `linux_arm64`,
             `macos_x86_64`, `macos_arm64`) to the `url`, `sha256` and `size` in bytes of a
             tar or zip archive {cls.archive_help}.
             """
@@ -42,7 +45,7 @@ class JdkSubsystem(ToolchainSubsystem):
     options_scope = "mochi-jdk"
     help = "The JDK, 21 or later, that compiles and runs Mochi code."
     title = "the JDK"
-    path_help = "The JDK's directory. Defaults to `JAVA_HOME`, then to that of `javac` on `PATH`."
+    path_help = "The JDK's directory, or `system` for `JAVA_HOME` or else `javac` on `PATH`."
     archive_help = "that holds `bin/javac`"
 
 
@@ -51,7 +54,8 @@ class RustSubsystem(ToolchainSubsystem):
     help = "The Rust toolchain that builds `mochi_rust_crate` targets."
     title = "Rust"
     path_help = """
-        The directory that holds `bin/rustc` and `bin/cargo`. Defaults to that of `rustc` on `PATH`.
+        The directory that holds `bin/rustc` and `bin/cargo`, or `system` for that of `rustc` on
+        `PATH`.
         """
     archive_help = "of an installed toolchain, with `bin/rustc` and `bin/cargo`"
 
@@ -81,7 +85,7 @@ class CcSubsystem(ToolchainSubsystem):
     options_scope = "mochi-cc"
     help = "The C compiler that links Rust programs and native images."
     title = "the C compiler"
-    path_help = "The compiler's executable. Defaults to `cc`, `gcc` or `clang` on `PATH`."
+    path_help = "The compiler's executable, or `system` for `cc`, `gcc` or `clang` on `PATH`."
     archive_help = "that holds `bin/cc` and its C library"
 
 
@@ -90,7 +94,7 @@ class PythonSubsystem(ToolchainSubsystem):
     help = "The Python, 3.11 or later, that runs the Mochi compiler."
     title = "Python"
     path_help = """
-        The interpreter's executable. Defaults to Pants' own if that is recent enough, then to
+        The interpreter's executable, or `system` for Pants' own if that is recent enough, or else
         the first suitable one on `PATH`.
         """
     archive_help = "that holds `bin/python3`"

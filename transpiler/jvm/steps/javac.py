@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import os
+
 from transpiler.driver.cache import Cache
 from transpiler.jvm.jar.entries import BytesEntry
 from transpiler.jvm.jar.zip_writer import write_zip
@@ -17,6 +19,10 @@ if TYPE_CHECKING:
 
 
 def open_javac(request: dict[str, Any]) -> Javac:
+    if os.path.isdir(prebuilt := request.get("prebuilt", "")):
+        from transpiler.jvm.toolchain.javac.prebuilt import PrebuiltJavac
+
+        return PrebuiltJavac(find_jdk(), Cache(request["cache"]), prebuilt)
     return (WarmJavac if request["warm"] else Javac)(find_jdk(), Cache(request["cache"]))
 
 

@@ -18,6 +18,7 @@ HOST = "host"
 _FETCH = "fetch"
 # What the C toolchain of macOS goes by. Nothing else of the user's environment reaches a build.
 _SDK = ("DEVELOPER_DIR", "SDKROOT")
+_OWN_RUST = ' and, under Pants, set `[mochi-rust].path = "system"`'
 _INHERITED = (*_SDK, "TMPDIR")
 
 
@@ -80,7 +81,7 @@ class Rust:
         missing = []
         if not os.path.isdir(f"{self.sysroot}/lib/rustlib/{self.triple}/lib"):
             install = f"`rustup target add {self.triple}`"
-            missing.append(f"Rust's standard library for {self.triple}: run {install}")
+            missing.append(f"Rust's standard library for {self.triple}: run {install}{_OWN_RUST}")
         # Third-party crates have build scripts, which run here whatever the platform.
         if not self._host_cc and (features or (links and self.triple == self.host)):
             missing.append(f"a C compiler to link with, for {self.host}: put one on PATH as `cc`")

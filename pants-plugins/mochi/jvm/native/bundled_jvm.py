@@ -28,6 +28,7 @@ from mochi.jvm.target_types import (
 from mochi.steps import Step, run_step
 from mochi.supply_chain.sbom import SbomRequest, with_sbom
 from mochi.toolchains.rules import Tool
+from mochi.toolchains.workplace import Workplace
 
 _OUTPUT = "output"
 
@@ -76,10 +77,12 @@ async def package_jlink(request: JlinkRequest) -> BuiltPackage:
 
 
 @engine.rule(desc="Package an installer")
-async def package_installer(request: JpackageRequest, platform: Platform) -> BuiltPackage:
+async def package_installer(request: JpackageRequest, workplace: Workplace) -> BuiltPackage:
     target = await target_at(request.address)
     jar = await build_jar(JarRequest(request.address))
-    kind = target[InstallerField].value or ("pkg" if platform.is_macos else "deb")
+    kind = target[InstallerField].value or (
+        "pkg" if Platform(workplace.platform).is_macos else "deb"
+    )
     installer = {
         "kind": kind,
         "version": target[VersionField].value,

@@ -47,6 +47,7 @@ class NativeImageFieldSet(PackageFieldSet, RunFieldSet):
     linking: fields.LinkingField
     memory: fields.BuildMemoryField
     output_path: OutputPathField
+    environment: engine.EnvironmentField
 
 
 class InferBinary(InferDependenciesRequest):  # type: ignore[type-arg]

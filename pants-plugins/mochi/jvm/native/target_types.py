@@ -19,6 +19,8 @@ from pants.engine.target import (
 )
 from pants.util.strutil import softwrap
 
+from mochi.engine import EnvironmentField
+
 
 class BinaryField(StringField, AsyncFieldMixin):
     alias = "binary"
@@ -121,6 +123,7 @@ class MochiNativeImageTarget(Target):
         BuildMemoryField,
         OutputPathField,
         RestartableField,
+        EnvironmentField,
     )
     help = softwrap(
         """

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     import subprocess
 
 TOOL_SOURCES = os.path.join(os.path.dirname(__file__), "tool")
+TOOL_MAIN = "dev.mochi.javac.Main"
 # The JVM reads paths in the locale's encoding. The user's JAVA_TOOL_OPTIONS are for their programs.
 ENVIRONMENT = {"LC_ALL": "C.UTF-8"}
 JVM_OPTIONS = ("-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-XX:-UsePerfData", "-Xlog:disable")
@@ -36,11 +37,12 @@ def tool_command(jdk: Jdk, cache: Cache) -> list[str]:
 def _command(jdk: Jdk, home: str, archive_option: str) -> list[str]:
     return [
         *(jdk.tool("java"), *JVM_OPTIONS, f"-XX:{archive_option}={home}/tool.jsa"),
-        *("-cp", f"{home}/tool.jar", "dev.mochi.javac.Main"),
+        *("-cp", f"{home}/tool.jar", TOOL_MAIN),
     ]
 
 
-def _build_tool(jdk: Jdk, home: str) -> None:
+def write_tool_jar(jdk: Jdk, home: str) -> bytes:
+    """Returns a job for it, which loads the classes that most jobs need."""
     import subprocess
 
     from transpiler.jvm.jar.inputs import JarInput
@@ -61,11 +63,18 @@ def _build_tool(jdk: Jdk, home: str) -> None:
         raise BuildError(f"{javac[0]} does not work:\n{said}")
     write_jar(f"{home}/tool.jar", [JarInput(f"{home}/classes")])
     remove_tree(f"{home}/classes")
-    # A JDK that cannot write the archive only starts more slowly.
     rehearsal = Job(sources, line_maps=dict.fromkeys(sources, "1 2 3\nrehearsal.mochi"))
+    return rehearsal.encode(jdk.feature)
+
+
+def _build_tool(jdk: Jdk, home: str) -> None:
+    import subprocess
+
+    rehearsal = write_tool_jar(jdk, home)
+    # A JDK that cannot write the archive only starts more slowly.
     subprocess.run(
         _command(jdk, home, "ArchiveClassesAtExit"),
-        input=rehearsal.encode(jdk.feature),
+        input=rehearsal,
         env=ENVIRONMENT,
         capture_output=True,
         check=False,
@@ -80,13 +89,16 @@ class Javac:
         self.cache = cache
         self._process: subprocess.Popen[bytes] | None = None
 
+    def command(self) -> list[str]:
+        return tool_command(self.jdk, self.cache)
+
     def compile(self, job: Job) -> dict[str, bytes]:
         """The class files, by path."""
         if self._process is None:
             import subprocess
 
             pipe = subprocess.PIPE
-            command = tool_command(self.jdk, self.cache)
+            command = self.command()
             self._process = subprocess.Popen(command, stdin=pipe, stdout=pipe, env=ENVIRONMENT)
         requests, replies = self._process.stdin, self._process.stdout
         assert requests is not None and isinstance(replies, BufferedReader)
