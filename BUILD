@@ -9,7 +9,7 @@ python_distribution(
     provides=python_artifact(name="pants-mochi"),
     generate_setup=False,
     sdist=False,
-    env_vars=["MOCHI_PARSER_REPOSITORY"],
+    env_vars=["MOCHI_C_LIBRARIES", "MOCHI_PARSER_REPOSITORY"],
     dependencies=[":plugin", ":project", "runtime", "transpiler:tools", "transpiler:sources"],
 )
 

@@ -1,4 +1,4 @@
-"""Writes both runtimes with their standard library, so that their own tools can check them.
+"""Writes each runtime with its standard library, so that its own tools can check it.
 
 python -m tests.runtimes DIRECTORY
 """
@@ -7,6 +7,7 @@ import shutil
 import sys
 from pathlib import Path
 
+from transpiler.c.building.runtime import Runtime
 from transpiler.driver.files import RUST_RUNTIME, write_tree
 from transpiler.driver.standard_library import standard_files
 from transpiler.jvm.packaging.runtime import write_runtime_source
@@ -25,3 +26,5 @@ def write_rust_runtime(directory):
 if __name__ == "__main__":
     write_runtime_source(f"{sys.argv[1]}/jvm", PINS)
     write_rust_runtime(f"{sys.argv[1]}/rust")
+    runtime = Runtime()
+    write_tree(f"{sys.argv[1]}/c", runtime.with_third_party(runtime.files))

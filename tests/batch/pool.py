@@ -13,7 +13,7 @@ from typing import Any
 from tests.batch.model import Outcome, Program, Settings
 from tests.batch.worker import Worker
 
-BACK_ENDS = ("jvm", "rust")
+BACK_ENDS = ("jvm", "rust", "c")
 
 
 def run_programs(
@@ -62,6 +62,10 @@ def _worker_class(back_end: str) -> type[Worker[Any]]:
         from tests.batch.native import NativeWorker
 
         return NativeWorker
+    if back_end in ("c", "c-sanitized"):
+        from tests.batch.c import CWorker, SanitizedWorker
+
+        return CWorker if back_end == "c" else SanitizedWorker
     from tests.batch.rust import RustWorker
 
     return RustWorker

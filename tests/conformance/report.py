@@ -37,7 +37,7 @@ def print_totals(back_end: str, cases: list[Case], failures: Mapping[Case, Failu
     for suite, total in totals.items():
         if total:
             share = passes[suite] / total
-            print(f"{back_end:7}{suite:11}{passes[suite]:5} /{total:5}{share:9.2%}")
+            print(f"{back_end:6} {suite:11}{passes[suite]:5} /{total:5}{share:9.2%}")
 
 
 def print_slowest(seconds: Mapping[Case, float], count: int) -> None:

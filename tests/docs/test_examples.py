@@ -92,4 +92,5 @@ def test_example(case, back_end, batched):
 @pytest.mark.parametrize("example", WITH_C, ids=lambda example: example.name)
 def test_example_with_c(example, mochic):
     mochic.write(example.files)
-    assert mochic("run", "--target", "rust", "main.mochi").stdout == example.expected
+    [back_end] = example.back_ends
+    assert mochic("run", "--target", back_end, "main.mochi").stdout == example.expected

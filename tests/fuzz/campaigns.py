@@ -22,7 +22,7 @@ from transpiler.jvm.target import JVM
 _TESTS = Path(__file__).parents[1]
 # One program imports this many, so that they share the start of javac, rustc and the JVM.
 _PACK = 50
-_CONFIGURATIONS = [("jvm", False), ("jvm", True), ("rust", True)]
+_CONFIGURATIONS = [("jvm", False), ("jvm", True), ("rust", True), ("c", True)]
 
 
 @dataclass(frozen=True)

@@ -16,7 +16,7 @@ a repository's own `std/text` comes first. An argument that makes no sense panic
 gave it. A jar or an executable holds only the functions that are called. On Rust, a program that
 resizes a list or a set in place reaches every list through one more pointer.
 
-This page is made from the modules' comments, and CI runs each example on both back ends.
+This page is made from the modules' comments, and CI runs each example on every back end.
 """
 
 

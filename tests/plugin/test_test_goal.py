@@ -62,7 +62,7 @@ def test_filters_caching_and_skipping(repo):
     assert repo.pants("test", "--force", *only_one).ran("Test")
     repo.pants("test", "--mochi-test-runner-skip", "::")
     assert "[mochi-test-runner].backends" in repo.fails(
-        "test", "--mochi-test-runner-backends=['c']", "::"
+        "test", "--mochi-test-runner-backends=['cobol']", "::"
     )
     repo.edit("signs/BUILD", "name='tests'", "name='tests', skip_tests=True")
     repo.pants("test", "::")

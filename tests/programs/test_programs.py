@@ -8,7 +8,7 @@ NAME.err   beside a NAME.out: text that standard error must contain; the status 
 Other .mochi files are there to be imported. A program called main.mochi runs in a copy of its
 directory, so it can read data files. Comments at the top of a program may say:
 
-// only: jvm        // status: 3        // args: a "b c"        // env: NAME=value
+// only: rust c     // status: 3        // args: a "b c"        // env: NAME=value
 // strict_int       // run its tests
 
 With MOCHI_UPDATE=1, the .out and .err files that do not match are written again.
@@ -32,7 +32,7 @@ class Case:
         self.out, self.err, stdin = (path.with_suffix(each) for each in (".out", ".err", ".in"))
         comments = re.match(r"(//.*\n)*", path.read_text("utf-8", "replace"))[0]
         said = dict(re.findall(r"(?m)^// ([\w ]+)(?:: (.*))?$", comments))
-        self.back_ends = [said["only"]] if "only" in said else BACK_ENDS
+        self.back_ends = said["only"].split() if "only" in said else BACK_ENDS
         self.status = int(said.get("status", self.err.exists()))
         self.program = Program(
             path,

@@ -66,7 +66,7 @@ def _parser() -> ArgumentParser:
         "--base-package", metavar="NAME", type=_java_package, help="for the generated Java"
     )
     build.add_argument("--crate-name", metavar="NAME", help="default: after the file")
-    build.add_argument("--library", action="store_true", help="write a Rust library crate")
+    build.add_argument("--library", action="store_true", help="write a Rust or C library")
     _add_packaging_options(build)
     _add_compiling_options(build, back_end=False)
     build.add_argument("file", metavar="FILE")

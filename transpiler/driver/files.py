@@ -17,6 +17,7 @@ STANDARD_SOURCES = os.path.join(_RUNTIMES, "std")
 # Where the rules put what the step `standard_library` made of those.
 COMPILED_STANDARD = os.path.join(_RUNTIMES, "compiled-std")
 JVM_RUNTIME = os.path.join(_RUNTIMES, "jvm", "src")
+C_RUNTIME = os.path.join(_RUNTIMES, "c")
 RUST_RUNTIME = os.path.join(_RUNTIMES, "rust")
 # Enough of a file that is too large for the lexer to refuse it, at four bytes to a character.
 _MOST_BYTES_READ = 4 * (MAX_FILE_CHARACTERS + 2)

@@ -21,6 +21,7 @@ from pathlib import Path
 SOURCE_DIRECTORIES = ("transpiler", "runtime")
 LEFT_OUT = ("__pycache__", "BUILD", "target")
 _PARSER_JARS = "runtime/jvm/lib/"
+_C_LIBRARIES = "runtime/c/lib/"
 
 # Looking for Python can cost more than compiling (`python3` is often a shim), so the one that
 # unpacked the compiler is used again.
@@ -78,15 +79,25 @@ def parser_jars(directory: str) -> dict[str, str]:
     return {_PARSER_JARS + jar.name: str(jar) for jar in sorted(Path(directory).rglob("*.jar"))}
 
 
+def c_libraries(directory: str) -> dict[str, str]:
+    """The files under a directory, by their names in the PEX."""
+    files = sorted(Path(directory).glob("*/*"))
+    return {f"{_C_LIBRARIES}{file.parent.name}/{file.name}": str(file) for file in files}
+
+
 def _contents(checkout: Path) -> dict[str, bytes]:
-    """The rules put the JVM's parsers among the sources, so that their step needs no network."""
+    """The rules put the runtimes' libraries among the sources, so their step needs no network."""
     files = source_files(checkout)
     with tempfile.TemporaryDirectory() as downloads:
-        if not any(name.startswith(_PARSER_JARS) for name in files):
-            script = checkout / "transpiler/maven/parser_pins.py"
-            if subprocess.call([sys.executable, "-I", script, downloads]):
-                sys.exit(1)
-        files |= parser_jars(downloads)
+        for home, script, listing in (
+            (_PARSER_JARS, "transpiler/maven/parser_pins.py", parser_jars),
+            (_C_LIBRARIES, "transpiler/c/library_pins.py", c_libraries),
+        ):
+            if not any(name.startswith(home) for name in files):
+                directory = tempfile.mkdtemp(dir=downloads)
+                if subprocess.call([sys.executable, "-I", checkout / script, directory]):
+                    sys.exit(1)
+                files |= listing(directory)
         return {name: Path(path).read_bytes() for name, path in sorted(files.items())}
 
 

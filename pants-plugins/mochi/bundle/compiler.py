@@ -78,16 +78,18 @@ class BytecodeRequest:
 def _checkout_files(environment: Mapping[str, str]) -> dict[str, str]:
     pex_wheel = environment.get("MOCHI_PEX_WHEEL")
     parsers = environment.get("MOCHI_PARSER_REPOSITORY")
-    if not (pex_wheel and parsers):
+    c_libraries = environment.get("MOCHI_C_LIBRARIES")
+    if not (pex_wheel and parsers and c_libraries):
         raise MochiError(
             f"The Mochi plugin in {_BUNDLE.parent} has no compiler of its own. Install the "
             f"pants-mochi wheel instead, or run Pants through {_CHECKOUT / 'pants'}."
         )
+    carried = build_pex.parser_jars(parsers) | build_pex.c_libraries(c_libraries)
     return {
         "pex.whl": pex_wheel,
         **{name: str(_BUNDLE / name) for name in ("build_pex.py", "preamble.py")},
         **{f"checkout/{name}": path for name, path in build_pex.source_files(_CHECKOUT).items()},
-        **{f"checkout/{name}": path for name, path in build_pex.parser_jars(parsers).items()},
+        **{f"checkout/{name}": path for name, path in carried.items()},
     }
 
 

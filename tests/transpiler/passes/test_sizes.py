@@ -80,7 +80,7 @@ SIZES = {
 @pytest.mark.parametrize("shape", SHAPES)
 def test_a_large_program_runs(shape, snippets, back_end):
     # rustc needs four minutes for 100,000 lines.
-    is_slow = (shape, back_end) == ("functions", "rust")
+    is_slow = shape == "functions" and back_end != "jvm"
     text, expected = SHAPES[shape](20_000 if is_slow else SIZES.get(shape, 2_000))
     program = snippets.program(text)
     outcome = run_programs([program], back_end, Settings())[program]

@@ -61,6 +61,15 @@ CASES = {
     "a: " + "x" * 4_000_000: [{"a": "x" * 4_000_000}],
     "{a: " * 100_000: None,
 }
+# libyaml refuses the first four, and takes the last two.
+ON_C = {
+    "a: &base.v1/x {n: 1}\nb: *base.v1/x\nc: '*a.b'\n": None,
+    "{ long\n  key: 1, other }": None,
+    "? colour\n: green\n: nameless\n~: tilde\n": None,
+    "a: 1\n...\nb: 2\n": None,
+    "a: [\n\t1\n]\n": [{"a": [1]}],
+    'a: "b"# touching\n': [{"a": "b"}],
+}
 
 
 @pytest.fixture(scope="module", params=BACK_ENDS)
@@ -69,9 +78,10 @@ def loaded(request, tmp_path_factory):
     paths = [directory / f"{number}.yaml" for number in range(len(CASES))]
     for path, text in zip(paths, CASES, strict=True):
         path.write_bytes(text.encode())
-    return dict(zip(CASES, load_all(paths, request.param), strict=True))
+    return request.param, dict(zip(CASES, load_all(paths, request.param), strict=True))
 
 
 @pytest.mark.parametrize("text", CASES, ids=lambda text: ascii(text[:30]))
 def test_rows(text, loaded):
-    assert loaded[text] == CASES[text]
+    back_end, rows = loaded
+    assert rows[text] == (CASES | ON_C if back_end == "c" else CASES)[text]

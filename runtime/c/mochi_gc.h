@@ -1,0 +1,163 @@
+// Memory: counted references, with a collector for cycles. Nothing else knows how it is managed.
+//
+// A value that is counted starts with one word: zero, something odd that owns nothing, or the
+// address of a `mochi_object`. So one function drops a list, a string, an `any` or a record.
+#ifndef MOCHI_GC_H
+#define MOCHI_GC_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#if __BYTE_ORDER__ != __ORDER_LITTLE_ENDIAN__
+#error "libmochi needs a little-endian processor"
+#endif
+
+// gcc takes what `main` calls once for cold, and would optimise its loops for size.
+#define MOCHI_HOT __attribute__((hot))
+
+// A variable whose address went to a function that was not inlined would have to live in memory.
+#ifdef __OPTIMIZE__
+#define MOCHI_INLINE static inline __attribute__((always_inline, unused))
+#else
+#define MOCHI_INLINE static inline __attribute__((unused))
+#endif
+#define MOCHI_FATAL __attribute__((noreturn, cold))
+#define mochi_likely(condition) __builtin_expect(!!(condition), 1)
+#define mochi_unlikely(condition) __builtin_expect(!!(condition), 0)
+
+typedef struct mochi_type mochi_type;
+
+// Where an object has its references.
+enum {
+    MOCHI_LEAF,
+    MOCHI_TEXT,
+    MOCHI_FINISHED, // None, but its type's `finish` frees something.
+    MOCHI_FIELDS,   // At its type's `references`.
+    MOCHI_HOLDER,   // At its own.
+    MOCHI_ITEMS,
+    MOCHI_ENTRIES,
+    MOCHI_LAYOUTS = 7,
+    MOCHI_TRACKED = 8,
+    MOCHI_MARKED = 16,
+};
+
+typedef struct mochi_object {
+    _Alignas(8) uint32_t owners;
+    uint16_t tag;
+    uint8_t layout;
+    // Its size, if it came from the free lists.
+    uint8_t words;
+    const mochi_type *type;
+} mochi_object;
+
+// A list of offsets ends with zero.
+typedef struct {
+    mochi_object object;
+    const uint32_t *references;
+} mochi_holder;
+
+// The file that defines it is an owner for ever.
+#define MOCHI_STATIC(type, layout, tag) {1, tag, layout, 0, type}
+
+enum { MOCHI_SMALL = 256 };
+extern void *mochi_free_blocks[MOCHI_SMALL / 8 + 1];
+void *mochi_allocate(size_t size);
+void mochi_destroy(mochi_object *object);
+void mochi_start_tracking(mochi_object *object);
+
+// The caller fills in all but the header.
+MOCHI_INLINE void *mochi_new(const mochi_type *type, size_t size, uint8_t layout, uint16_t tag) {
+    uint8_t words = size <= MOCHI_SMALL ? (uint8_t)((size + 7) / 8) : 0;
+    mochi_object *object = mochi_free_blocks[words];
+    if (mochi_likely(object)) {
+        __builtin_memcpy(&mochi_free_blocks[words], object, sizeof(void *));
+    } else {
+        object = mochi_allocate(size);
+    }
+    *object = (mochi_object){1, tag, layout, words, type};
+    return object;
+}
+
+// One more owner for a list, a table, a record, a function or a handle. It may be null.
+MOCHI_INLINE void *mochi_share(void *object) {
+    if (object) ((mochi_object *)object)->owners++;
+    return object;
+}
+
+// For a variant without fields. A compiler that knew its size would warn of the others' fields.
+MOCHI_INLINE void *mochi_share_static(mochi_object *object) {
+    __asm__("" : "+r"(object));
+    object->owners++;
+    return object;
+}
+
+static inline void mochi_release(void *object) {
+    if (object && --((mochi_object *)object)->owners == 0) mochi_destroy(object);
+}
+
+MOCHI_INLINE mochi_object *mochi_object_in(uint64_t word) {
+    return word & 1 ? NULL : (mochi_object *)(uintptr_t)word;
+}
+
+MOCHI_INLINE mochi_object *mochi_object_at(const void *place) {
+    uintptr_t word;
+    __builtin_memcpy(&word, place, sizeof word);
+    return mochi_object_in(word);
+}
+
+// Releases the counted value that a place holds, whatever its type.
+MOCHI_INLINE void mochi_drop(void *place) { mochi_release(mochi_object_at(place)); }
+
+// Stands for `mochi_drop` where a type is not counted.
+MOCHI_INLINE void mochi_forget(void *place) { (void)place; }
+
+MOCHI_INLINE void mochi_clear(void *place) {
+    mochi_drop(place);
+    __builtin_memset(place, 0, sizeof(uintptr_t));
+}
+
+MOCHI_INLINE void *mochi_take(void *place) {
+    void *object;
+    __builtin_memcpy(&object, place, sizeof object);
+    __builtin_memset(place, 0, sizeof object);
+    return object;
+}
+
+MOCHI_INLINE void mochi_assign(void *place, void *object) {
+    void *old = mochi_take(place);
+    __builtin_memcpy(place, &object, sizeof object);
+    mochi_release(old);
+}
+
+MOCHI_INLINE void mochi_drop_through(void **place) { mochi_drop(*place); }
+
+// A variable that is dropped when its block is left, by a panic too. `mochi_own` does the same for
+// a parameter, which cannot have the attribute.
+#define mochi_owned __attribute__((cleanup(mochi_drop)))
+#define mochi_own(name) void *mochi_own_##name __attribute__((cleanup(mochi_drop_through))) = &name
+
+// Only a store into an object that exists can close a cycle, so the collector starts from those.
+MOCHI_INLINE void mochi_track(void *holder) {
+    if (!(((mochi_object *)holder)->layout & MOCHI_TRACKED)) mochi_start_tracking(holder);
+}
+
+MOCHI_INLINE void mochi_track_store(void *holder, const void *counted_value) {
+    mochi_object *stored = mochi_object_at(counted_value);
+    if (stored && (stored->layout & MOCHI_LAYOUTS) >= MOCHI_FIELDS) mochi_track(holder);
+}
+
+// A variable that closures share, or that a `try` assigns.
+extern const mochi_type mochi_type_cell;
+#define MOCHI_CELL(name, T, layout)                                                                \
+    typedef struct {                                                                               \
+        mochi_object object;                                                                       \
+        T value;                                                                                   \
+    } name;                                                                                        \
+    MOCHI_INLINE name *name##_new(T value) {                                                       \
+        name *cell = mochi_new(&mochi_type_cell, sizeof *cell, layout, 0);                         \
+        cell->value = value;                                                                       \
+        return cell;                                                                               \
+    }
+
+#endif

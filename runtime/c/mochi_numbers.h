@@ -1,0 +1,119 @@
+// Arithmetic. An int wraps, which C defines only for unsigned numbers.
+#ifndef MOCHI_NUMBERS_H
+#define MOCHI_NUMBERS_H
+
+#include "mochi_string.h"
+
+#define mochi_add(left, right) ((int64_t)((uint64_t)(left) + (uint64_t)(right)))
+#define mochi_subtract(left, right) ((int64_t)((uint64_t)(left) - (uint64_t)(right)))
+#define mochi_multiply(left, right) ((int64_t)((uint64_t)(left) * (uint64_t)(right)))
+#define mochi_negate(number) mochi_subtract(0, number)
+
+MOCHI_INLINE int64_t mochi_abs(int64_t number) {
+    return number < 0 ? mochi_negate(number) : number;
+}
+
+MOCHI_INLINE int64_t mochi_successor(int64_t number) { return number + (number < INT64_MAX); }
+
+// Many processors divide 32 bits much faster than 64.
+MOCHI_INLINE bool mochi_are_narrow(int64_t left, int64_t right) {
+    return ((uint64_t)left | (uint64_t)right) >> 32 == 0;
+}
+
+MOCHI_INLINE int64_t mochi_divide(int64_t left, int64_t right, mochi_site site) {
+    if (mochi_unlikely(right == 0)) mochi_division_by_zero(site);
+    if (mochi_are_narrow(left, right)) return (uint32_t)left / (uint32_t)right;
+    return right == -1 ? mochi_negate(left) : left / right;
+}
+
+MOCHI_INLINE int64_t mochi_remainder(int64_t left, int64_t right, mochi_site site) {
+    if (mochi_unlikely(right == 0)) mochi_division_by_zero(site);
+    if (mochi_are_narrow(left, right)) return (uint32_t)left % (uint32_t)right;
+    return right == -1 ? 0 : left % right;
+}
+
+#define MOCHI_CHECKED(name, overflows)                                                             \
+    MOCHI_INLINE int64_t name(int64_t left, int64_t right, mochi_site site) {                      \
+        int64_t result;                                                                            \
+        if (overflows(left, right, &result)) mochi_overflow(site);                                 \
+        return result;                                                                             \
+    }
+MOCHI_CHECKED(mochi_checked_add, __builtin_add_overflow)
+MOCHI_CHECKED(mochi_checked_subtract, __builtin_sub_overflow)
+MOCHI_CHECKED(mochi_checked_multiply, __builtin_mul_overflow)
+
+MOCHI_INLINE int64_t mochi_checked_negate(int64_t number, mochi_site site) {
+    return mochi_checked_subtract(0, number, site);
+}
+
+MOCHI_INLINE int64_t mochi_checked_abs(int64_t number, mochi_site site) {
+    return number < 0 ? mochi_checked_negate(number, site) : number;
+}
+
+MOCHI_INLINE int64_t mochi_checked_divide(int64_t left, int64_t right, mochi_site site) {
+    return right == -1 ? mochi_checked_negate(left, site) : mochi_divide(left, right, site);
+}
+
+MOCHI_FATAL void mochi_refuse_float(double number, mochi_site site);
+
+MOCHI_INLINE int64_t mochi_truncate(double number, mochi_site site) {
+    if (mochi_unlikely(!(number >= -0x1p63 && number < 0x1p63))) mochi_refuse_float(number, site);
+    return (int64_t)number;
+}
+
+#define mochi_bits_and(left, right) ((int64_t)(left) & (int64_t)(right))
+#define mochi_bits_or(left, right) ((int64_t)(left) | (int64_t)(right))
+#define mochi_bits_xor(left, right) ((int64_t)(left) ^ (int64_t)(right))
+#define mochi_bits_shift_left(bits, by) ((int64_t)((uint64_t)(bits) << ((by) & 63)))
+#define mochi_bits_shift_right(bits, by) ((int64_t)(bits) >> ((by) & 63))
+#define mochi_bits_shift_right_unsigned(bits, by) ((int64_t)((uint64_t)(bits) >> ((by) & 63)))
+#define mochi_bits_count_ones(bits) ((int64_t)__builtin_popcountll((uint64_t)(bits)))
+
+MOCHI_INLINE int64_t mochi_bits_rotate_left(int64_t bits, int64_t by) {
+    return (int64_t)((uint64_t)bits << (by & 63) | (uint64_t)bits >> (-(uint64_t)by & 63));
+}
+
+MOCHI_INLINE int64_t mochi_bits_leading_zeros(int64_t bits) {
+    return bits ? __builtin_clzll((uint64_t)bits) : 64;
+}
+
+MOCHI_INLINE int64_t mochi_bits_trailing_zeros(int64_t bits) {
+    return bits ? __builtin_ctzll((uint64_t)bits) : 64;
+}
+
+int64_t mochi_string_parse_int(mochi_string text, int64_t base, mochi_site site);
+mochi_optional_int mochi_int_read(mochi_string text, int64_t base);
+double mochi_float_read(mochi_string text);
+mochi_string mochi_float_digits(double number);
+mochi_string mochi_float_fixed(double number, int64_t places);
+mochi_string mochi_rule_float_str(double number, mochi_site site);
+
+typedef struct mochi_bigint mochi_bigint;
+typedef struct mochi_bigrat mochi_bigrat;
+
+mochi_bigint *mochi_bigint_of(int64_t number);
+mochi_bigint *mochi_bigint_read(mochi_string digits);
+mochi_bigint *mochi_bigint_from_hex(const char *digits);
+mochi_optional_int mochi_bigint_to_int(mochi_bigint *number);
+mochi_string mochi_bigint_text(mochi_bigint *number);
+mochi_bigint *mochi_bigint_add(mochi_bigint *left, mochi_bigint *right);
+mochi_bigint *mochi_bigint_subtract(mochi_bigint *left, mochi_bigint *right);
+mochi_bigint *mochi_bigint_multiply(mochi_bigint *left, mochi_bigint *right);
+mochi_bigint *mochi_bigint_divide(mochi_bigint *left, mochi_bigint *right, mochi_site site);
+mochi_bigint *mochi_bigint_remainder(mochi_bigint *left, mochi_bigint *right, mochi_site site);
+mochi_bigint *mochi_bigint_negate(mochi_bigint *number);
+mochi_bigint *mochi_bigint_abs(mochi_bigint *number);
+
+mochi_bigrat *mochi_bigrat_from_bigint(mochi_bigint *whole);
+mochi_bigrat *mochi_bigrat_from_float(double number);
+double mochi_bigrat_to_float(mochi_bigrat *number);
+mochi_bigint *mochi_bigrat_numerator(mochi_bigrat *number);
+mochi_bigint *mochi_bigrat_denominator(mochi_bigrat *number);
+mochi_bigrat *mochi_bigrat_add(mochi_bigrat *left, mochi_bigrat *right);
+mochi_bigrat *mochi_bigrat_subtract(mochi_bigrat *left, mochi_bigrat *right);
+mochi_bigrat *mochi_bigrat_multiply(mochi_bigrat *left, mochi_bigrat *right);
+mochi_bigrat *mochi_bigrat_divide(mochi_bigrat *left, mochi_bigrat *right, mochi_site site);
+mochi_bigrat *mochi_bigrat_negate(mochi_bigrat *number);
+mochi_bigrat *mochi_bigrat_abs(mochi_bigrat *number);
+
+#endif

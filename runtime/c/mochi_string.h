@@ -1,0 +1,192 @@
+// Strings. One of up to seven bytes is always in the word itself, after a byte with its size.
+#ifndef MOCHI_STRING_H
+#define MOCHI_STRING_H
+
+#include "mochi_list.h"
+
+typedef struct {
+    uint64_t bits;
+} mochi_string;
+
+// A longer one. Its bytes follow it, or are a part of its `owner`'s.
+typedef struct mochi_text {
+    mochi_object object;
+    char *bytes;
+    // In bytes, and in code points.
+    uint32_t size, length;
+    // Whichever string ends at `used` may grow in place, even if it is shared.
+    uint32_t used, capacity;
+    struct mochi_text *owner;
+    // For text outside ASCII: how many offsets are known, and that of every 16th code point.
+    uint32_t *index;
+} mochi_text;
+
+#define MOCHI_TEXT(literal, length)                                                                \
+    {MOCHI_STATIC(&mochi_type_string, MOCHI_TEXT, 0),                                              \
+     literal,                                                                                      \
+     sizeof literal - 1,                                                                           \
+     length,                                                                                       \
+     0,                                                                                            \
+     0,                                                                                            \
+     0,                                                                                            \
+     0}
+#define MOCHI_BYTE(literal, at) ((uint64_t)(uint8_t)(literal "\0\0\0\0\0\0")[at] << (8 * at + 8))
+#define mochi_short(literal)                                                                       \
+    ((mochi_string){(2 * sizeof literal - 1) | MOCHI_BYTE(literal, 0) | MOCHI_BYTE(literal, 1) |   \
+                    MOCHI_BYTE(literal, 2) | MOCHI_BYTE(literal, 3) | MOCHI_BYTE(literal, 4) |     \
+                    MOCHI_BYTE(literal, 5) | MOCHI_BYTE(literal, 6)})
+#define mochi_long(text) ((mochi_string){(uintptr_t)(text)})
+#define MOCHI_HIGH_BITS UINT64_C(0x8080808080808000)
+
+MOCHI_INLINE bool mochi_is_short(mochi_string text) { return text.bits & 1; }
+
+MOCHI_INLINE mochi_text *mochi_text_of(mochi_string text) {
+    return (mochi_text *)(uintptr_t)text.bits;
+}
+
+// In bytes.
+MOCHI_INLINE size_t mochi_string_size(mochi_string text) {
+    return mochi_is_short(text) ? (text.bits & 15) >> 1 : mochi_text_of(text)->size;
+}
+
+// UTF-8, without a NUL at its end. It lasts as long as `*text` does.
+MOCHI_INLINE const char *mochi_string_bytes(const mochi_string *text) {
+    return mochi_is_short(*text) ? (const char *)text + 1 : mochi_text_of(*text)->bytes;
+}
+
+MOCHI_INLINE mochi_string mochi_share_string(mochi_string text) {
+    mochi_share(mochi_object_in(text.bits));
+    return text;
+}
+
+MOCHI_INLINE mochi_string mochi_take_string(mochi_string *place) {
+    mochi_string text = *place;
+    place->bits = 0;
+    return text;
+}
+
+MOCHI_INLINE mochi_string mochi_take_if_unobserved_string(mochi_string *place) {
+    return mochi_is_unobserved() ? mochi_take_string(place) : mochi_share_string(*place);
+}
+
+MOCHI_INLINE void mochi_assign_string(mochi_string *place, mochi_string text) {
+    uint64_t old = place->bits;
+    *place = text;
+    mochi_release(mochi_object_in(old));
+}
+
+MOCHI_INLINE mochi_string mochi_unwrap_string(mochi_string optional, mochi_site site) {
+    if (mochi_unlikely(!optional.bits)) mochi_absent(site);
+    return optional;
+}
+
+// What is not UTF-8 becomes U+FFFD.
+mochi_string mochi_string_from_bytes(const char *bytes, size_t size);
+mochi_string mochi_string_from_c(const char *text);
+// For `free` to release.
+char *mochi_string_to_c(mochi_string text);
+
+int64_t mochi_count_code_points(mochi_string text);
+int mochi_compare_bytes(mochi_string left, mochi_string right);
+mochi_string mochi_append_bytes(mochi_string start, mochi_string end);
+mochi_string mochi_find_code_point(mochi_string text, int64_t index, mochi_site site);
+mochi_string mochi_string_slice(mochi_string text, int64_t start, int64_t end);
+
+MOCHI_INLINE int64_t mochi_string_length(mochi_string text) {
+    if (!mochi_is_short(text)) return mochi_text_of(text)->length;
+    if (mochi_unlikely(text.bits & MOCHI_HIGH_BITS)) return mochi_count_code_points(text);
+    return (int64_t)(text.bits & 15) >> 1;
+}
+
+MOCHI_INLINE bool mochi_string_equal(mochi_string left, mochi_string right) {
+    if (mochi_likely((left.bits | right.bits) & 1)) return left.bits == right.bits;
+    return mochi_text_of(left)->size == mochi_text_of(right)->size &&
+           mochi_compare_bytes(left, right) == 0;
+}
+
+MOCHI_INLINE int mochi_string_compare(mochi_string left, mochi_string right) {
+    if (!(left.bits & right.bits & 1)) return mochi_compare_bytes(left, right);
+    uint64_t first = __builtin_bswap64(left.bits >> 8) | (left.bits & 15);
+    uint64_t second = __builtin_bswap64(right.bits >> 8) | (right.bits & 15);
+    return first < second ? -1 : first > second;
+}
+
+// The string of the byte at that index, if the text is ASCII and has one there. Otherwise null.
+MOCHI_INLINE mochi_string mochi_ascii_at(mochi_string text, int64_t index) {
+    if (mochi_is_short(text)) {
+        bool has = !(text.bits & MOCHI_HIGH_BITS) && (uint64_t)index < (text.bits & 15) >> 1;
+        return (mochi_string){has ? (text.bits >> 8 * index & 0xff00) | 3 : 0};
+    }
+    const mochi_text *whole = mochi_text_of(text);
+    if (mochi_likely((uint64_t)index < whole->size && whole->size == whole->length)) {
+        return (mochi_string){(uint64_t)(uint8_t)whole->bytes[index] << 8 | 3};
+    }
+    return (mochi_string){0};
+}
+
+// A code point is short, so these three give what needs no release.
+MOCHI_INLINE mochi_string mochi_string_get(mochi_string text, int64_t index, mochi_site site) {
+    mochi_string found = mochi_ascii_at(text, index);
+    if (mochi_unlikely(!found.bits)) found.bits = mochi_find_code_point(text, index, site).bits | 1;
+    return found;
+}
+
+MOCHI_INLINE mochi_string mochi_string_character(mochi_string text, int64_t index) {
+    mochi_string found = mochi_ascii_at(text, index);
+    if (mochi_likely(found.bits)) return found;
+    return (mochi_string){mochi_string_slice(text, index, (int64_t)((uint64_t)index + 1)).bits | 1};
+}
+
+// The code point at a byte's offset, which it moves past it.
+MOCHI_INLINE mochi_string mochi_string_next(mochi_string text, size_t *offset) {
+    uint64_t bits = 0;
+    size_t size = 0, wanted = 1;
+    do {
+        uint8_t byte = mochi_is_short(text) ? (uint8_t)(text.bits >> (8 * *offset + 8))
+                                            : (uint8_t)mochi_text_of(text)->bytes[*offset];
+        if (mochi_unlikely(byte >= 0xc0)) wanted = byte < 0xe0 ? 2 : byte < 0xf0 ? 3 : 4;
+        bits |= (uint64_t)byte << 8 * ++size;
+        ++*offset;
+    } while (mochi_unlikely(size < wanted));
+    return (mochi_string){bits | size << 1 | 1};
+}
+
+// It owns `start`.
+MOCHI_INLINE mochi_string mochi_string_concat(mochi_string start, mochi_string end) {
+    if (!mochi_is_short(start) && mochi_is_short(end) && !(end.bits & MOCHI_HIGH_BITS)) {
+        mochi_text *text = mochi_text_of(start);
+        uint32_t size = text->size, more = (uint32_t)(end.bits & 15) >> 1;
+        if (mochi_likely(text->object.owners == 1 && (uint64_t)size + 8 <= text->capacity)) {
+            uint64_t bytes = end.bits >> 8;
+            text->used = text->size = size + more;
+            text->length += more;
+            __builtin_memcpy(text->bytes + size, &bytes, 8);
+            return start;
+        }
+    }
+    return mochi_append_bytes(start, end);
+}
+
+// What `split` would give next, from a byte's offset on. Null after the last.
+mochi_string mochi_string_piece(mochi_string text, mochi_string separator, size_t *offset);
+
+mochi_string mochi_int_str(int64_t number);
+mochi_string mochi_bool_str(bool truth);
+int64_t mochi_string_find(mochi_string text, mochi_string part);
+int64_t mochi_string_code_at(mochi_string text, int64_t index);
+mochi_list *mochi_string_split(mochi_string text, mochi_string separator);
+mochi_string mochi_string_join(mochi_list *parts, mochi_string separator);
+mochi_string mochi_string_upper(mochi_string text);
+mochi_string mochi_string_lower(mochi_string text);
+mochi_string mochi_string_trim(mochi_string text);
+mochi_string mochi_string_repeat(mochi_string text, int64_t count);
+mochi_string mochi_string_reverse(mochi_string text);
+mochi_list *mochi_string_utf8(mochi_string text);
+mochi_string mochi_string_from_utf8(mochi_list *bytes);
+mochi_string mochi_string_from_code_points(mochi_list *points);
+mochi_list *mochi_sha256(mochi_list *bytes);
+
+MOCHI_FATAL void mochi_panic(int64_t code, mochi_string message, mochi_site site);
+MOCHI_FATAL void mochi_test_fail(mochi_string message, mochi_site site);
+
+#endif

@@ -1,0 +1,114 @@
+"""Builds a whole program on this machine, keeping each object of the runtime in the cache."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import cached_property
+from tempfile import TemporaryDirectory
+
+from transpiler.c import library_pins
+from transpiler.c.building import recipe
+from transpiler.c.building.runtime import HOME, Runtime
+from transpiler.c.building.sources import (
+    Files,
+    Sources,
+    library_sources,
+    merge_notes,
+    merge_sources,
+)
+from transpiler.c.building.toolchain import Compiler
+from transpiler.c.platforms import Platform
+from transpiler.driver.cache import Cache, digest
+from transpiler.driver.project.frontend import compile_project
+from transpiler.driver.request import BuildRequest
+from transpiler.driver.stack import on_deep_stack
+from transpiler.inputs import Options
+
+_KEPT_OBJECTS = 2000
+
+
+def program_sources(
+    request: BuildRequest, platform: Platform, tests: bool = False
+) -> Sources | None:
+    """None if there are no tests."""
+    options = Options(platform.target, request.strict_int, tests, request.optimise)
+    libraries = compile_project(request.project, options)
+    if tests and not libraries[-1].tests:
+        return None
+    forms = {libraries[-1].name: "test" if tests else "library" if request.library else "main"}
+    notes, base = merge_notes([]), request.project.base
+    return on_deep_stack(
+        lambda: merge_sources(
+            library_sources(each, forms.get(each.name, ""), notes, platform, base)
+            for each in libraries
+        )
+    )
+
+
+def product_path(name: str, is_library: bool, platform: Platform) -> str:
+    """Where the Makefile puts it. make cannot name a file with any other character."""
+    plain = "".join(it if it.isascii() and (it.isalnum() or it in "-.") else "_" for it in name)
+    return f"lib/lib{plain}.a" if is_library else f"bin/{plain}{platform.ending}"
+
+
+def directory_of(program: Sources, parts: Files, product: str) -> Files:
+    files = program.files | parts
+    if product.endswith(".a"):
+        public = (
+            path for path in parts if path.startswith(f"{HOME}/mochi") and "generated" not in path
+        )
+        files |= {f"include/{os.path.basename(path)}": parts[path] for path in public}
+    return {**files, "Makefile": recipe.makefile(files, product).encode()}
+
+
+class Builder:
+    def __init__(self, compiler: Compiler, runtime: Runtime, cache: Cache) -> None:
+        self.compiler = compiler
+        self.runtime = runtime
+        self._cache = cache
+        self._objects: dict[str, str] = {}
+
+    @cached_property
+    def _key(self) -> str:
+        return digest(self.compiler.identity(), self.runtime.headers)
+
+    def identity(self, program: Sources) -> object:
+        return self._key, program, self.runtime.parts_for(program)
+
+    def _object(self, path: str, parts: Files) -> str:
+        foreign = {it: text for it, text in parts.items() if "/third_party/" in it}
+        files = {
+            path: parts[path],
+            **(foreign if "/third_party/" in path or "/with/" in path else {}),
+        }
+        name = os.path.basename(path)[:-2] + ".o"
+        home = self._cache.entry(
+            "c-runtime",
+            digest(self._key, path, parts[path], library_pins.PINS),
+            lambda home: self.compiler.compile(
+                self.runtime.headers | files, {path: f"{home}/{name}"}
+            ),
+            _KEPT_OBJECTS,
+        )
+        return f"{home}/{name}"
+
+    def build(
+        self, program: Sources, output: str, is_library: bool = False, more: Sequence[str] = ()
+    ) -> None:
+        """A library's `output` is its archive."""
+        parts = self.runtime.parts_for(program)
+        missing = [path for path in recipe.units(parts) if path not in self._objects]
+        with ThreadPoolExecutor(os.cpu_count()) as pool:
+            self._objects.update(
+                zip(missing, pool.map(lambda it: self._object(it, parts), missing), strict=True)
+            )
+        with TemporaryDirectory() as scratch:
+            own = {path: f"{scratch}/{path[:-2]}.o" for path in recipe.units(program.files)}
+            self.compiler.compile(self.runtime.headers | program.files, own)
+            objects = own | {path: self._objects[path] for path in recipe.units(parts)}
+            if is_library:
+                self.compiler.archive(objects, output)
+            else:
+                self.compiler.link(objects, program.externs, output, more)

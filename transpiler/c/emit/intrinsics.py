@@ -1,0 +1,168 @@
+"""Lowers the IR's operations. Most are a call of the runtime's function of the same name, which
+owns what the operation keeps or reuses, and takes the site last if it may panic."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from transpiler.c.emit import dynamic, lookups, operators
+from transpiler.c.emit.descriptions import describe
+from transpiler.c.emit.frame import ATOM, BORROWED, FREE, ORDER, OWNED, WORLD, Value
+from transpiler.c.emit.operations import container
+from transpiler.c.emit.unit import Unit
+from transpiler.ir import intrinsics as table
+from transpiler.ir import nodes as ir
+from transpiler.ir import types as ty
+from transpiler.ir.intrinsics import INTRINSICS, Operation
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from transpiler.c.emit.expressions import Expressions
+
+_MATH = ("sqrt", "floor", "ceil", "round", "pow", *table.UNARY_MATH, *table.BINARY_MATH)
+_RENAMED = {f"float.{name}": f"__builtin_{name}" for name in _MATH}
+# Each type of container has its own function for these.
+_OF_CONTAINERS = frozenset((
+    *("list.at", "list.get", "list.set", "list.append", "list.push", "list.slice"),
+    *("set.contains", "set.add", "set.remove", "map.contains", "map.set", "map.remove"),
+))  # fmt: skip
+# These take the description of their result first.
+_DESCRIBED = frozenset(("chan.new", "stream.new", "stream.subscribe", "future.start"))
+# These take their second operand by its address, and the next give their result through one.
+_BY_ADDRESS = frozenset(("list.fill", "list.find", "chan.send", "stream.emit"))
+_THROUGH_ADDRESS = frozenset(("chan.receive", "stream.receive", "future.await", "mailbox.call"))
+# These make their own copy of what the IR has them keep.
+_COPYING = frozenset(("list.fill", "set.add"))
+_CODE_POINTS = frozenset(("string.get", "string.character"))
+_LISTINGS = {
+    **dict.fromkeys(("set.items", "set.first_items", "map.keys", "map.first_keys"), "keys"),
+    **dict.fromkeys(("map.values", "map.first_values"), "values"),
+}
+
+
+def function_for(op: str) -> str:
+    return _RENAMED.get(op) or f"mochi_{op.replace('.', '_')}"
+
+
+def kept_by(operation: Operation) -> tuple[int, ...]:
+    return (*operation.keeps, operation.reuses)
+
+
+def _effects(operation: Operation) -> dict[str, int]:
+    flags = operation.flags
+    acts = flags & (table.WRITES | table.EFFECT | table.CALLS)
+    writes = WORLD | ORDER if acts else ORDER if flags & table.PANICS else 0
+    return {"reads": WORLD if flags & table.READS else 0, "writes": writes}
+
+
+def _declare_standard(unit: Unit, op: str, node: ir.Intrinsic) -> None:
+    if ("standard", op) not in unit.made:
+        name = unit.made["standard", op] = function_for(op)
+        parameters = "".join(f"{unit.spell(operand.type)}, " for operand in node.operands)
+        unit.add("declarations", f"{unit.declare(node.type, name)}({parameters}mochi_site);")
+
+
+def lower_intrinsic(lowering: Expressions, node: ir.Intrinsic, op: str = "") -> Value:
+    """`op` may be `list.at`, which gives the address of what `list.get` would."""
+    op = op or node.op
+    if op in operators.ARITHMETIC and node.type is ty.ANY:
+        op = f"any.{op}"
+    if op in _SPECIAL:
+        return _SPECIAL[op](lowering, node)
+    unit, operation = lowering.unit, INTRINSICS.get(op) or INTRINSICS[node.op]
+    values = lowering.operands(node.operands, (0,) if op in _COPYING else kept_by(operation))
+    codes = [value.code for value in values]
+    if op in _BY_ADDRESS:
+        codes[1] = operators.address(unit, values[1])
+    if op in _DESCRIBED:
+        codes.insert(0, describe(unit, node.type))
+    if op in _THROUGH_ADDRESS:
+        codes.append(dynamic.RESULT)
+    if operation.standard or operation.flags & table.PANICS:
+        codes.append(lowering.frame.site(node.line))
+    if operation.standard:
+        _declare_standard(unit, op, node)
+    verb = op.rpartition(".")[2]
+    name = f"{container(unit, values[0].type)}_{verb}" if op in _OF_CONTAINERS else function_for(op)
+    code = f"{name}({', '.join(codes)})"
+    if op in _THROUGH_ADDRESS:
+        return dynamic.through_address(lowering, code, node.type, values)
+    is_view = bool(operation.flags & table.VIEW)
+    form = BORROWED if is_view else FREE if op in _CODE_POINTS else OWNED
+    label = f"{values[0].name} item" if verb == "get" else verb
+    return Value(code, node.type, form, label).after(*values, **_effects(operation))
+
+
+def _length(lowering: Expressions, node: ir.Intrinsic) -> Value:
+    value = lowering.view(node.operands[0])
+    if value.form == FREE:
+        value = lowering.frame.spill(value)
+    code = f"{value.within(ATOM)}->length"
+    return Value(code, ty.INT, name="length").after(value, reads=WORLD)
+
+
+def _listing(lowering: Expressions, node: ir.Intrinsic) -> Value:
+    values, part = lowering.operands(node.operands), _LISTINGS[node.op]
+    count = values[1].code if values[1:] else "INT64_MAX"
+    code = f"mochi_table_{part}({describe(lowering.unit, node.type)}, {values[0].code}, {count})"
+    return Value(code, node.type, OWNED, part).after(*values, reads=WORLD)
+
+
+def _concatenate(lowering: Expressions, node: ir.Intrinsic) -> Value:
+    values = lowering.operands(node.operands, [0])
+    code = "mochi_string_concat(" * (len(values) - 1) + values[0].code
+    code += "".join(f", {value.code})" for value in values[1:])
+    return Value(code, ty.STRING, OWNED, "text").after(*values)
+
+
+def _concatenate_lists(lowering: Expressions, node: ir.Intrinsic) -> Value:
+    start, end = node.operands
+    if type(end) is ir.New and len(end.operands) == 1:
+        appended = ir.Intrinsic("list.append", [start, *end.operands], node.type, node.line)
+        return lower_intrinsic(lowering, appended)
+    values = lowering.operands(node.operands, [0])
+    code = f"mochi_list_concat({values[0].code}, {values[1].code})"
+    return Value(code, node.type, OWNED, "list").after(*values, reads=WORLD)
+
+
+def _stop(lowering: Expressions, node: ir.Intrinsic) -> Value:
+    """It never returns, so the value that follows is only for C's sake."""
+    frame, values = lowering.frame, lowering.operands(node.operands)
+    codes = [*(value.code for value in values), frame.site(node.line)]
+    call = Value(f"{function_for(node.op)}({', '.join(codes)})", ty.UNIT)
+    frame.emit(f"{call.code};", call.after(*values, writes=WORLD | ORDER))
+    return _nothing(lowering, node) if node.type is ty.UNIT else frame.zero(node.type)
+
+
+def _nothing(lowering: Expressions, node: ir.Intrinsic) -> Value:
+    return Value("", ty.UNIT)
+
+
+def _same_number(lowering: Expressions, node: ir.Intrinsic) -> Value:
+    value = lowering.view(node.operands[0])
+    return Value(value.code, node.type, name=value.name, binds=value.binds).after(value)
+
+
+_SPECIAL: dict[str, Callable[[Expressions, ir.Intrinsic], Value]] = {
+    **dict.fromkeys(operators.ARITHMETIC, operators.lower_arithmetic),
+    **dict.fromkeys(operators.COMPARISONS, operators.lower_comparison),
+    **dict.fromkeys(("list.length", "set.length", "map.length"), _length),
+    **dict.fromkeys(_LISTINGS, _listing),
+    **dict.fromkeys(("panic", "test.fail", "exit"), _stop),
+    **dict.fromkeys(("print", "eprint"), dynamic.lower_print),
+    **{f"{it}.{op}": _same_number for it in ("time", "duration") for op in ("nanos", "from_nanos")},
+    "not": operators.lower_not,
+    "convert": operators.lower_conversion,
+    "string.concat": _concatenate,
+    "list.concat": _concatenate_lists,
+    "map.get_or": lookups.lower_lookup,
+    "map.find": lookups.lower_find,
+    "optional.wrap": lookups.lower_wrap,
+    "optional.unwrap": lookups.lower_unwrap,
+    "is_none": lookups.lower_is_none,
+    "any.box": dynamic.lower_box,
+    "any.cast": dynamic.lower_cast,
+    "any.known": dynamic.lower_known,
+    "str": dynamic.lower_str,
+    "requires": _nothing,
+}

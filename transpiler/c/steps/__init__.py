@@ -1,0 +1,1 @@
+"""C's steps, which the rules run as `mochic step`."""
