@@ -7,10 +7,20 @@ from typing import Any
 from mochi import back_end, steps
 from mochi import target_types as core_targets
 from mochi.bundle import compiler
+from mochi.c import register as c
 from mochi.compile import check
 from mochi.goals import check as check_goal
 from mochi.goals import coverage, export_codegen, fix, fmt, lint, tailor, test, test_selection
-from mochi.inference import blocks, dependencies, graph, problems, program, scan, surroundings
+from mochi.inference import (
+    blocks,
+    contents,
+    dependencies,
+    graph,
+    problems,
+    program,
+    scan,
+    surroundings,
+)
 from mochi.jvm import register as jvm
 from mochi.maven import register as maven
 from mochi.reproduce import goal as reproduce
@@ -19,7 +29,7 @@ from mochi.supply_chain import audit, sbom
 from mochi.toolchains import rules as toolchains
 
 # Nothing else imports a back end.
-_BACK_ENDS = (jvm, rust)
+_BACK_ENDS = (jvm, rust, c)
 
 
 def target_types() -> list[Any]:
@@ -29,7 +39,7 @@ def target_types() -> list[Any]:
 def rules() -> list[Any]:
     modules = (
         *(toolchains, compiler, steps, back_end),
-        *(scan, blocks, graph, problems, program, dependencies, check, maven),
+        *(scan, blocks, graph, problems, program, dependencies, contents, check, maven),
         *_BACK_ENDS,
         *(sbom, audit, check_goal, export_codegen, fmt, lint, tailor, reproduce),
         *(test_selection, test, coverage),

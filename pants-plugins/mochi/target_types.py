@@ -82,6 +82,10 @@ class MochiMainField(MochiFileField):
     )
 
 
+class MochiOptionalMainField(MochiMainField):
+    """Without it, the target is a library for another language."""
+
+
 class MochiJvmMainField(MochiMainField):
     required = True
 
@@ -146,7 +150,7 @@ class MochiTestBackendsField(StringSequenceField):
     alias = "backends"
     help = softwrap(
         """
-        Where the tests run: `["jvm"]`, `["rust"]` or both. Defaults to
+        Where the tests run: any of `"jvm"`, `"rust"` and `"c"`. Defaults to
         `[mochi-test-runner].backends`.
         """
     )

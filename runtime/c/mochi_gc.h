@@ -15,6 +15,7 @@
 
 // gcc takes what `main` calls once for cold, and would optimise its loops for size.
 #define MOCHI_HOT __attribute__((hot))
+#define MOCHI_TOP_LEVEL __attribute__((hot, noinline))
 
 // A variable whose address went to a function that was not inlined would have to live in memory.
 #ifdef __OPTIMIZE__

@@ -28,6 +28,10 @@ MOCHI_INLINE int64_t mochi_divide(int64_t left, int64_t right, mochi_site site) 
 
 MOCHI_INLINE int64_t mochi_remainder(int64_t left, int64_t right, mochi_site site) {
     if (mochi_unlikely(right == 0)) mochi_division_by_zero(site);
+    // An index that wraps around needs no division.
+    if (left >= 0 && left >> 1 < right) {
+        return left < right ? left : left - right;
+    }
     if (mochi_are_narrow(left, right)) return (uint32_t)left % (uint32_t)right;
     return right == -1 ? 0 : left % right;
 }

@@ -137,6 +137,12 @@ MOCHI_INLINE mochi_string mochi_string_character(mochi_string text, int64_t inde
     return (mochi_string){mochi_string_slice(text, index, (int64_t)((uint64_t)index + 1)).bits | 1};
 }
 
+// Of a literal in ASCII, whose bytes the optimiser then knows. `otherwise` is for any other index.
+#define mochi_literal_at(literal, index, otherwise)                                                \
+    (mochi_likely((uint64_t)(index) < sizeof literal - 1)                                          \
+         ? (mochi_string){(uint64_t)(uint8_t)(literal)[index] << 8 | 3}                            \
+         : (otherwise))
+
 // The code point at a byte's offset, which it moves past it.
 MOCHI_INLINE mochi_string mochi_string_next(mochi_string text, size_t *offset) {
     uint64_t bits = 0;

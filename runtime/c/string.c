@@ -97,8 +97,17 @@ static mochi_string filled(mochi_text *text, size_t size, size_t length) {
 
 static mochi_string short_of(const char *bytes, size_t size) {
     uint64_t bits = 0;
-    for (size_t at = size; at--;) bits = (bits | (uint8_t)bytes[at]) << 8;
-    return (mochi_string){bits | size << 1 | 1};
+    // The reads overlap, so that no loop depends on the size.
+    if (size >= 4) {
+        uint32_t first, last;
+        memcpy(&first, bytes, 4);
+        memcpy(&last, bytes + size - 4, 4);
+        bits = first | (uint64_t)last << 8 * (size - 4);
+    } else if (size) {
+        const uint8_t *few = (const uint8_t *)bytes;
+        bits = few[0] | few[size / 2] << 8 * (size / 2) | few[size - 1] << 8 * (size - 1);
+    }
+    return (mochi_string){bits << 8 | size << 1 | 1};
 }
 
 mochi_string mochi_string_of(const char *bytes, size_t size) {

@@ -14,6 +14,7 @@ from tests.benchmarks.measure import Bench, Row
 SUITES = {
     "jvm": programs.on_the_jvm,
     "rust": programs.on_rust,
+    "c": programs.on_c,
     "library": modules.against_platforms,
     "streaming": modules.streaming,
     "start-up": programs.start_up,

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 from statistics import geometric_mean
 
@@ -14,6 +15,7 @@ KERNELS = sorted(path.stem for path in _DIRECTORY.glob("*.mochi"))
 _Build = Callable[[Bench, Path], list[Command]]
 
 HELLO_MOCHI = 'print("Hello, world")\n'
+HELLO_C = '#include <stdio.h>\nint main(void) { puts("Hello, world"); }\n'
 HELLO_JAVA = """class Main {
   public static void main(String[] args) {
     System.out.println("Hello, world");
@@ -28,6 +30,19 @@ def on_the_jvm(bench: Bench) -> Iterator[Row]:
 
 def on_rust(bench: Bench) -> Iterator[Row]:
     return _kernels(bench, executables, worst=2.5, mean=1.3)
+
+
+def on_c(bench: Bench) -> Iterator[Row]:
+    """The kernels' peers are the Rust twins."""
+    yield from _kernels(bench, partial(executables, target="c"), worst=2.0, mean=1.1)
+    source, twin = bench.scratch / "hello.mochi", bench.scratch / "hello-twin"
+    source.write_text(HELLO_MOCHI)
+    source.with_suffix(".c").write_text(HELLO_C)
+    bench.run(["cc", "-O2", "-o", twin, source.with_suffix(".c")])
+    program = bench.build("c", source, "hello-c")
+    ours, peer = bench.compare([program], [twin], repeats=200)
+    yield Row("hello world", ours.seconds * 1000, peer.seconds * 1000, "ms", 1.2)
+    yield Row("its size, against the limit", Path(program).stat().st_size / 1000, 100, "KB", 1.0)
 
 
 def start_up(bench: Bench) -> Iterator[Row]:
@@ -74,8 +89,8 @@ def jars(bench: Bench, source: Path) -> list[Command]:
     return [["java", "-jar", ours], ["java", "-jar", twin]]
 
 
-def executables(bench: Bench, source: Path) -> list[Command]:
+def executables(bench: Bench, source: Path, target: str = "rust") -> list[Command]:
     twin = bench.scratch / f"{source.stem}-twin"
     flags = ["--edition=2021", "-Copt-level=3", "-Ccodegen-units=1"]
     bench.run(["rustc", *flags, "-o", twin, source.with_suffix(".rs")])
-    return [[bench.build("rust", source, f"{source.stem}-rust")], [twin]]
+    return [[bench.build(target, source, f"{source.stem}-{target}")], [twin]]

@@ -6,7 +6,7 @@ from typing import Any
 
 from transpiler.maven.lockfile import LockedJar
 from transpiler.supply_chain.inventory import render_inventory
-from transpiler.supply_chain.packages import of_cargo_lock, of_jars, of_parser
+from transpiler.supply_chain.packages import of_cargo_lock, of_jars, of_parser, of_sources
 
 
 def run(request: dict[str, Any]) -> None:
@@ -23,4 +23,5 @@ def run(request: dict[str, Any]) -> None:
     )
     if cargo_lock := request.get("cargo_lock"):
         components += of_cargo_lock(cargo_lock)
+    components += (of_sources(*each) for each in request.get("c_libraries", ()))
     print(render_inventory(request["name"], components, declared, request["platforms"].items()))

@@ -13,6 +13,8 @@ from transpiler.maven.parser_pins import PINS
 # OSV's names.
 MAVEN = "Maven"
 CRATES = "crates.io"
+# C libraries, which are built from source.
+SOURCES = ""
 
 
 class Package(NamedTuple):
@@ -23,7 +25,7 @@ class Package(NamedTuple):
 
     @property
     def purl(self) -> str:
-        kind = "maven" if self.ecosystem == MAVEN else "cargo"
+        kind = {MAVEN: "maven", CRATES: "cargo", SOURCES: "generic"}[self.ecosystem]
         path = "/".join(quote(part, safe="") for part in self.name.split(":"))
         suffix = f"?classifier={quote(self.classifier, safe='')}" if self.classifier else ""
         return f"pkg:{kind}/{path}@{quote(self.version, safe='')}{suffix}"
@@ -56,6 +58,10 @@ def of_parser(name: str) -> Component:
     coordinate, sha256 = PINS[name]
     module, _, version = coordinate.rpartition(":")
     return Component(Package(MAVEN, module, version), sha256, ())
+
+
+def of_sources(name: str, version: str, sha256: str) -> Component:
+    return Component(Package(SOURCES, name, version), sha256, ())
 
 
 def of_cargo_lock(text: str) -> list[Component]:

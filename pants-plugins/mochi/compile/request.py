@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from pants.engine.addresses import Address
+from pants.engine.target import Target
 from pants.jvm.subsystems import JvmSubsystem
 
 from mochi.back_end import BackEnds, StepPart, find_host
@@ -63,10 +64,14 @@ class LibraryRequest:
 
 
 def library_requests(
-    program: Program, mochi: MochiSubsystem, jvm: JvmSubsystem, back_end: str = DEFAULT_BACK_END
+    program: Program,
+    mochi: MochiSubsystem,
+    jvm: JvmSubsystem,
+    back_end: str = DEFAULT_BACK_END,
+    target: Target | None = None,
 ) -> list[LibraryRequest]:
-    """One for each of the program's libraries, the entry's last."""
-    target = program.target
+    """One for each of the program's libraries, the entry's last. `target` has the options."""
+    target = target or program.target
     options = CompileOptions(
         resolve_of(target, jvm),
         target.get(BasePackageField).value or mochi.base_package,

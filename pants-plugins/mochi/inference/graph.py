@@ -7,8 +7,10 @@ sees headers only: an edit that leaves those alone leaves the graph alone.
 from __future__ import annotations
 
 import json
+import posixpath
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from glob import escape
 from pathlib import PurePath
 from typing import Any, NamedTuple
 
@@ -23,7 +25,7 @@ from pants.util.frozendict import FrozenDict
 from mochi import engine
 from mochi.inference.scan import FileOwners, Headers
 from mochi.steps import STANDARD_RUNTIME, Step, run_step
-from mochi.target_types import MochiSourceField, StrictIntField
+from mochi.target_types import EXTENSION, MochiSourceField, StrictIntField
 
 
 class Import(NamedTuple):
@@ -120,6 +122,13 @@ def resolve_of(target: Target, jvm: JvmSubsystem) -> str:
 
 async def library_sources(libraries: Iterable[Library]) -> Digest:
     return await engine.capture(PathGlobs(file for each in libraries for file in each.own_files))
+
+
+async def c_sources(libraries: Iterable[Library]) -> Digest:
+    """What their `extern fun`s may bind."""
+    stems = [escape(file.removesuffix(EXTENSION)) for each in libraries for file in each.own_files]
+    headers = {posixpath.join(posixpath.dirname(stem), "*.h") for stem in stems}
+    return await engine.capture(PathGlobs([*(f"{stem}.c" for stem in stems), *sorted(headers)]))
 
 
 def runtimes_holding(libraries: Iterable[Library]) -> list[str]:

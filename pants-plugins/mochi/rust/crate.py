@@ -3,20 +3,17 @@
 from __future__ import annotations
 
 import json
-import posixpath
-from collections.abc import Sequence
 from dataclasses import dataclass
-from glob import escape
 from typing import Any
 
 from pants.engine.addresses import Address
-from pants.engine.fs import Digest, PathGlobs, RemovePrefix
+from pants.engine.fs import Digest, RemovePrefix
 from pants.engine.target import DescriptionField
 from pants.util.frozendict import FrozenDict
 
 from mochi import engine
 from mochi.compile.standard_library import standard_library_mount
-from mochi.inference.graph import Library, library_sources, runtimes_holding
+from mochi.inference.graph import c_sources, library_sources, runtimes_holding
 from mochi.inference.program import (
     ProgramRequest,
     enforce_dependency_rules,
@@ -33,7 +30,6 @@ from mochi.rust.target_types import (
 )
 from mochi.steps import Step, run_step
 from mochi.target_types import (
-    EXTENSION,
     MochiFileField,
     MochiSourceField,
     StrictIntField,
@@ -58,12 +54,6 @@ class Crate:
     features: tuple[str, ...]
     # Where each C function is declared.
     externs: FrozenDict[str, str]
-
-
-def _c_globs(libraries: Sequence[Library]) -> PathGlobs:
-    stems = [escape(file.removesuffix(EXTENSION)) for each in libraries for file in each.own_files]
-    headers = {posixpath.join(posixpath.dirname(stem), "*.h") for stem in stems}
-    return PathGlobs([*(f"{stem}.c" for stem in stems), *sorted(headers)])
 
 
 @engine.rule(desc="Generate a Rust crate")
@@ -95,7 +85,7 @@ async def generate_crate(request: CrateRequest) -> Crate:
             "output": _OUTPUT,
         },
         f"Generate the crate of {target.address}",
-        inputs=[await library_sources(libraries), await engine.capture(_c_globs(libraries))],
+        inputs=[await library_sources(libraries), await c_sources(libraries)],
         output_directories=[_OUTPUT],
         runtimes=["rust", *runtimes_holding(libraries)],
         mounts=await standard_library_mount("rust"),

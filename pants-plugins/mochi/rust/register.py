@@ -6,7 +6,7 @@ from typing import Any
 
 from mochi import engine
 from mochi.back_end import BackEnd, ExportRequest, Files, StepPart, SuiteRequest
-from mochi.rust import crate, executable, goals, inference, platform_tools, third_party
+from mochi.rust import crate, executable, goals, platform_tools, third_party
 from mochi.rust.crate import CrateRequest, generate_crate
 from mochi.rust.executable import ExecutableRequest, build_executable
 from mochi.rust.target_types import RustMainField, target_types
@@ -43,6 +43,6 @@ async def export_crate(request: CrateExportRequest) -> Files:
 
 
 def rules() -> list[Any]:
-    modules = (crate, executable, goals, inference, platform_tools, third_party)
+    modules = (crate, executable, goals, platform_tools, third_party)
     own = [*engine.collect(globals()), *Rust.union_rules()]
     return [*own, *(rule for module in modules for rule in module.rules())]

@@ -19,7 +19,7 @@ from pants.engine.target import (
 )
 from pants.util.strutil import softwrap
 
-from mochi.target_types import CODE_FIELDS, MochiMainField
+from mochi.target_types import CODE_FIELDS, MochiOptionalMainField
 
 HOST = "host"
 WASI = "wasm32-wasip1"
@@ -36,7 +36,7 @@ def triple_of(platform: str) -> str:
     return _TRIPLES.get(platform, platform)
 
 
-class RustMainField(MochiMainField):
+class RustMainField(MochiOptionalMainField):
     back_end = "rust"
     help = softwrap(
         """

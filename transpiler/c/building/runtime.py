@@ -22,7 +22,7 @@ _CARRIED = "lib"
 # The headers' own functions call these, so every program has them.
 _CORE = "console fiber gc list panic program random sort string table table_order values"
 _DEFINITION = re.compile(
-    rb"(?m)^(?!(?:MOCHI_HOT )?static|extern|typedef)\w[^;{}()=\n]*?\b(mochi_\w+)"
+    rb"(?m)^(?!(?:MOCHI_\w+ )?static|extern|typedef)\w[^;{}()=\n]*?\b(mochi_\w+)"
     rb"(?:\([^;{]*\)\s*\{| =|;)"
 )
 _NAME = re.compile(rb"\bmochi_\w+")

@@ -124,7 +124,7 @@ class Compiler:
         tool = shutil.which("ar", path=os.path.dirname(self.command[0])) or shutil.which("ar")
         if not (is_zig or tool):
             raise BuildError("a static library needs `ar`, which is not on PATH. Install binutils.")
-        os.makedirs(os.path.dirname(output), exist_ok=True)
+        os.makedirs(os.path.dirname(os.path.abspath(output)), exist_ok=True)
         command = [self.command[0], "ar"] if is_zig else [str(tool)]
         # `D` leaves out times and owners. Apple's `ar` has no such letter.
         letters = "qcs" if "darwin" in self.machine else "qcsD"

@@ -74,7 +74,8 @@ def _define(
     frame.line = function.line
     nodes = list(walk(function.body, closures=False))
     if any(isinstance(node, _LOOPS) for node in nodes):
-        linkage = f"MOCHI_HOT {linkage}"
+        is_top_level = function in unit.library.top_level
+        linkage = f"{'MOCHI_TOP_LEVEL' if is_top_level else 'MOCHI_HOT'} {linkage}"
     elif linkage and len(nodes) <= _SMALL:
         linkage += "inline "
     head = linkage + unit.signature(function, name, [*around[0], *parameters, *around[1]])

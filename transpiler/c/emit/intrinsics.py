@@ -9,6 +9,7 @@ from transpiler.c.emit import dynamic, lookups, operators
 from transpiler.c.emit.descriptions import describe
 from transpiler.c.emit.frame import ATOM, BORROWED, FREE, ORDER, OWNED, WORLD, Value
 from transpiler.c.emit.operations import container
+from transpiler.c.emit.tree import quote
 from transpiler.c.emit.unit import Unit
 from transpiler.ir import intrinsics as table
 from transpiler.ir import nodes as ir
@@ -62,6 +63,18 @@ def _declare_standard(unit: Unit, op: str, node: ir.Intrinsic) -> None:
         unit.add("declarations", f"{unit.declare(node.type, name)}({parameters}mochi_site);")
 
 
+def _ascii_literal(node: ir.Expr) -> str:
+    text = node.value if type(node) is ir.Constant else ""
+    return text if isinstance(text, str) and text.isascii() and len(text) <= 128 else ""
+
+
+def _string_length(lowering: Expressions, node: ir.Intrinsic) -> Value:
+    if literal := _ascii_literal(node.operands[0]):
+        return lowering.lower(ir.Constant(len(literal), ty.INT))
+    [text] = lowering.operands(node.operands)
+    return Value(f"mochi_string_length({text.code})", ty.INT, OWNED, "length").after(text)
+
+
 def lower_intrinsic(lowering: Expressions, node: ir.Intrinsic, op: str = "") -> Value:
     """`op` may be `list.at`, which gives the address of what `list.get` would."""
     op = op or node.op
@@ -85,6 +98,11 @@ def lower_intrinsic(lowering: Expressions, node: ir.Intrinsic, op: str = "") -> 
     verb = op.rpartition(".")[2]
     name = f"{container(unit, values[0].type)}_{verb}" if op in _OF_CONTAINERS else function_for(op)
     code = f"{name}({', '.join(codes)})"
+    if op in _CODE_POINTS and (literal := _ascii_literal(node.operands[0])):
+        index = values[1] if codes[1].isidentifier() else lowering.frame.spill(values[1])
+        values, codes[1] = [values[0], index], index.code
+        code = f"{name}({', '.join(codes)})"
+        code = f"mochi_literal_at({quote(literal)}, {codes[1]}, {code})"
     if op in _THROUGH_ADDRESS:
         return dynamic.through_address(lowering, code, node.type, values)
     is_view = bool(operation.flags & table.VIEW)
@@ -153,6 +171,7 @@ _SPECIAL: dict[str, Callable[[Expressions, ir.Intrinsic], Value]] = {
     **{f"{it}.{op}": _same_number for it in ("time", "duration") for op in ("nanos", "from_nanos")},
     "not": operators.lower_not,
     "convert": operators.lower_conversion,
+    "string.length": _string_length,
     "string.concat": _concatenate,
     "list.concat": _concatenate_lists,
     "map.get_or": lookups.lower_lookup,

@@ -1,0 +1,1 @@
+"""`mochi_c_binary`, and tests on C."""

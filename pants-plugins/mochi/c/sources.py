@@ -1,0 +1,183 @@
+"""Turns each library into C, and makes a directory of a program's that builds by itself."""
+
+from __future__ import annotations
+
+import json
+from dataclasses import dataclass
+from typing import Any
+
+from pants.engine.addresses import Address
+from pants.engine.fs import Digest, DigestSubset, MergeDigests, PathGlobs, RemovePrefix
+from pants.jvm.subsystems import JvmSubsystem
+from pants.util.frozendict import FrozenDict
+
+from mochi import engine
+from mochi.back_end import StepPart
+from mochi.c.target_types import HOST, CMainField
+from mochi.compile.request import LibraryRequest, imports_of, library_requests
+from mochi.compile.standard_library import standard_library_mount
+from mochi.inference.graph import c_sources, library_sources, runtimes_holding
+from mochi.inference.program import (
+    ProgramRequest,
+    enforce_dependency_rules,
+    entry_points,
+    find_program,
+    target_at,
+)
+from mochi.steps import Step, run_step
+from mochi.subsystem import MochiSubsystem
+from mochi.target_types import MochiFileField
+
+# Every digest of sources has them under this.
+SOURCES = "__c"
+_ADDED = "__added"
+
+
+@dataclass(frozen=True)
+class CLibraryRequest:
+    library: LibraryRequest
+    platform: str
+    # main, test, library for one that C calls, or empty.
+    form: str = ""
+
+
+@dataclass(frozen=True)
+class CSurface:
+    """What dependents see of a library. Most edits leave it equal, and so stop here."""
+
+    digest: Digest
+
+
+@dataclass(frozen=True)
+class CLibrary:
+    name: str
+    surface: CSurface
+    sources: Digest
+    # The optional parts of the runtime that it uses.
+    needs: tuple[str, ...]
+    # Where each C function is declared.
+    externs: FrozenDict[str, str]
+
+
+@dataclass(frozen=True)
+class CProgramRequest:
+    """For a `mochi_c_binary`, or for the tests of any file."""
+
+    address: Address
+    platform: str = HOST
+    tests: bool = False
+
+
+@dataclass(frozen=True)
+class CProgram:
+    libraries: tuple[CLibrary, ...]
+    is_library: bool
+
+
+@dataclass(frozen=True)
+class CDirectory:
+    # With the Makefile at its root.
+    digest: Digest
+    # Where that puts what it builds.
+    product: str
+    # The name, version and digest of each library that is not ours.
+    third_party: tuple[tuple[str, str, str], ...]
+
+
+@engine.rule(desc="Find what dependents see of a Mochi library on C")
+async def find_c_surface(request: CLibraryRequest) -> CSurface:
+    return (await transpile_to_c(request)).surface
+
+
+@engine.rule(desc="Transpile a Mochi library to C")
+async def transpile_to_c(request: CLibraryRequest) -> CLibrary:
+    own, library = request.library, request.library.library
+    imports = await imports_of(own)
+    surfaces = await engine.concurrently(
+        find_c_surface(CLibraryRequest(each, request.platform)) for each in imports
+    )
+    seen = [own.file("interface"), own.file("notes")]
+    step = Step(
+        "c_transpile",
+        {
+            **own.to_json(imports, StepPart()),
+            "platform": request.platform,
+            "form": request.form,
+            "imported_notes": [each.file("notes") for each in imports],
+            "notes": own.file("notes"),
+            "output": SOURCES,
+        },
+        f"Transpile {library.name} to C",
+        inputs=[
+            await library_sources([library]),
+            await c_sources([library]),
+            *(each.digest for each in surfaces),
+        ],
+        output_files=seen,
+        output_directories=[SOURCES],
+        runtimes=runtimes_holding([library]),
+    )
+    output = await run_step(step)
+    surface, sources = await engine.concurrently(
+        engine.subset(DigestSubset(output.digest, PathGlobs(globs)))
+        for globs in (seen, [f"{SOURCES}/**"])
+    )
+    said = json.loads(output.stdout)
+    needs, externs = tuple(said["needs"]), FrozenDict(said["externs"])
+    return CLibrary(library.name, CSurface(surface), sources, needs, externs)
+
+
+@engine.rule(desc="Transpile a Mochi program to C")
+async def transpile_c_program(
+    request: CProgramRequest, mochi: MochiSubsystem, jvm: JvmSubsystem
+) -> CProgram:
+    target = await target_at(request.address)
+    programs = await engine.concurrently(
+        find_program(ProgramRequest(address, request.tests, within=target.address))
+        for address in await entry_points(target)
+    )
+    await enforce_dependency_rules([target.address])
+    form = "test" if request.tests else "main" if target[MochiFileField].value else "library"
+    below, entries = {}, {}
+    for program in programs:
+        *imported, entry = library_requests(program, mochi, jvm, CMainField.back_end, target)
+        below.update({it.library.files: CLibraryRequest(it, request.platform) for it in imported})
+        entries[entry.library.files] = CLibraryRequest(entry, request.platform, form)
+    libraries = await engine.concurrently(
+        transpile_to_c(each) for each in {**below, **entries}.values()
+    )
+    return CProgram(libraries, form == "library")
+
+
+@engine.rule(desc="Lay out a program's C")
+async def lay_out_c(request: CProgramRequest) -> CDirectory:
+    program = await transpile_c_program(request)
+    sources = await engine.merge(MergeDigests(each.sources for each in program.libraries))
+    step = Step(
+        "c_directory",
+        {
+            "name": "tests" if request.tests else request.address.target_name,
+            "is_library": program.is_library,
+            "platform": request.platform,
+            "needs": sorted({part for each in program.libraries for part in each.needs}),
+            "sources": SOURCES,
+            "output": _ADDED,
+        },
+        f"Lay out the C of {request.address}",
+        inputs=[sources],
+        output_directories=[_ADDED],
+        runtimes=["c"],
+        mounts=await standard_library_mount("c"),
+    )
+    output = await run_step(step)
+    parts = await engine.concurrently(
+        engine.remove_prefix(RemovePrefix(digest, prefix))
+        for digest, prefix in ((sources, SOURCES), (output.digest, _ADDED))
+    )
+    said = json.loads(output.stdout)
+    third_party = tuple(tuple(each) for each in said["libraries"])
+    return CDirectory(await engine.merge(MergeDigests(parts)), said["product"], third_party)
+
+
+def rules() -> list[Any]:
+    return engine.collect(globals())
