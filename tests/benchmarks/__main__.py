@@ -6,7 +6,7 @@ import argparse
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from tests.benchmarks import builds, modules, programs, transpiling
+from tests.benchmarks import builds, editing, modules, programs, transpiling
 from tests.benchmarks.chart import draw
 from tests.benchmarks.formats import formats
 from tests.benchmarks.measure import Bench, Row
@@ -20,6 +20,7 @@ SUITES = {
     "start-up": programs.start_up,
     "formats": formats,
     "transpiler": transpiling.transpiler,
+    "editor": editing.language_server,
     "builds": builds.against_java,
     "large-builds": builds.at_scale,
     "crate-builds": builds.against_cargo,

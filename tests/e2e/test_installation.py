@@ -10,6 +10,7 @@ import zipfile
 import pytest
 
 from tests.e2e.stock import PANTS_PYTHON, StockRepo, documented, output
+from tests.editors.client import Client
 from tests.maven_repository import Repository
 from tests.mock_graalvm import make_home, seen_by
 from tests.plugin.harness import CHECKOUT
@@ -158,6 +159,9 @@ def test_the_wheel_installs_mochic(wheel, tmp_path, python):
     mochic = tmp_path / "bin/mochic"
     assert output(mochic, "run", "hello.mochi", cwd=tmp_path) == "héllo\n"
     assert output(mochic, "--version").split() == ["mochic", wheel.name.split("-")[1]]
+    with Client(tmp_path, [mochic], env={"MOCHI_VENDOR": "", "PYTHONPATH": ""}) as editor:
+        editor.type("hello.mochi", "prnt(1)")
+        assert "did you mean `print`?" in editor.diagnostics("hello.mochi")[0]["message"]
     if python == PANTS_PYTHON:
         alone = subprocess.run([mochic], env={"PATH": ""}, capture_output=True, check=False)
         assert b"needs Python 3.11 or later" in alone.stderr

@@ -9,7 +9,7 @@ from transpiler.check.interface import Interface
 from transpiler.check.linking import startup, strays
 from transpiler.check.linking.exports import Exports
 from transpiler.check.linking.imports import Importer
-from transpiler.check.model.context import Attempt, Body, Hints, Refusal, Unit, refusal
+from transpiler.check.model.context import Attempt, Body, Hints, Probe, Refusal, Unit, refusal
 from transpiler.check.model.host import ForeignSymbol
 from transpiler.check.model.symbols import (
     Broken,
@@ -244,6 +244,8 @@ class _Checker:
         function = cx.function(self.unit.unique("top_level"), [], ty.UNIT, 1)
         earlier = {s.variable for s in self.variables.values.values() if isinstance(s, Local)}
         function.body = cx.statements(file.statements)
+        if cx.notes and cx.notes.is_closest(origin, file):
+            self.unit.probe = Probe(cx, None)
         for node in walk(function.body) if earlier else ():
             if isinstance(node, ir.Read | ir.Assign) and node.variable in earlier:
                 self.unit.make_global(node.variable)

@@ -80,6 +80,15 @@ def _parser() -> ArgumentParser:
     lint.add_argument("--fix", action="store_true", help="first apply the safe fixes")
     _add_source_roots(lint)
     lint.add_argument("files", metavar="FILE", nargs="+")
+
+    doc = command("doc", "write HTML pages of what the files' libraries export")
+    doc.add_argument("-o", "--output", metavar="DIR", required=True, help="the directory to write")
+    _add_source_roots(doc)
+    doc.add_argument("files", metavar="FILE", nargs="+")
+
+    lsp = command("lsp", "be an editor's language server, on standard input and output")
+    lsp.add_argument("--stdio", action="store_true", help="the same; some editors pass it")
+    _add_source_roots(lsp)
     return parser
 
 

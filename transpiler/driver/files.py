@@ -19,6 +19,8 @@ COMPILED_STANDARD = os.path.join(_RUNTIMES, "compiled-std")
 JVM_RUNTIME = os.path.join(_RUNTIMES, "jvm", "src")
 C_RUNTIME = os.path.join(_RUNTIMES, "c")
 RUST_RUNTIME = os.path.join(_RUNTIMES, "rust")
+# The Python packages that the PEX carries.
+VENDOR = os.path.join(_RUNTIMES, "vendor")
 # Enough of a file that is too large for the lexer to refuse it, at four bytes to a character.
 _MOST_BYTES_READ = 4 * (MAX_FILE_CHARACTERS + 2)
 # Lists what the last build put in an output directory, which may hold the user's files too.

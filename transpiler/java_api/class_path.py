@@ -73,8 +73,8 @@ class ClassPath:
     def packages_in(self, package: str) -> list[str]:
         return sorted({name for source in self._sources for name in source.packages_in(package)})
 
-    def source_of(self, java_class: JavaClass) -> str | None:
-        return next(filter(None, (each.source_of(java_class.name) for each in self._sources)), None)
+    def source_of(self, name: str) -> str | None:
+        return next(filter(None, (each.source_of(name) for each in self._sources)), None)
 
     def _load(self, name: str) -> JavaClass | None:
         if not all(part.replace("$", "_").isidentifier() for part in name.split("/")):

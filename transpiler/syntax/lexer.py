@@ -26,6 +26,13 @@ RESERVED = frozenset(
     {"let", "var", "fun", "if", "else", "for", "in", "while", "match", "return", "break"}
     | {"continue", "true", "false", "none", "nil", "null"}
 )
+# With the words that are keywords only where they start or go on with their construct.
+KEYWORDS = RESERVED.union(
+    """package import export as type record stream agent intent supervisor test expect extern elif
+    then when try catch from join inner left right outer on where group by into having sort order
+    skip take select distinct union all except intersect update set omap spawn async await scope
+    emit load save to with fetch generate fact rule not query""".split()  # noqa: SIM905
+)
 _PAIRS = ("==", "!=", "<=", ">=", "&&", "||", "??", "?.", "?[", "=>", "..")
 _FIXED = RESERVED | {*_PAIRS, *"+-*/%<>=!?.,:|@()[]{}"}
 

@@ -201,7 +201,12 @@ class Workspace:
         classes, problems = self._classes_with_problems(library)
         options = Options(self._target, tests=True, java_classes=classes)
         analysis = analyse(source, [file.parsed for file in files], interfaces, options, probed)
-        analysis.errors += problems
+        if problems:
+            # The jars that are missing would have had them.
+            others = (
+                e for e in analysis.errors if not e.message.startswith("there is no Java class")
+            )
+            analysis.errors = [*problems, *others]
         return analysis
 
     def classes_for(self, path: str) -> Classes | None:

@@ -45,6 +45,10 @@ class Roots:
         found = (each for each in ancestors(directory) if self._files.is_file(f"{each}/pants.toml"))
         return next(found, None)
 
+    def are_declared(self, directory: str) -> bool:
+        """If not, each directory above it is a root."""
+        return bool(self._given or self._declared(directory))
+
     def _tried_from(self, directory: str) -> list[str]:
         if self._given:
             above = (each for each in ancestors(directory) if each in self._given)
@@ -102,6 +106,13 @@ class Graph(Resolver, Libraries):
 
     def imported(self, file: str, node: tree.Import) -> FoundLibrary | None:
         return self.library_of(file).imports.get((file, node.path))
+
+    def reached_by(self, path: str, directory: str) -> FoundLibrary | None:
+        """What an import of this path would name, from a file of the directory."""
+        try:
+            return self.library_of(self._resolve(path, directory).files[0])
+        except BadImport:
+            return None
 
     def imported_package(self, file: tree.File, node: tree.Import) -> str | None:
         library = self.imported(file.source.path, node)

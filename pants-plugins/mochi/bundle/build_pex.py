@@ -16,12 +16,23 @@ import subprocess
 import sys
 import tempfile
 import zipfile
+from glob import escape, glob
+from importlib.util import find_spec
 from pathlib import Path
 
 SOURCE_DIRECTORIES = ("transpiler", "runtime")
 LEFT_OUT = ("__pycache__", "BUILD", "target")
 _PARSER_JARS = "runtime/jvm/lib/"
 _C_LIBRARIES = "runtime/c/lib/"
+# The libraries of `mochic lsp` and `doc`. As one of the runtimes, they reach no other step.
+VENDOR = "vendor"
+_VENDORED = f"runtime/{VENDOR}/"
+_MODULES = {
+    "attrs": ("attr", "attrs"),
+    **{name: (name,) for name in ("cattrs", "lsprotocol", "mdurl", "pygls")},
+    "markdown_it_py": ("markdown_it",),
+    "typing_extensions": ("typing_extensions.py",),
+}
 
 # Looking for Python can cost more than compiling (`python3` is often a shim), so the one that
 # unpacked the compiler is used again.
@@ -85,6 +96,30 @@ def c_libraries(directory: str) -> dict[str, str]:
     return {f"{_C_LIBRARIES}{file.parent.name}/{file.name}": str(file) for file in files}
 
 
+def vendored_files(site: str) -> dict[str, str]:
+    """The modules and licences of those that are installed in a directory, by their names here."""
+    found = {}
+    for distribution, modules in _MODULES.items():
+        [about] = glob(f"{escape(site)}/{distribution}-*.dist-info")
+        [licence, *_] = sorted(glob(f"{escape(about)}/**/LICENSE*", recursive=True))
+        found[f"{os.path.basename(about).removesuffix('.dist-info')}.license"] = licence
+        for module in modules:
+            pattern = module if module.endswith(".py") else f"{module}/**/*.py"
+            paths = glob(f"{escape(site)}/{pattern}", recursive=True)
+            found |= {path[len(site) + 1 :]: path for path in paths}
+    return {_VENDORED + name: path for name, path in sorted(found.items())}
+
+
+def _installed_site() -> str:
+    """The launcher's, or else where the wheel's build requirements are."""
+    if site := os.environ.get("MOCHI_VENDOR"):
+        return site
+    spec = find_spec("pygls")
+    if not (spec and spec.origin):
+        sys.exit("error: install the build requirements that pyproject.toml lists.")
+    return os.path.dirname(os.path.dirname(spec.origin))
+
+
 def _contents(checkout: Path) -> dict[str, bytes]:
     """The rules put the runtimes' libraries among the sources, so their step needs no network."""
     files = source_files(checkout)
@@ -98,6 +133,8 @@ def _contents(checkout: Path) -> dict[str, bytes]:
                 if subprocess.call([sys.executable, "-I", checkout / script, directory]):
                     sys.exit(1)
                 files |= listing(directory)
+        if not any(name.startswith(_VENDORED) for name in files):
+            files |= vendored_files(_installed_site())
         return {name: Path(path).read_bytes() for name, path in sorted(files.items())}
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -27,6 +28,8 @@ PEX_NAME = "mochic.pex"
 
 _BUNDLE = Path(build_pex.__file__).parent
 _CHECKOUT = _BUNDLE.parents[2]
+# The launcher names their directory after its contents, so one listing serves every run.
+_vendored_files = cache(build_pex.vendored_files)
 
 
 @dataclass(frozen=True)
@@ -79,7 +82,8 @@ def _checkout_files(environment: Mapping[str, str]) -> dict[str, str]:
     pex_wheel = environment.get("MOCHI_PEX_WHEEL")
     parsers = environment.get("MOCHI_PARSER_REPOSITORY")
     c_libraries = environment.get("MOCHI_C_LIBRARIES")
-    if not (pex_wheel and parsers and c_libraries):
+    vendor = environment.get("MOCHI_VENDOR")
+    if not (pex_wheel and parsers and c_libraries and vendor):
         raise MochiError(
             f"The Mochi plugin in {_BUNDLE.parent} has no compiler of its own. Install the "
             f"pants-mochi wheel instead, or run Pants through {_CHECKOUT / 'pants'}."
@@ -90,6 +94,7 @@ def _checkout_files(environment: Mapping[str, str]) -> dict[str, str]:
         **{name: str(_BUNDLE / name) for name in ("build_pex.py", "preamble.py")},
         **{f"checkout/{name}": path for name, path in build_pex.source_files(_CHECKOUT).items()},
         **{f"checkout/{name}": path for name, path in carried.items()},
+        **{f"checkout/{name}": path for name, path in _vendored_files(vendor).items()},
     }
 
 

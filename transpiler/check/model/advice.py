@@ -8,7 +8,7 @@ from transpiler.diagnostics import suggestion
 
 # A step that checks a library is not given the modules that it does not import.
 STANDARD_MODULES = frozenset(
-    """bits data date decimal encoding errors flags fs io lists maps math process queues random
+    """bits data date decimal encoding errors flags fs http io lists maps math process queues random
     regex sets text""".split()  # noqa: SIM905
 )
 

@@ -25,7 +25,7 @@ from transpiler.syntax.parser import parse
 
 # No directory can give a library this name.
 PRELUDE = "/"
-_PRELUDE_TEXT = """
+PRELUDE_TEXT = """
 type Option<T> = None | Some(value: T)
 type Result<T, E> = Ok(value: T) | Err(error: E)
 """
@@ -33,7 +33,7 @@ _C_TYPES = (ty.INT, ty.FLOAT, ty.BOOL, ty.UNIT)
 
 
 def prelude() -> Scope:
-    scope, origin = Scope(None), Origin(PRELUDE, SourceFile("<prelude>", _PRELUDE_TEXT))
+    scope, origin = Scope(None), Origin(PRELUDE, SourceFile("<prelude>", PRELUDE_TEXT))
     for node in parse(origin.source).statements:
         assert isinstance(node, tree.UnionDecl)
         name_type(scope, TypeSymbol(node.name, node, scope, origin))

@@ -39,6 +39,7 @@ SCALARS: dict[str, Type] = {
     "void": UNIT,
 }
 _ARITIES = {"list": 1, "set": 1, "map": 2, "omap": 2, "chan": 1, "stream": 1, "sub": 1, "future": 1}
+BUILT_IN_TYPES = (*SCALARS, *_ARITIES)
 # Both stop generic code that wraps its own type argument for ever.
 MAX_GENERIC_DEPTH = 64
 MAX_TYPE_TEXT = 100_000
@@ -91,7 +92,7 @@ def resolve_result(unit: Unit, origin: Origin, scope: Scope, node: tree.Type | N
     if symbol is None and name not in SCALARS and name not in _ARITIES:
         if unit.is_explained(name):
             raise Refusal
-        known = chain(scope.type_names(), SCALARS, _ARITIES)
+        known = chain(scope.type_names(), BUILT_IN_TYPES)
         near = advice.on_qualifying(scope, name, is_type=True) or unit.near_miss(name, known)
         hint = near or f"declare it, as in `type {name} {{ ... }}`"
         raise refusal(origin, node, f"there is no type named `{name}`", hint)
