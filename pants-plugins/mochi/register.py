@@ -10,7 +10,18 @@ from mochi.bundle import compiler
 from mochi.c import register as c
 from mochi.compile import check
 from mochi.goals import check as check_goal
-from mochi.goals import coverage, export_codegen, fix, fmt, lint, tailor, test, test_selection
+from mochi.goals import (
+    coverage,
+    doc,
+    export_codegen,
+    fix,
+    fmt,
+    lint,
+    lsp,
+    tailor,
+    test,
+    test_selection,
+)
 from mochi.inference import (
     blocks,
     contents,
@@ -43,6 +54,6 @@ def rules() -> list[Any]:
         *_BACK_ENDS,
         *(sbom, audit, check_goal, export_codegen, fmt, lint, tailor, reproduce),
         *(test_selection, test, coverage),
-        *(surroundings, fix),
+        *(surroundings, fix, doc, lsp),
     )
     return [rule for module in modules for rule in module.rules()]

@@ -12,6 +12,6 @@ CORPUS = os.environ.get("MOCHI_EDITOR_CORPUS")
 
 def that_parse(*directories):
     every = [*(CHECKOUT / each for each in directories), *([Path(CORPUS)] if CORPUS else [])]
-    paths = sorted(path for directory in every for path in directory.rglob("*.mochi"))
+    paths = (path for directory in every for path in sorted(directory.rglob("*.mochi")))
     files = (File(SourceFile.from_bytes(str(path), path.read_bytes())) for path in paths)
     return [file for file in files if not file.parsed.errors]

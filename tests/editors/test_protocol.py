@@ -176,6 +176,12 @@ def test_rename_refuses(editor, file, marked, new, reason):
         editor.ask("rename", file, marked, newName=new)
 
 
+def test_rename_leaves_a_field_that_is_read_through_any(editor):
+    editor.type(APP, 'type A { x: int }\nlet a: any = A { x: 1 }\nprint(a["x"])\n')
+    editor.apply(editor.ask("rename", APP, "^x: int", newName="y"))
+    assert editor.text(APP).endswith('A { y: 1 }\nprint(a["x"])\n')
+
+
 def test_rename_refuses_while_an_error_hides_a_use(editor):
     editor.type(APP, FILES[APP] + "print(geo.origin +* 1)")
     with pytest.raises(Failure, match=r"An error hides what `origin` means at main.mochi:7"):
@@ -260,13 +266,14 @@ def test_symbols(editor):
 
 def test_inferred_types_are_hinted_where_they_could_be_written(editor):
     text = "fun twice(n: int) => n * 2\nvar names = []\nnames = map([1], fun(n) => str(twice(n)))\n"
-    editor.type(APP, text)
+    generic = "fun same<T>(x: T): T {\n  let y = x\n  return y\n}\nprint(same(1))\n"
+    editor.type(APP, text + generic)
     whole = {"start": {"line": 0, "character": 0}, "end": {"line": 9, "character": 0}}
     hints = editor.ask("inlayHint", APP, range=whole)
     edits = [{"range": dict.fromkeys(whole, h["position"]), "newText": h["label"]} for h in hints]
     assert editor.edited(APP, edits) == (
         "fun twice(n: int): int => n * 2\nvar names: list<string> = []\n"
-        "names = map([1], fun(n: int) => str(twice(n)))\n"
+        "names = map([1], fun(n: int) => str(twice(n)))\n" + generic
     )
 
 

@@ -63,7 +63,8 @@ def _section(title, description, noun, rows):
     for name, kind, default, meaning in rows:
         cells = (_code(name), _code(kind), default, " ".join(meaning.split()))
         lines.append("| " + " | ".join(cell.replace("|", r"\|") for cell in cells) + " |")
-    return "\n".join([f"### `{title}`\n", _paragraphs(description), *lines, ""])
+    table = [*lines, ""] if rows else []
+    return "\n".join([f"### `{title}`\n", _paragraphs(description), *table])
 
 
 def _code(text):

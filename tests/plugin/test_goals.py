@@ -1,4 +1,6 @@
-"""`tailor`, `check`, `fmt`, `lint` and `export-codegen`."""
+"""`tailor`, `check`, `fmt`, `lint`, `fix`, `export-codegen`, `mochi-doc` and `mochi-lsp`."""
+
+from tests.editors.client import Client
 
 GEO = {
     "geo/BUILD": "mochi_library()\nmochi_tests(name='tests')",
@@ -174,3 +176,24 @@ def test_a_misspelt_package_and_an_unowned_data_file_are_named_as_the_cause(repo
     said = repo.fails("test", "geo:tests")
     assert '`files(name="data", sources=["sides.txt"])` to geo/BUILD' in said
     assert '`dependencies=[":data"]`' in said and 'Open it as "geo/sides.txt"' in said
+
+
+def test_mochi_doc_writes_the_pages_of_the_chosen_libraries(repo):
+    plots = 'package plots\nimport "geo"\n// In **square** metres.\nexport let size = geo.area(3)\n'
+    repo.write({**GEO, "plots/BUILD": "mochi_library()", "plots/plots.mochi": plots})
+    assert repo.pants("mochi-doc", "::").stdout == "dist/mochi-doc/index.html\n"
+    assert 'href="geo.html"' in repo.read("dist/mochi-doc/index.html")
+    repo.pants("mochi-doc", "plots")
+    assert "<strong>square</strong>" in repo.read("dist/mochi-doc/plots.html")
+    assert not (repo.root / "dist/mochi-doc/geo.html").exists()
+    assert "None of these targets is a Mochi library" in repo.fails("mochi-doc", "geo:tests")
+
+
+def test_mochi_lsp_writes_a_server_that_needs_nothing_on_the_machine(repo, tmp_path):
+    repo.write({**GEO, "app/main.mochi": 'import "geo"\nimport "java/time/Year"\n'})
+    mochic = repo.pants("mochi-lsp").stdout.strip()
+    bare = dict.fromkeys(("PATH", "JAVA_HOME", "MOCHI_VENDOR", "PYTHONPATH"), "")
+    with Client(repo.root, [mochic], env=bare | {"PEX_ROOT": str(tmp_path)}) as editor:
+        editor.type("app/main.mochi", repo.read("app/main.mochi") + "print(Year.off(geo.area(2)))")
+        [error] = editor.diagnostics("app/main.mochi")
+        assert "did you mean `of`?" in error["message"]
