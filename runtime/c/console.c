@@ -20,7 +20,7 @@ static bool is_buffered;
 // Whether C has run since the last `print`, and so may have output in a buffer of its own.
 static bool has_c_run;
 // While the buffer is in use, a signal only leaves its number.
-static volatile int is_busy, ending_signal;
+static volatile int is_busy;
 
 bool mochi_write_all(int file, const char *bytes, size_t size) {
     while (size) {
@@ -45,6 +45,8 @@ static void drain(void) {
 }
 
 #ifdef MOCHI_POSIX
+static volatile int ending_signal;
+
 static void obey(int unused) {
     (void)unused;
     sigset_t only;

@@ -48,7 +48,7 @@ def compare_passes(seeds: Sequence[int]) -> Iterator[Fault]:
 
 
 def compare_back_ends(seeds: Sequence[int], scratch: Path) -> Iterator[Fault]:
-    """The JVM without optimisation, the JVM, and Rust must all print the same."""
+    """The JVM without optimisation, the JVM, Rust and C must all print the same."""
     for start in range(0, len(seeds), _PACK):
         yield from _compare_pack(list(seeds[start : start + _PACK]), scratch)
 
@@ -100,7 +100,7 @@ def own_programs() -> list[Path]:
 
 
 def compile_mutants(seeds: Sequence[int], originals: list[Path], scratch: Path) -> Iterator[Fault]:
-    """Each is refused with a place, or javac and rustc accept it. None is run."""
+    """Each is refused with a place, or every back end's compiler accepts it. None is run."""
     accepted: dict[Program, tuple[int, dict[str, str]]] = {}
     for seed in seeds:
         random = Random(seed)

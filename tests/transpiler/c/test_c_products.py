@@ -151,3 +151,20 @@ def test_tasks_share_one_thread(mochic):
     """
     mochic.write({"main.mochi": program, "main.h": "#include <pthread.h>\n"})
     assert mochic("run", "--target", "c", "main.mochi", env=QUICK).stdout == "true\n"
+
+
+def test_cycles_panics_and_tasks_are_clean_under_the_sanitizers(snippets):
+    program = """
+        type Node { name: string, next: Node? }
+        fun ring(n: int): int {
+          var first = Node { name: "a long name " + str(n), next: none }
+          first.next = Node { name: "second", next: first }
+          return [len(first.name)][n % 2]
+        }
+        var caught = 0
+        for n in 0..20000 {
+          try { ring(n) } catch e { caught = caught + 1 }
+        }
+        print(caught, await async ring(0))
+    """
+    assert snippets.output(program, ["c-sanitized"]) == "10000 13\n"

@@ -41,6 +41,9 @@ MACHINE := $(shell $(CC) -dumpmachine)
 ifeq (,$(filter -g%,$(CFLAGS)))
 LINK_FLAGS += -Wl,-S
 endif
+ifneq (,$(findstring zig,$(CC)))
+LINK_FLAGS += -lunwind
+endif
 
 SOURCES = {sources}
 OBJECTS = $(SOURCES:%.c=build/%.o)

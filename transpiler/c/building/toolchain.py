@@ -113,7 +113,11 @@ class Compiler:
             command += recipe.link_flags(self.machine, self.flags)
             command += ["-s"] * bool(self._quiet)
             command += (objects[path] for path in sorted(objects))
-            done = self._run([*command, *recipe.libraries(objects), *more])
+            command += [*recipe.libraries(objects), *more]
+            done = self._run(command)
+            if done.returncode and "_Unwind_" in done.stderr:
+                # zig, which may be behind a script, links its unwinder only when asked.
+                done = self._run([*command, "-lunwind"])
             if done.returncode:
                 raise BuildError(_explain_link(done.stderr, externs))
             os.makedirs(os.path.dirname(os.path.abspath(output)), exist_ok=True)
