@@ -6,7 +6,7 @@ import argparse
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from tests.benchmarks import builds, editing, modules, programs, transpiling
+from tests.benchmarks import builds, editing, modules, programs, remote, transpiling
 from tests.benchmarks.chart import draw
 from tests.benchmarks.formats import formats
 from tests.benchmarks.measure import Bench, Row
@@ -24,6 +24,7 @@ SUITES = {
     "builds": builds.against_java,
     "large-builds": builds.at_scale,
     "crate-builds": builds.against_cargo,
+    "remote-builds": remote.against_local,
 }
 
 

@@ -35,6 +35,18 @@ def output(*command, **options):
     return subprocess.check_output(command, encoding="utf-8", **options)
 
 
+def bare_machine(directory):
+    """The variables of a machine that has Pants and a shell, and has downloaded no toolchain."""
+    programs, caches = directory / "bin", directory / "named_caches"
+    for each in (programs, caches):
+        each.mkdir()
+    for name in ("sh", "bash", "env"):
+        (programs / name).symlink_to(shutil.which(name))
+    # What stands for Coursier's native program here needs a JVM.
+    (caches / "coursier").symlink_to(Path(DOWNLOADS["PANTS_NAMED_CACHES_DIR"], "coursier"))
+    return {"PATH": programs, "JAVA_HOME": None, "PANTS_NAMED_CACHES_DIR": caches}
+
+
 def documented(page, name):
     """The block of `docs/PAGE` that starts with ```toml NAME."""
     text = (CHECKOUT / "docs" / page).read_text(encoding="utf-8")
@@ -47,7 +59,9 @@ def _merged(settings):
         for section, options in tomllib.loads(text).items():
             known = sections.setdefault(section, {})
             for name, value in options.items():
-                known[name] = known.get(name, []) + value["add"] if type(value) is dict else value
+                if type(value) is dict:
+                    value = known.get(name, []) + value["add"] if "add" in value else repr(value)
+                known[name] = value
     return "".join(
         f"[{section}]\n" + "".join(f"{name} = {json.dumps(v)}\n" for name, v in options.items())
         for section, options in sections.items()

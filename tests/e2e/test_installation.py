@@ -9,10 +9,9 @@ import zipfile
 
 import pytest
 
-from tests.e2e.stock import PANTS_PYTHON, StockRepo, documented, output
+from tests.e2e.stock import PANTS_PYTHON, StockRepo, bare_machine, documented, output
 from tests.editors.client import Client
 from tests.maven_repository import Repository
-from tests.mock_graalvm import make_home, seen_by
 from tests.plugin.harness import CHECKOUT
 
 BUILD_FILES = {
@@ -85,9 +84,19 @@ def test_java_is_refused_with_the_manuals_lines_and_then_builds_with_them(wheel,
 
 
 def test_the_wheel_packages_every_target_type_and_a_real_native_image(wheel, tmp_path):
+    """On a machine with no JDK, Rust, C compiler or Python on PATH."""
     graalvm = output(CHECKOUT / "3rdparty/provide", "test-graalvm").strip()
-    with StockRepo.from_wheel(tmp_path / "repo", wheel, env={"GRAALVM_HOME": graalvm}) as repo:
+    env = {**bare_machine(tmp_path), "GRAALVM_HOME": graalvm}
+    with StockRepo.from_wheel(tmp_path / "repo", wheel, env=env) as repo:
+
+        def downloads(*arguments):
+            said = repo.pants(*arguments).stderr
+            return sorted(re.findall(r"Completed: Download (\w+) [\d.]+ for", said))
+
         write_programs(repo)
+        assert downloads("check", "::") == ["python"]
+        assert downloads("package", "app:app") == ["jdk"]
+        assert downloads("package", "app:rs") == ["cc", "rust"]
         repo.copy("tour")
         repo.write(
             {
@@ -128,7 +137,7 @@ def test_the_wheel_packages_every_target_type_and_a_real_native_image(wheel, tmp
         assert TOUR.splitlines()[1] in waiting.stdout.read().decode()
 
 
-def test_a_git_url_packages_every_target_type(tmp_path):
+def test_a_git_url_installs_the_rules_with_their_compiler_and_pins(tmp_path):
     origin = tmp_path / "origin"
     for name in ("pants-plugins", "runtime", "transpiler"):
         shutil.copytree(CHECKOUT / name, origin / name, ignore=shutil.ignore_patterns("target"))
@@ -139,13 +148,10 @@ def test_a_git_url_packages_every_target_type(tmp_path):
         output(*git, *command)
 
     settings = documented("installation.md", "git").replace("/src/pants-mochi", str(origin))
-    env = {"GRAALVM_HOME": make_home(tmp_path / "graalvm")}
-    with StockRepo(tmp_path / "repo", settings, env=env) as repo:
+    with StockRepo(tmp_path / "repo", settings) as repo:
         write_programs(repo)
-        repo.write({"native/BUILD": 'mochi_native_image(name="native", binary="app:app")'})
-        repo.pants("package", "::")
-    check_jar_and_crate(repo)
-    assert "--no-fallback" in seen_by(repo.root / "dist/native/native")["arguments"]
+        repo.pants("package", "app:app")
+    assert output("java", "-jar", repo.root / "dist/app/app.jar") == "área 42\n"
 
 
 @pytest.mark.parametrize(

@@ -63,7 +63,8 @@ if os.path.isdir("{STEPS_BYTECODE}"):
             _locale.setlocale(_locale.LC_CTYPE, "C.UTF-8")
         except _locale.Error:
             sys.exit("error: this worker has no locale C.UTF-8. On Debian, install libc-bin.")
-    sys.path.insert(0, os.path.abspath("{STEPS_BYTECODE}"))
+    sys.path.append("{STEPS_BYTECODE}")
+    sys.meta_path.insert(0, __import__("bytecode").Modules())
     __import__("transpiler.__main__")
 _start_unpacked(os.path.join(os.path.dirname(__file__), "sources.zip"))
 sys.exit("error: cannot unpack the Mochi compiler. Is Pants' named_caches_dir writable?")

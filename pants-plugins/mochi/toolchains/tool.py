@@ -42,7 +42,7 @@ class Need:
     on_client: bool = False
 
 
-_FOR_JLINK = r"(.*/)?(jmods|src\.zip)"
+_FOR_JLINK = r"(.*/)?(jmods|legal|include|src\.zip)"
 # The libraries behind `java.desktop`, in conda-forge's layout.
 _FOR_DESKTOPS = r"lib/(jvm/lib/fonts|lib(?!z\.|stdc\+\+\.|gcc_s\.|c\+\+)[^/]*)"
 
