@@ -8,8 +8,8 @@ from wasmtime import Trap
 from tests.wasi import run_wasi, wasi_rust
 
 PROGRAM = """\
+import "std/random"
 type Row { name: string, size: int }
-
 fun depth(n: int): int {
   return if n == 0 { 0 } else { depth(n - 1) * 3 % 7 + 1 }
 }
@@ -21,7 +21,7 @@ if action == "rows" {
 } else if action == "depth" {
   print(depth(args()[1] as int) > 0)
 } else if action == "exit" {
-  exit(7)
+  exit(if random.secure_bytes(16) == random.secure_bytes(16) { 8 } else { 7 })
 } else {
   print("before")
   print([1][len(action)])
