@@ -20,12 +20,14 @@ _RESERVED = frozenset((_KEYWORDS + _TAKEN).split())
 _RESERVED_PATTERN = re.compile(r"(?i:mochi_.*)|\w+_t|[A-Z][A-Z0-9_]*_(MAX|MIN|WIDTH|C)")
 _PLAIN = re.compile(r"[A-Za-z][A-Za-z0-9]*(_[A-Za-z0-9]+)*")
 _LONGEST = 60
+# A symbol also names files, which may have 255 bytes.
+_LONGEST_SYMBOL = 160
 
 
 def _stem(name: str) -> str:
     """Its letters and digits. With no two underscores in a row, it is no `symbol`."""
     coded = re.sub(r"[^\x00-\x7f]", lambda match: f"u{ord(match[0]):04x}", name[:_LONGEST])
-    return "_".join(re.findall(r"[A-Za-z0-9]+", coded)) or "unnamed"
+    return "_".join(re.findall(r"[A-Za-z0-9]+", coded[:_LONGEST])) or "unnamed"
 
 
 def identifier(name: str) -> str:
@@ -43,8 +45,10 @@ def symbol(library: str, *names: str) -> str:
     """What every file calls a part of a library. It follows from the names, and no two meet."""
     parts = [*library.split("/"), *names]
     plain = "__".join(map(_stem, parts))
-    if all(_PLAIN.fullmatch(part) and len(part) <= _LONGEST for part in parts):
+    are_plain = all(_PLAIN.fullmatch(part) and len(part) <= _LONGEST for part in parts)
+    if are_plain and len(plain) <= _LONGEST_SYMBOL:
         return plain
+    plain = plain[-_LONGEST_SYMBOL:].lstrip("_")
     return f"{'n_' * plain[0].isdigit()}{plain}___{digest(repr((library, names)))[:12]}"
 
 

@@ -25,6 +25,7 @@ import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.locks.ReentrantLock;
 
 /** The operations {@code server.*} of ir/intrinsics.py, on the JDK's own server. */
 public final class Server {
@@ -54,6 +55,7 @@ public final class Server {
   /** A request holds one from its arrival until its reply is sent. */
   private final Semaphore places = new Semaphore(Integer.MAX_VALUE);
 
+  private final ReentrantLock door = new ReentrantLock();
   private boolean isClosed;
 
   private Server(InetSocketAddress address, int mostBytes) throws IOException {
@@ -115,12 +117,17 @@ public final class Server {
   }
 
   /** False if it comes too late. */
-  private synchronized boolean admit(List<String> arrival) {
-    if (isClosed) {
-      return false;
+  private boolean admit(List<String> arrival) {
+    door.lock();
+    try {
+      if (isClosed) {
+        return false;
+      }
+      isClosed = arrival.isEmpty();
+      return (isClosed || places.tryAcquire()) && arrivals.add(arrival);
+    } finally {
+      door.unlock();
     }
-    isClosed = arrival.isEmpty();
-    return (isClosed || places.tryAcquire()) && arrivals.add(arrival);
   }
 
   private void handle(HttpExchange exchange) throws IOException {
