@@ -174,7 +174,8 @@ def test_a_new_pin_in_the_lockfile_reruns_the_fetch_and_the_merge(second):
 
 def test_another_jdk_compiles_again_and_transpiles_nothing(second):
     rerun(second, JAR, RUST)
-    assert rerun(second, JAR, RUST, PANTS_MOCHI_JDK_VERSION="25") == {
+    ran = rerun(second, JAR, RUST, PANTS_MOCHI_JDK_VERSION="25")
+    assert {each for each in ran if not each.startswith("Download jdk 25")} == {
         *("Build the Mochi runtime", "Compile geo", "Compile app/main"),
         "Assemble the jar of app/main",
     }

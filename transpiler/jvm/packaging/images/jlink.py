@@ -13,7 +13,7 @@ from transpiler.jvm.toolchain.jdk import Jdk
 
 _JAR = "lib/program.jar"
 # It needs no PATH, and may be reached through links.
-_LAUNCHER = """#!/bin/sh
+LAUNCHER_START = """#!/bin/sh
 script=$0
 while :; do
   case $script in */*) ;; *) script=./$script ;; esac
@@ -39,6 +39,6 @@ def write_image(jdk: Jdk, application: Application, output: str) -> None:
         *map(shlex.quote, application.jvm_options),
         f'-jar "${{script%/*}}/../{_JAR}" "$@"',
     ]
-    write_tree(output, {launcher: f"{_LAUNCHER}{' '.join(words)}\n"})
+    write_tree(output, {launcher: f"{LAUNCHER_START}{' '.join(words)}\n"})
     os.chmod(os.path.join(output, _JAR), 0o644)
     os.chmod(os.path.join(output, launcher), 0o755)

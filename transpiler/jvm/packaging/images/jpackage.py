@@ -12,6 +12,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from transpiler.driver.errors import BuildError
+from transpiler.driver.files import write_tree
+from transpiler.jvm.packaging.images.jlink import LAUNCHER_START
 from transpiler.jvm.packaging.images.runtime_image import Application, link_runtime
 from transpiler.jvm.packaging.images.tools import LOCALE, QUICK_START, run_tool
 from transpiler.jvm.toolchain.jdk import Jdk
@@ -33,6 +35,32 @@ _ENVIRONMENT = {
     "DPKG_DEB_COMPRESSOR_TYPE": "gzip",
     "DPKG_DEB_COMPRESSOR_LEVEL": "6",
 }
+# On Linux, jpackage's own launcher needs a libstdc++ as new as the JDK's builder had, and fails
+# without a word on an older one. This script takes its place, and reads the same settings.
+_LAUNCHER_RESOURCE = "jdk/jpackage/internal/resources/jpackageapplauncher"
+_LAUNCHER = r"""app=${script%/*}/../lib/app given=$# jar= class= path=
+settings=$app/${script##*/}.cfg
+while IFS= read -r line; do
+  value= rest=${line#*=}
+  while case $rest in *'$APPDIR'*) ;; *) false ;; esac do
+    value=$value${rest%%'$APPDIR'*}$app rest=${rest#*'$APPDIR'}
+  done
+  case $line in
+    app.mainjar=*) jar=$value$rest ;;
+    app.mainclass=*) class=$value$rest ;;
+    app.classpath=*) path=${path:+$path:}$value$rest ;;
+    java-options=*) set -- "$@" "$value$rest" ;;
+  esac
+done <"$settings"
+if [ "$jar" ]; then set -- "$@" -jar "$jar"; else set -- "$@" -cp "$path" "$class"; fi
+[ "$given" -gt 0 ] || while IFS= read -r line; do
+  case $line in arguments=*) set -- "$@" "${line#*=}" ;; esac
+done <"$settings"
+while [ "$given" -gt 0 ]; do
+  set -- "$@" "$1" && shift && given=$((given - 1))
+done
+exec "$app/../runtime/bin/java" "-Djpackage.app-path=$script" "$@"
+"""
 
 
 @dataclass(frozen=True)
@@ -54,7 +82,8 @@ def write_installer(jdk: Jdk, application: Application, installer: Installer, ou
         quoted = (re.sub(r"""([\\"'])""", r"\\\1", option) for option in application.jvm_options)
         run_tool(
             [
-                *(jdk.tool("jpackage"), *QUICK_START, "--type", installer.kind),
+                *(jdk.tool("jpackage"), *QUICK_START, *_own_launcher(f"{scratch}/patch")),
+                *("--type", installer.kind),
                 *("--name", application.name, "--app-version", installer.version or "1.0.0"),
                 *("--description", installer.description or application.name),
                 *("--runtime-image", str(runtime), "--dest", str(made)),
@@ -67,6 +96,13 @@ def write_installer(jdk: Jdk, application: Application, installer: Installer, ou
         )
         [package] = made.iterdir()
         shutil.move(package, output)
+
+
+def _own_launcher(directory: str) -> list[str]:
+    if sys.platform != "linux":
+        return []
+    write_tree(directory, {_LAUNCHER_RESOURCE: LAUNCHER_START + _LAUNCHER})
+    return [f"-J--patch-module=jdk.jpackage={directory}"]
 
 
 def _check_system(kind: str) -> None:
