@@ -157,7 +157,9 @@ def build_pex(checkout: Path, output: Path, pex_wheel: Path | None = None) -> No
             (scratch / "sources" / name).write_bytes(data)
         (scratch / "preamble.py").write_text(preamble, "utf-8")
         env = {name: value for name, value in os.environ.items() if not name.startswith("PEX")}
+        # pex writes both into the file.
         env.pop("SOURCE_DATE_EPOCH", None)
+        env.pop("XDG_CACHE_HOME", None)
         if pex_wheel:
             with zipfile.ZipFile(pex_wheel) as wheel:
                 wheel.extractall(scratch / "pex")
