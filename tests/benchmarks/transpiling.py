@@ -29,7 +29,7 @@ def transpiler(bench: Bench) -> Iterator[Row]:
     medium = to_java("medium", many_functions(10_000))
     large = to_java("large", many_functions(100_000))
     # javac gets the runtime ready made, so that it compiles only what was generated.
-    bench.run(["javac", "-d", runtime, *(CHECKOUT / "runtime/jvm").rglob("*.java")])
+    bench.run(["javac", "-d", runtime, *(bench.scratch / "hello").rglob("*.java")])
     generated = [p for p in (bench.scratch / "medium").rglob("*.java") if "runtime" not in p.parts]
     compiling = ["javac", "-cp", runtime, "-d", "classes", *generated]
     ours, javac, tenfold = bench.compare(medium, compiling, large)
