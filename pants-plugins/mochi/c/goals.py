@@ -5,14 +5,8 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import Any
 
-from pants.core.goals.package import (
-    BuiltPackage,
-    BuiltPackageArtifact,
-    OutputPathField,
-    PackageFieldSet,
-)
+from pants.core.goals.package import BuiltPackage, OutputPathField, PackageFieldSet
 from pants.core.goals.run import RunFieldSet, RunInSandboxBehavior, RunRequest
-from pants.engine.fs import AddPrefix, MergeDigests
 from pants.engine.target import Target
 from pants.engine.unions import UnionRule
 
@@ -21,6 +15,7 @@ from mochi.c.binary import build_c_binary
 from mochi.c.sources import CProgramRequest, lay_out_c
 from mochi.c.target_types import HOST, CMainField, CPlatformsField, CSourceOnlyField
 from mochi.digests import renamed
+from mochi.directory_package import directory_package
 from mochi.supply_chain.sbom import SbomRequest, with_sbom
 from mochi.toolchains.rules import Tool
 
@@ -58,12 +53,7 @@ async def package_c_binary(target: CPackageFieldSet) -> BuiltPackage:
         )
         placed[path] = await renamed(binary.digest, path)
     sources = await lay_out_c(CProgramRequest(target.address))
-    whole = await engine.merge(MergeDigests([sources.digest, *placed.values()]))
-    directory = target.output_path.value_or_default(file_ending=None)
-    built = BuiltPackage(
-        await engine.add_prefix(AddPrefix(whole, directory)),
-        tuple(BuiltPackageArtifact(p) for p in (directory, *(f"{directory}/{p}" for p in placed))),
-    )
+    built = await directory_package(target.output_path, [sources.digest, *placed.values()], placed)
     embeds = (Tool.CC,) if HOST in platforms else ()
     return await with_sbom(SbomRequest(built, target.address, embeds))
 

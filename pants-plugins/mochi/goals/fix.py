@@ -10,13 +10,11 @@ from pants.core.goals.lint import AbstractLintRequest, LintTargetsRequest
 from pants.core.util_rules.partitions import Partitions
 from pants.engine.unions import UnionRule
 from pants.util.logging import LogLevel
-from pants.util.strutil import pluralize
 
 from mochi import engine
 from mochi.goals.lint import LintFieldSet, LintSubsystem
+from mochi.goals.rewriting import rewritten
 from mochi.inference.scan import FileOwners, Headers
-from mochi.inference.surroundings import SurroundingsRequest, find_surroundings
-from mochi.steps import STANDARD_RUNTIME, Step, run_step
 from mochi.target_types import SkipLintField
 
 _FOR_LINT = (AbstractLintRequest, AbstractLintRequest.Batch, LintTargetsRequest.PartitionRequest)
@@ -41,19 +39,7 @@ async def partition(
 
 @engine.rule(desc="Fix Mochi files", level=LogLevel.DEBUG)
 async def fix_batch(batch: MochiFixRequest.Batch) -> FixResult:
-    files = batch.snapshot.files
-    around = await find_surroundings(SurroundingsRequest(files, given=files))
-    fixed = await run_step(
-        Step(
-            "fix",
-            {"files": files, **around.settings},
-            f"Fix {pluralize(len(files), 'Mochi file')}",
-            inputs=[batch.snapshot.digest, around.digest],
-            output_files=files,
-            runtimes=[STANDARD_RUNTIME],
-        )
-    )
-    output = await engine.snapshot(fixed.digest)
+    output = await rewritten("fix", "Fix", batch.snapshot, batch.snapshot.files)
     return FixResult(batch.snapshot, output, stdout="", stderr="", tool_name=batch.tool_name)
 
 

@@ -12,12 +12,10 @@ from pants.engine.target import FieldSet
 from pants.option.option_types import SkipOption
 from pants.option.subsystem import Subsystem
 from pants.util.logging import LogLevel
-from pants.util.strutil import pluralize
 
 from mochi import engine
+from mochi.goals.rewriting import rewritten
 from mochi.inference.scan import FileOwners, Headers
-from mochi.inference.surroundings import SurroundingsRequest, find_surroundings
-from mochi.steps import STANDARD_RUNTIME, Step, run_step
 from mochi.target_types import MochiFileField, SkipFormatField
 
 
@@ -64,18 +62,7 @@ async def format_batch(batch: FormatRequest.Batch, headers: Headers) -> FmtResul
     # Whether two imports may change places depends on what they import.
     imports = {path: headers.by_path[path].imports for path in files}
     unsorted = tuple(path for path, each in imports.items() if list(each) != sorted(each))
-    around = await find_surroundings(SurroundingsRequest(unsorted, given=files))
-    formatted = await run_step(
-        Step(
-            "fmt",
-            {"files": files, **around.settings},
-            f"Format {pluralize(len(files), 'Mochi file')}",
-            inputs=[batch.snapshot.digest, around.digest],
-            output_files=files,
-            runtimes=[STANDARD_RUNTIME],
-        )
-    )
-    output = await engine.snapshot(formatted.digest)
+    output = await rewritten("fmt", "Format", batch.snapshot, unsorted)
     return FmtResult(batch.snapshot, output, stdout="", stderr="", tool_name=batch.tool_name)
 
 

@@ -5,19 +5,14 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import Any
 
-from pants.core.goals.package import (
-    BuiltPackage,
-    BuiltPackageArtifact,
-    OutputPathField,
-    PackageFieldSet,
-)
+from pants.core.goals.package import BuiltPackage, OutputPathField, PackageFieldSet
 from pants.core.goals.run import RunFieldSet, RunInSandboxBehavior, RunRequest
-from pants.engine.fs import AddPrefix, MergeDigests
 from pants.engine.target import Target
 from pants.engine.unions import UnionRule
 
 from mochi import engine
 from mochi.digests import renamed
+from mochi.directory_package import directory_package
 from mochi.rust.crate import CrateRequest, generate_crate
 from mochi.rust.executable import ExecutableRequest, build_executable
 from mochi.rust.target_types import (
@@ -71,12 +66,7 @@ async def package_crate(target: CratePackageFieldSet) -> BuiltPackage:
     )
     paths = [target.executable_path(platform) for platform in platforms]
     placed = [await renamed(each.digest, path) for each, path in zip(executables, paths)]
-    directory = target.output_path.value_or_default(file_ending=None)
-    whole = await engine.merge(MergeDigests([crate.digest, *placed]))
-    built = BuiltPackage(
-        await engine.add_prefix(AddPrefix(whole, directory)),
-        tuple(BuiltPackageArtifact(p) for p in (directory, *(f"{directory}/{p}" for p in paths))),
-    )
+    built = await directory_package(target.output_path, [crate.digest, *placed], paths)
     return await with_sbom(SbomRequest(built, target.address, (Tool.RUST,) if platforms else ()))
 
 

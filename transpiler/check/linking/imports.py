@@ -17,7 +17,7 @@ from transpiler.check.model.symbols import (
 from transpiler.inputs import LibrarySource
 from transpiler.ir import nodes as ir
 from transpiler.ir import types as ty
-from transpiler.source import is_standard
+from transpiler.source import MODULE_LIBRARIES, is_standard
 from transpiler.syntax import tree
 
 TYPE_CHECKING = False
@@ -70,12 +70,12 @@ class Importer:
         if library is None or library not in self.sections:
             raise refusal(origin, node, f"there is no library at `{node.path}`")
         target = self.unit.options.target
-        if library == "mochi_std/http" and not target.sockets:
+        if library == f"{MODULE_LIBRARIES}http" and not target.sockets:
             message = f"`{node.path}` is not available on {target.title}, which has no sockets"
             raise refusal(origin, node, message, "build for another platform")
         # A module that imports it is refused where the program imports that.
         is_own = not is_standard(origin.source.path)
-        if library == "mochi_std/errors" and is_own and not target.unwinds:
+        if library == f"{MODULE_LIBRARIES}errors" and is_own and not target.unwinds:
             message = f"`{node.path}` is not available on {target.title}, which cannot unwind"
             raise refusal(origin, node, message, "return a `Result` where a failure is expected")
         known = scope.values.get(name)

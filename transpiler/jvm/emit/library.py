@@ -208,11 +208,11 @@ class LibraryWriter:
         exported = sorted((f for f in library.functions if f.exported), key=lambda f: f.name)
         units = [unit]
         for function in exported:
-            holder = unit
+            holder = types
             if has_own_class(function):
-                units.append(holder := Unit(self.layout.place(function)[0], _FINAL_CLASS))
-            spelling = types if holder is unit else Types(classes, holder)
-            holder.members.append(self._export(spelling, function, forward=False))
+                holder = Types(classes, Unit(self.layout.place(function)[0], _FINAL_CLASS))
+                units.append(holder.unit)
+            holder.unit.members.append(self._export(holder, function, forward=False))
         unit.members.append(tree.Method("public static native", "void", INITIALIZE, [], None))
         units += declare_stubs(self.layout, classes)
         visible = [each for each in library.types if each.exported]
