@@ -1,5 +1,10 @@
 """`python -m transpiler` is `mochic`."""
 
-from transpiler.cli.main import main
+import os
+
+if "MOCHI_WARM_STEPS" in os.environ:
+    from transpiler.cli.warm.client import main
+else:
+    from transpiler.cli.main import main
 
 main()

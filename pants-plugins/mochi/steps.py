@@ -19,7 +19,7 @@ from pants.util.frozendict import FrozenDict
 from pants.util.logging import LogLevel
 
 from mochi import engine
-from mochi.bundle.build_pex import STEPS_BYTECODE, STEPS_SCRIPT
+from mochi.bundle.build_pex import STEPS_BYTECODE, STEPS_SCRIPT, WARM_VARIABLE
 from mochi.bundle.compiler import BytecodeRequest, CompilerRequest, compile_bytecode, find_compiler
 from mochi.errors import MochiError
 from mochi.journal.notes import Journal, run_noted
@@ -68,6 +68,8 @@ class Step:
     caches: Mapping[str, str] = FrozenDict()
     # True if it needs the user's network, logins or files, and so never runs on a worker.
     on_client: bool = False
+    # True if it is short and runs often, so that a compiler is worth keeping ready for the next.
+    is_frequent: bool = False
     timeout_seconds: int | None = None
     concurrency_available: int = 0
     cache_scope: ProcessCacheScope = ProcessCacheScope.SUCCESSFUL
@@ -152,6 +154,8 @@ async def step_process(step: Step, speculation_delay: int = 0) -> Process:
 async def try_step(
     step: Step, mochi: MochiSubsystem, journal: Journal, workplace: Workplace
 ) -> FallibleProcessResult:
+    if step.is_frequent and mochi.warm_compiler:
+        step = replace(step, env={**step.env, WARM_VARIABLE: f"{CACHE_PATH}/warm-steps"})
     process = await step_process(step, mochi.remote_cache_speculation_delay)
     toolchains = await _toolchains(step) if journal.is_kept else ()
     where = CLIENT if step.on_client else workplace

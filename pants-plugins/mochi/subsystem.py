@@ -88,6 +88,16 @@ class MochiSubsystem(Subsystem):
             """
         ),
     )
+    warm_compiler = BoolOption(
+        default=True,
+        advanced=True,
+        help=softwrap(
+            """
+            Keep the Mochi compiler loaded between steps, each of which runs in a fresh copy of it.
+            It ends by itself when it has been idle for three minutes.
+            """
+        ),
+    )
     remote_cache_speculation_delay = IntOption(
         default=2000,
         advanced=True,

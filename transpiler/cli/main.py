@@ -15,12 +15,16 @@ _INTERRUPTED = 130
 
 
 def main() -> None:
+    prepare()
+    os._exit(run(sys.argv[1:]))
+
+
+def prepare() -> None:
     # The compiler's trees live until it exits, so looking for garbage only wastes time, and so
     # does taking them apart at the end.
     gc.disable()
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(encoding="utf-8", errors="backslashreplace")  # type: ignore[union-attr]
-    os._exit(run(sys.argv[1:]))
 
 
 def run(arguments: list[str]) -> int:

@@ -52,11 +52,14 @@ sys.exit(f"error: {os.path.dirname(__file__)} is damaged and cannot be written. 
 STEPS_SCRIPT = "mochic.py"
 # Where a step that has no cache to unpack the compiler into is given it as bytecode.
 STEPS_BYTECODE = "__tools/mochic"
+# Where a step finds a compiler that is already running.
+WARM_VARIABLE = "MOCHI_WARM_STEPS"
 # It follows the preamble. Python starts a script some milliseconds sooner than it does a zip.
 _STEPS_START = f"""
 if os.path.isdir("{STEPS_BYTECODE}"):
     import _locale
 
+    os.environ.pop("{WARM_VARIABLE}", None)
     # Without it a JVM names files in ASCII, and jlink writes other bytes.
     if sys.platform == "linux":
         try:

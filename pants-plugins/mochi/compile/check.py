@@ -38,6 +38,7 @@ async def check_library(request: LibraryRequest, back_ends: BackEnds) -> Checked
         inputs=[sources, *host.inputs, *interfaces],
         output_files=[request.file("interface")],
         tools=host.tools,
+        is_frequent=True,
         runtimes=runtimes_holding([request.library]),
     )
     result = await try_step(step)

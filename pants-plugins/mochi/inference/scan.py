@@ -83,7 +83,8 @@ async def scan_files(request: ScanRequest) -> ScannedFiles:
     digest = await engine.capture(PathGlobs(request.paths))
     files = (await engine.snapshot(digest)).files
     description = f"Scan {pluralize(len(files), 'Mochi file')}"
-    scanned = await run_step(Step("scan", {"files": files}, description, inputs=[digest]))
+    step = Step("scan", {"files": files}, description, inputs=[digest], is_frequent=True)
+    scanned = await run_step(step)
     headers = frozen(json.loads(scanned.stdout))
     return ScannedFiles(FrozenDict({path: Header(**fields) for path, fields in headers.items()}))
 

@@ -76,6 +76,8 @@ def _advance_clock() -> None:
 def main() -> None:
     os.unlink(sys.argv.pop(0))
     os.environ.update(_ENVIRONMENT, HOME=os.path.abspath("__home"))
+    # A compiler that is already running would not be among these surroundings.
+    os.environ.pop("MOCHI_WARM_STEPS", None)
     time.tzset()
     _age_inputs()
     _reverse_listings()

@@ -64,6 +64,7 @@ async def build_jar(request: JarRequest) -> ProgramJar:
             f"Assemble the jar of {program.jars[0][0]}",
             inputs=[program.digest, runtime.digest, classpath.digest],
             output_files=[_JAR],
+            is_frequent=True,
         )
     )
     return ProgramJar(built.digest, _JAR, program.main_class)

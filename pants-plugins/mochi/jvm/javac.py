@@ -178,6 +178,7 @@ async def _javac(
         mounts={_RUNTIME_MOUNT: runtime.digest, **runtime.tool.mounts},
         output_files=[jar],
         tools=[JAVAC],
+        is_frequent=True,
     )
     result = await try_step(step)
     if result.exit_code != 0:

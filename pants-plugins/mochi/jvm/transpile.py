@@ -82,6 +82,7 @@ async def transpile(request: LibraryRequest) -> Transpiled:
         inputs=[sources, *host.inputs, *(each.interface for each in surfaces)],
         output_files=list(outputs.values()),
         tools=host.tools,
+        is_frequent=True,
         runtimes=runtimes_holding([library]),
     )
     result = await try_step(step)
