@@ -38,12 +38,12 @@ def _bounds(steps: list[tuple[str, float]], client: float, server: float) -> dic
     def seconds(prefix: str) -> list[float]:
         return [spent for description, spent in steps if description.startswith(prefix)]
 
-    transpile, javac = mean(seconds("Transpile")), mean(seconds("Compile"))
+    chain = (layers.LAYERS + 1) * mean(seconds("Compile"))
     # These see the whole program. All of their time is taken to grow with it, start-up too.
     whole = scale * sum(seconds("Resolve") + seconds("Assemble") + seconds("Define"))
     return {
         "the workers": scale * sum(spent for _, spent in steps) / MANY_WORKERS,
-        "the longest chain": max(seconds("Scan")) + (layers.LAYERS + 1) * transpile + javac + whole,
+        "the longest chain": max(seconds("Scan")) + chain + whole,
         "one core of pantsd": scale * client,
         "one core of the server": scale * server,
     }
@@ -77,7 +77,7 @@ def against_local(bench: Bench) -> Iterator[Row]:
             for pid, then in zip(daemons, before, strict=True)
         )
         yield Row("nothing cached but the tools, one worker", one, cold, "s")
-        for kind in ("Scan", "Resolve", "Transpile", "Compile", "Assemble"):
+        for kind in ("Scan", "Resolve", "Compile", "Assemble"):
             spent = [seconds for description, seconds in steps if description.startswith(kind)]
             yield Row(f"a worker's time for one of {len(spent)} `{kind}`", mean(spent), one, "s")
         for limit, seconds in _bounds(steps, client, server).items():

@@ -129,12 +129,12 @@ def test_another_graalvm_links_the_image_again(second):
 
 def test_a_body_edit_reruns_one_library_and_a_signature_edit_its_callers(second):
     rerun(second, JAR)
-    own = {"Scan", "Transpile geo", "Compile geo", "Assemble the jar of app/main"}
+    own = {"Scan", "Compile geo", "Assemble the jar of app/main"}
     second.edit("geo/geo.mochi", "width * height", "height * width")
     assert rerun(second, JAR) == own
     second.edit("geo/geo.mochi", "height: int): int {", "height: int): float {")
     second.edit("geo/geo.mochi", "height * width", "(height * width) as float")
-    assert rerun(second, JAR) == own | {"Transpile app/main", "Compile app/main"}
+    assert rerun(second, JAR) == own | {"Compile app/main"}
 
 
 def test_a_body_edit_gives_the_bill_a_new_digest_without_listing_again(second):
@@ -157,8 +157,7 @@ def test_an_option_reruns_the_steps_that_read_it(second):
     second.edit("tool/BUILD", "main=", 'version="2.0.0", main=')
     assert rerun(second, JAR, RUST) == {"Generate the crate of tool:tool"}
     assert rerun(second, JAR, RUST, PANTS_MOCHI_BASE_PACKAGE="org.example") == {
-        *("Transpile geo", "Transpile app/main", "Compile geo", "Compile app/main"),
-        "Assemble the jar of app/main",
+        *("Compile geo", "Compile app/main", "Assemble the jar of app/main"),
     }
 
 
@@ -172,7 +171,7 @@ def test_a_new_pin_in_the_lockfile_reruns_the_fetch_and_the_merge(second):
     }
 
 
-def test_another_jdk_compiles_again_and_transpiles_nothing(second):
+def test_another_jdk_compiles_again_and_leaves_rust_alone(second):
     rerun(second, JAR, RUST)
     ran = rerun(second, JAR, RUST, PANTS_MOCHI_JDK_VERSION="25")
     assert {each for each in ran if not each.startswith("Download jdk 25")} == {
@@ -181,7 +180,7 @@ def test_another_jdk_compiles_again_and_transpiles_nothing(second):
     }
 
 
-def test_an_edit_to_the_jvm_runtime_leaves_rust_and_the_transpiler_alone(second):
+def test_an_edit_to_the_jvm_runtime_leaves_rust_alone(second):
     rerun(second, JAR, RUST)
     second.edit_checkout("runtime/jvm/src/dev/mochi/runtime/Console.java", "= 141;", "= 142;")
     assert rerun(second, JAR, RUST) == {
@@ -205,6 +204,6 @@ def test_an_edit_to_the_transpiler_reruns_every_step_that_it_runs(second):
     assert rerun(second, JAR) == {
         *("Build the Mochi compiler", "Scan", "Resolve Mochi imports"),
         *(f"Read {LOCKFILE}", "Fetch t:data:1", "Build the Mochi runtime"),
-        *("Transpile geo", "Transpile app/main", "Compile geo", "Compile app/main"),
+        *("Compile geo", "Compile app/main"),
         *("Build the standard library for jvm", "Assemble the jar of app/main"),
     }

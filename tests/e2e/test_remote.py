@@ -91,7 +91,7 @@ def test_a_body_edit_uploads_little_and_runs_its_library_and_the_packaging(repo)
     assert repo.pants("package", "app").processes == []
     assert repo.tap.sent - before < 1e6
     ran = [re.sub(r"^Scan.*", "Scan", each) for each in on_workers(repo)]
-    assert ran == ["Assemble the jar of app/main", "Compile geo", "Scan", "Transpile geo"]
+    assert ran == ["Assemble the jar of app/main", "Compile geo", "Scan"]
 
 
 def test_a_worker_has_no_tool_and_no_file_of_the_client(repo):

@@ -50,7 +50,7 @@ def test_check_reports_every_error_once_and_runs_no_javac(repo):
     assert run.stderr.count("app/main.mochi:3:16: error:") == 1
     assert run.stderr.count("geo/geo_test.mochi:4:10: error:") == 1
     assert "app/main" in run.ran("Check")
-    assert not run.ran("Transpile") and not run.ran("Compile")
+    assert not run.ran("Compile")
     repo.pants("check", "--mochi-check-skip", "::")
     repo.write({"app/BUILD": "mochi_jvm_binary(main='main.mochi', skip_mochi_check=True)"})
     assert "app/main.mochi" not in repo.fails("check", "::")

@@ -70,7 +70,7 @@ def test_a_body_edit_rebuilds_one_library(fixtures):
     )
     run = fixtures.pants("run", "apps/balance", "--", "apps/balance/march.journal")
     assert "−2,850.00" in run.stdout
-    assert (run.ran("Transpile"), run.ran("Compile")) == (["money"], ["money"])
+    assert (run.ran("Compile"), run.ran("Run javac")) == (["money"], [])
     assert not run.ran("Resolve")
 
 
@@ -78,7 +78,21 @@ def test_a_signature_edit_rebuilds_the_callers_and_no_others(fixtures):
     fixtures.edit("stats/stats.mochi", "rank: int): int", "rank: float): int")
     fixtures.edit("stats/stats.mochi", "* rank +", "* (rank as int) +")
     run = fixtures.pants("package", "::")
-    assert run.ran("Transpile") == run.ran("Compile") == ["logs", "stats"]
+    assert run.ran("Compile") == ["logs", "stats"]
+
+
+def test_no_library_waits_for_the_javac_of_a_large_one(repo):
+    functions = "".join(f"export fun f{n}(x: int): int {{ return x + {n} }}\n" for n in range(600))
+    repo.write(
+        {
+            "wide/BUILD": "mochi_library()",
+            "wide/wide.mochi": f"package wide\n{functions}",
+            "user/BUILD": 'mochi_jvm_binary(main="main.mochi")',
+            "user/main.mochi": 'import "wide"\nprint(wide.f599(1))',
+        }
+    )
+    run = repo.pants("run", "user")
+    assert (run.stdout, run.ran("Run javac on")) == ("600\n", ["wide"])
 
 
 def test_a_type_reaches_a_library_that_does_not_import_its_owner(repo):
@@ -224,7 +238,7 @@ def test_cold_builds_in_two_places_agree_in_every_step(tmp_path):
     elsewhere = {"TZ": "Asia/Kathmandu", "USER": "other", "PYTHONHASHSEED": "7"}
     one = stored_outputs(first, "package", "::", umask=0o002)
     two = stored_outputs(second, "package", "::", umask=0o077, env=elsewhere)
-    assert {"Transpile money", "Compile money", "Build the Mochi runtime"} <= one.keys()
+    assert {"Compile money", "Build the Mochi runtime"} <= one.keys()
     for description, files in one.items():
         digests = [
             {n: sha256(d).hexdigest() for n, d in f.items()} for f in (files, two[description])

@@ -11,7 +11,8 @@ from pants.engine.fs import Digest
 from mochi import engine
 from mochi.inference.program import target_at
 from mochi.jvm.classpath import ClasspathRequest, find_classpath
-from mochi.jvm.javac import JvmProgramRequest, compile_program, runtime_with
+from mochi.jvm.javac import JvmProgramRequest, compile_program
+from mochi.jvm.runtime import runtime_with
 from mochi.jvm.target_types import (
     AllowDuplicateClassesField,
     DuplicateResourcesField,

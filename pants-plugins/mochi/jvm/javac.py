@@ -1,59 +1,25 @@
-"""Compiles each library's Java against stubs, so that no javac waits for another."""
+"""Compiles the Java that transpiling has left, against stubs, so that nothing waits for it."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from pants.engine.addresses import Address
-from pants.engine.fs import EMPTY_DIGEST, Digest, MergeDigests, RemovePrefix
+from pants.engine.fs import EMPTY_DIGEST, Digest, MergeDigests
 from pants.jvm.subsystems import JvmSubsystem
-from pants.util.frozendict import FrozenDict
 
 from mochi import engine
 from mochi.compile.request import LibraryRequest, library_requests
-from mochi.compile.standard_library import standard_library_mount
 from mochi.errors import MochiError
 from mochi.inference.program import ProgramRequest, find_program
 from mochi.jvm.classpath import java_of
+from mochi.jvm.runtime import runtime_with
 from mochi.jvm.transpile import Bundle, transpile
-from mochi.steps import Step, failure_text, run_step, try_step
+from mochi.steps import Step, failure_text, try_step
 from mochi.subsystem import MochiSubsystem
-from mochi.toolchains.rules import CACHE_PATH, bring_toolchain
 from mochi.toolchains.tool import JAVAC
-from mochi.toolchains.toolchain import TOOLS_PATH
-
-_RUNTIME_JAR = "mochi-runtime.jar"
-_RUNTIME_MOUNT = "__runtime"
-_PREBUILT = f"{TOOLS_PATH}/javac"
-
-
-@dataclass(frozen=True)
-class JavacToolRequest:
-    pass
-
-
-@dataclass(frozen=True)
-class JavacTool:
-    mounts: FrozenDict[str, Digest]
-
-
-@dataclass(frozen=True)
-class RuntimeRequest:
-    pass
-
-
-@dataclass(frozen=True)
-class ParserRequest:
-    name: str
-
-
-@dataclass(frozen=True)
-class Runtime:
-    digest: Digest
-    jars: tuple[str, ...]
-    tool: JavacTool
 
 
 @dataclass(frozen=True)
@@ -88,70 +54,6 @@ class JvmProgram:
     parsers: tuple[str, ...]
 
 
-def _javac_settings(mochi: MochiSubsystem) -> dict[str, Any]:
-    return {"warm": mochi.warm_javac, "cache": CACHE_PATH, "prebuilt": _PREBUILT}
-
-
-@engine.rule(desc="Prepare javac for the workers")
-async def find_javac_tool(_: JavacToolRequest) -> JavacTool:
-    """This machine keeps the tool in a cache, and a server of it. A worker keeps neither."""
-    if not (await bring_toolchain(JAVAC)).files:
-        return JavacTool(FrozenDict())
-    step = Step(
-        "javac_tool",
-        {"output": "tool"},
-        "Prepare javac for the workers",
-        output_directories=["tool"],
-        tools=[JAVAC],
-    )
-    files = await engine.remove_prefix(RemovePrefix((await run_step(step)).digest, "tool"))
-    return JavacTool(FrozenDict({_PREBUILT: files}))
-
-
-@engine.rule(desc="Build the Mochi runtime")
-async def build_runtime(_: RuntimeRequest, mochi: MochiSubsystem) -> Runtime:
-    tool = await find_javac_tool(JavacToolRequest())
-    built = await run_step(
-        Step(
-            "jvm_runtime",
-            {"output": _RUNTIME_JAR, **_javac_settings(mochi)},
-            "Build the Mochi runtime",
-            output_files=[_RUNTIME_JAR],
-            runtimes=["jvm"],
-            mounts={**tool.mounts, **await standard_library_mount("jvm")},
-            tools=[JAVAC],
-        )
-    )
-    return Runtime(built.digest, (_RUNTIME_JAR,), tool)
-
-
-@engine.rule(desc="Build a parser of the Mochi runtime")
-async def build_parser(request: ParserRequest, mochi: MochiSubsystem) -> Runtime:
-    runtime, jar = await build_runtime(RuntimeRequest()), f"mochi-{request.name}.jar"
-    settings = {"parser": request.name, "runtime": _RUNTIME_JAR, "output": jar}
-    built = await run_step(
-        Step(
-            "jvm_parser",
-            {**settings, **_javac_settings(mochi)},
-            f"Build the {request.name.upper()} parser",
-            inputs=[runtime.digest],
-            mounts=runtime.tool.mounts,
-            output_files=[jar],
-            runtimes=["jvm"],
-            tools=[JAVAC],
-        )
-    )
-    return Runtime(built.digest, (jar,), runtime.tool)
-
-
-async def runtime_with(parsers: Iterable[str]) -> Runtime:
-    runtime = await build_runtime(RuntimeRequest())
-    built = await engine.concurrently(build_parser(ParserRequest(n)) for n in sorted(set(parsers)))
-    digest = await engine.merge(MergeDigests([runtime.digest, *(each.digest for each in built)]))
-    jars = tuple(jar for each in (runtime, *built) for jar in each.jars)
-    return Runtime(digest, jars, runtime.tool)
-
-
 async def _javac(
     request: LibraryRequest,
     java: Sequence[Bundle],
@@ -163,19 +65,17 @@ async def _javac(
 ) -> CompiledLibrary:
     runtime = await runtime_with(parsers)
     called = await java_of(request)
-    mounted = [f"{_RUNTIME_MOUNT}/{each}" for each in runtime.jars]
     step = Step(
         "javac",
         {
             "java": [each.path for each in java],
             "stubs": [each.path for each in stubs],
-            "classpath": [*mounted, *called.settings["classpath"]],
             "output": jar,
-            **_javac_settings(mochi),
+            **runtime.javac_settings(called.settings["classpath"], mochi),
         },
         description,
         inputs=[*called.inputs, *(each.digest for each in (*java, *stubs))],
-        mounts={_RUNTIME_MOUNT: runtime.digest, **runtime.tool.mounts},
+        mounts=runtime.mounts,
         output_files=[jar],
         tools=[JAVAC],
         is_frequent=True,
@@ -188,13 +88,14 @@ async def _javac(
 
 @engine.rule(desc="Compile a Mochi library")
 async def compile_library(request: LibraryRequest, mochi: MochiSubsystem) -> CompiledLibrary:
-    # The runtime is asked for now, so that it builds while the library is transpiled.
-    transpiled, _ = await engine.concurrently(transpile(request), build_runtime(RuntimeRequest()))
+    transpiled = await transpile(request)
+    jar = request.file("jar")
+    if transpiled.jar:
+        return CompiledLibrary(transpiled.jar, jar)
     if not transpiled.java:
         return CompiledLibrary(failure=transpiled.failure)
     stubs = [*transpiled.imported_stubs, *filter(None, [transpiled.shared])]
-    java, description = [transpiled.java], f"Compile {request.library.name}"
-    jar = request.file("jar")
+    java, description = [transpiled.java], f"Run javac on {request.library.name}"
     return await _javac(request, java, stubs, jar, description, mochi, transpiled.parsers)
 
 

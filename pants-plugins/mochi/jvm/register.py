@@ -15,6 +15,7 @@ from mochi.jvm import (
     jar,
     javac,
     repack,
+    runtime,
     testing,
     third_party,
     transpile,
@@ -44,6 +45,6 @@ def target_types() -> list[Any]:
 def rules() -> list[Any]:
     modules = (
         *(transpile, javac, classpath, foreign, repack, mixed, jar, binary, bundled_jvm, image),
-        *(testing, export, third_party),
+        *(runtime, testing, export, third_party),
     )
     return [*Jvm.union_rules(), *(rule for module in modules for rule in module.rules())]

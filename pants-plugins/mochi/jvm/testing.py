@@ -16,13 +16,9 @@ from mochi.compile.check import check_library
 from mochi.compile.request import library_requests
 from mochi.inference.program import ProgramRequest, find_program, target_at
 from mochi.jvm.classpath import ClasspathRequest, find_classpath
-from mochi.jvm.javac import (
-    JvmProgramRequest,
-    compile_library,
-    compile_program,
-    runtime_with,
-)
+from mochi.jvm.javac import JvmProgramRequest, compile_library, compile_program
 from mochi.jvm.options import wait_for_debugger
+from mochi.jvm.runtime import runtime_with
 from mochi.maven.fetch import FetchRequest, fetch_jars
 from mochi.maven.lockfile import Pin
 from mochi.steps import Step, run_step

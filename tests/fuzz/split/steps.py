@@ -56,16 +56,21 @@ class StepBuild:
             name = library["name"]
             imported = dict.fromkeys(other for _, _, other in library["imports"])
             interfaces = {other: _file(other, "interface") for other in imported}
-            outputs = {kind: _file(name, kind) for kind in ("interface", "stubs", "java", "shared")}
+            kinds = ("interface", "stubs", "java", "shared", "jar")
+            outputs = {kind: _file(name, kind) for kind in kinds}
+            stubs = sorted({path for other in imported for path in surfaces[other]})
             request = {"library": library, "interfaces": interfaces, **outputs, "classpath": []}
             request |= {"target": "jvm", "tests": False, "base_package": None, "cache": None}
-            inputs = _only(sources, library["files"]) | _only(made, interfaces.values())
-            written, said = self.run("transpile", request, inputs)
+            request |= {"imported_stubs": stubs, "javac": _javac_settings([_RUNTIME])}
+            inputs = _only(sources, library["files"]) | _only(made, [*interfaces.values(), *stubs])
+            written, said = self.run("transpile", request, inputs | _runtime())
             made |= written
             surfaces[name] = [_file(other, "stubs") for other in (*said["mentions"], name)]
-            stubs = sorted({path for other in imported for path in surfaces[other]})
             own = [outputs["shared"]] * said["shares"]
-            jars |= self._javac([outputs["java"]], stubs + own, _file(name, "jar"), made)
+            if said["compiled"]:
+                jars |= _only(written, [outputs["jar"]])
+            else:
+                jars |= self._javac([outputs["java"]], stubs + own, outputs["jar"], made)
             if own:
                 shared |= dict.fromkeys(own)
                 shared_stubs |= dict.fromkeys([*stubs, *surfaces[name]])
@@ -103,18 +108,18 @@ class StepBuild:
         return libraries
 
     def _javac(self, java: list[str], stubs: list[str], output: str, made: Files) -> Files:
-        request = {"java": java, "stubs": stubs, "classpath": [_RUNTIME], "output": output}
+        request = {"java": java, "stubs": stubs, "output": output}
         inputs = _only(made, [*java, *stubs]) | _runtime()
-        return self.run("javac", request | _javac_settings(), inputs)[0]
+        return self.run("javac", request | _javac_settings([_RUNTIME]), inputs)[0]
 
 
-def _javac_settings() -> dict[str, Any]:
-    return {"warm": True, "cache": Cache().directory("split-programs")}
+def _javac_settings(classpath: list[str]) -> dict[str, Any]:
+    return {"warm": True, "cache": Cache().directory("split-programs"), "classpath": classpath}
 
 
 @cache
 def _runtime() -> Files:
-    return StepBuild().run("jvm_runtime", {"output": _RUNTIME, **_javac_settings()}, {})[0]
+    return StepBuild().run("jvm_runtime", {"output": _RUNTIME, **_javac_settings([])}, {})[0]
 
 
 def _file(library: str, kind: str) -> str:

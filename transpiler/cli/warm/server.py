@@ -18,9 +18,10 @@ _MAX_REQUEST_BYTES = 1 << 16
 
 
 def serve(path: str, modules: list[str]) -> None:
-    with open(f"{path}.lock", "w", encoding="ascii") as lock:
+    with open(f"{path}.lock", "a", encoding="ascii") as lock:
         # This ends all but the first of the servers that start together.
         fcntl.lockf(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        lock.truncate(0)
         print(os.getpid(), file=lock, flush=True)
         with suppress(FileNotFoundError):
             os.unlink(path)

@@ -27,10 +27,16 @@ def open_javac(request: dict[str, Any]) -> Javac:
 
 
 def run(request: dict[str, Any]) -> None:
-    sources, line_maps = read_bundles(request["java"])
-    stubs, _ = read_bundles(request["stubs"])
-    job = Job(sources, line_maps=line_maps, stubs=stubs, class_path=request["classpath"])
-    with open_javac(request) as javac:
+    compile_bundles(request["java"], request["stubs"], request["output"], request)
+
+
+def compile_bundles(
+    java: list[str], stubs: list[str], output: str, settings: dict[str, Any]
+) -> None:
+    sources, line_maps = read_bundles(java)
+    against, _ = read_bundles(stubs)
+    job = Job(sources, line_maps=line_maps, stubs=against, class_path=settings["classpath"])
+    with open_javac(settings) as javac:
         classes = javac.compile(job)
-    with open(request["output"], "wb") as jar:
+    with open(output, "wb") as jar:
         write_zip(jar, ((name, BytesEntry("", classes[name])) for name in sorted(classes)))

@@ -3,6 +3,9 @@
 It writes four files, since each has other readers: the interface for dependents' transpile steps,
 the stubs for their javac, the Java for this library's, and the shared types for the program's. The
 plugin reads what it prints.
+
+Pants takes longer to start a process than javac takes over a small library, so this step writes
+the jar of such a one too. A large one's javac is a step of its own, which no dependent waits for.
 """
 
 from __future__ import annotations
@@ -14,11 +17,15 @@ from transpiler.driver import step_inputs
 from transpiler.driver.files import write_tree
 from transpiler.jvm.back_end import JvmBackEnd
 from transpiler.jvm.emit import JavaOptions, generate
+from transpiler.jvm.steps.javac import compile_bundles
 from transpiler.jvm.toolchain.java_output import bundle, line_maps
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
+
+# About a quarter of a second of a warm javac.
+_MAX_SMALL_CHARACTERS = 50_000
 
 
 def run(request: dict[str, Any]) -> None:
@@ -36,7 +43,12 @@ def run(request: dict[str, Any]) -> None:
         request["shared"]: bundle(java.shared, {}),
     }
     write_tree(".", outputs)
+    # The parsers' jars are built only for the libraries that turn out to need them.
+    is_small = sum(map(len, java.sources.values())) <= _MAX_SMALL_CHARACTERS and not java.parsers
+    if is_small:
+        stubs = [*request["imported_stubs"], request["shared"]]
+        compile_bundles([request["java"]], stubs, request["jar"], request["javac"])
     classes = {"main": java.main_class, "test": java.test_class, "api": java.api_class}
     mentions = sorted(compiled.interface.mentions)
     said = {"classes": classes, "mentions": mentions, "shares": bool(java.shared)}
-    print(json.dumps({**said, "parsers": sorted(java.parsers)}))
+    print(json.dumps({**said, "compiled": is_small, "parsers": sorted(java.parsers)}))

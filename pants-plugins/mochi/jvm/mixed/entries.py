@@ -24,7 +24,8 @@ from mochi.errors import MochiError
 from mochi.inference.program import ProgramRequest, find_program
 from mochi.inference.scan import Headers
 from mochi.jvm.foreign import refuse_mixed_cycle
-from mochi.jvm.javac import compile_libraries, compile_library, runtime_with
+from mochi.jvm.javac import compile_libraries, compile_library
+from mochi.jvm.runtime import runtime_with
 from mochi.jvm.transpile import transpile
 from mochi.maven import calls
 from mochi.maven.fetch import FetchRequest, fetch_jars

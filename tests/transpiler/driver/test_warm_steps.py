@@ -1,0 +1,122 @@
+"""Steps that are handed to a compiler that is already running."""
+
+import json
+import os
+import signal
+import subprocess
+import sys
+import time
+from contextlib import suppress
+
+import pytest
+
+from tests.conftest import CHECKOUT
+
+_START = f"import sys; sys.path.insert(0, {str(CHECKOUT)!r}); import transpiler.__main__"
+
+
+class Steps:
+    def __init__(self, root):
+        self.root = root
+        (root / "cache").mkdir()
+
+    def sandbox(self, name, files):
+        directory = self.root / name
+        directory.mkdir()
+        (directory / "cache").symlink_to(self.root / "cache")
+        for path, text in files.items():
+            (directory / path).write_text(text)
+        return directory
+
+    def start(self, directory, step):
+        return subprocess.Popen(
+            [sys.executable, "-ISc", _START, "step", step, "request.json"],
+            cwd=directory,
+            env={"MOCHI_WARM_STEPS": "cache/warm"},
+            stdout=subprocess.PIPE,
+            stderr=subprocess.PIPE,
+            text=True,
+        )
+
+    def check(self, name, text):
+        library = {"name": "a", "files": ["a.mochi"], "imports": [], "inner_names": []}
+        request = {"library": library | {"strict_int": False}, "target": "jvm", "tests": False}
+        request |= {"classpath": [], "cache": "cache", "interfaces": {}, "interface": "out"}
+        directory = self.sandbox(name, {"a.mochi": text, "request.json": json.dumps(request)})
+        client = self.start(directory, "check")
+        said = client.communicate()
+        return client.returncode, *said, [out.read_text() for out in directory.glob("out")]
+
+    def server(self):
+        until(lambda: any(each.is_socket() for each in self.root.glob("cache/*/*")))
+        [lock] = self.root.glob("cache/*/*.lock")
+        return int(lock.read_text())
+
+    def waiting_step(self):
+        """A client, and the request that its fork of the server is reading."""
+        directory = self.sandbox("waiting", {})
+        os.mkfifo(directory / "request.json")
+        return self.start(directory, "check"), (directory / "request.json").open("wb", buffering=0)
+
+
+def until(holds):
+    deadline = time.monotonic() + 60
+    while not holds():
+        assert time.monotonic() < deadline
+        time.sleep(0.02)
+
+
+def forks_of(server):
+    listed = subprocess.run(["ps", "-Ao", "pid,ppid,stat"], capture_output=True, check=True).stdout
+    rows = map(str.split, listed.decode().splitlines())
+    return [int(pid) for pid, parent, state in rows if parent == str(server) and state[0] != "Z"]
+
+
+@pytest.fixture
+def steps(tmp_path):
+    yield Steps(tmp_path)
+    for lock in tmp_path.glob("cache/*/*.lock"):
+        with suppress(ProcessLookupError, ValueError):
+            os.kill(int(lock.read_text()), signal.SIGTERM)
+
+
+GOOD = "export fun one(): int { return 1 }"
+
+
+@pytest.mark.parametrize(("text", "status"), [(GOOD, 0), ('let é: int = "é"', 1)])
+def test_a_warm_step_does_what_a_cold_one_does(steps, text, status):
+    cold = steps.check("cold", text)
+    assert cold[0] == status
+    steps.server()
+    assert steps.check("other", "export type Other { a: int }")[0] == 0
+    assert steps.check("warm", text) == cold
+
+
+def test_a_server_that_is_gone_is_replaced(steps):
+    expected = steps.check("first", GOOD)
+    first = steps.server()
+    os.kill(first, signal.SIGKILL)
+    assert steps.check("second", GOOD) == expected
+    [lock] = steps.root.glob("cache/*/*.lock")
+    until(lambda: lock.read_text().strip() not in ("", str(first)))
+
+
+def test_a_step_ends_with_its_client(steps):
+    steps.check("first", GOOD)
+    server = steps.server()
+    client, request = steps.waiting_step()
+    with request:
+        assert forks_of(server)
+        client.kill()
+        client.communicate()
+        until(lambda: not forks_of(server))
+
+
+def test_a_step_that_is_killed_fails_its_client(steps):
+    steps.check("first", GOOD)
+    server = steps.server()
+    client, request = steps.waiting_step()
+    with request:
+        os.kill(*forks_of(server), signal.SIGKILL)
+        assert "killed before it finished" in client.communicate()[1]
+        assert client.returncode == 70
