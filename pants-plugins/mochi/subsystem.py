@@ -6,6 +6,8 @@ from pants.option.option_types import BoolOption, IntOption, StrOption
 from pants.option.subsystem import Subsystem
 from pants.util.strutil import softwrap
 
+from mochi.toolchains.releases import GITHUB
+
 
 class MochiSubsystem(Subsystem):
     options_scope = "mochi"
@@ -26,6 +28,15 @@ class MochiSubsystem(Subsystem):
             """
             Where the toolchains' packages are downloaded from: the URL of a mirror of conda-forge.
             Each must have its pinned SHA-256, so this changes no result and no cache key.
+            """
+        ),
+    )
+    github_mirror = StrOption(
+        default=GITHUB,
+        help=softwrap(
+            """
+            Where the toolchains that their makers release on GitHub are downloaded from: GraalVM,
+            and the JDK on platforms other than x86-64 Linux. A mirror must keep GitHub's paths.
             """
         ),
     )

@@ -19,6 +19,7 @@ from mochi.toolchains import pins, trees
 from mochi.toolchains.installed import find
 from mochi.toolchains.machine import Machine
 from mochi.toolchains.recipes import RECIPES, recipe_for
+from mochi.toolchains.releases import official_archives
 from mochi.toolchains.tool import Tool
 from tests.cache.machines import append, moved
 from tests.maven_repository import Repository
@@ -128,15 +129,27 @@ def test_a_zip_keeps_its_programs_and_links_and_another_file_is_refused(tmp_path
 
 def test_which_toolchains_are_pinned_where():
     pinned = {
-        platform: {tool.value for tool in Tool if recipe_for(tool, platform, None)}
+        platform: {
+            tool.value
+            for tool in (Tool.PYTHON, Tool.JDK, Tool.RUST, Tool.CC, Tool.GRAALVM)
+            if recipe_for(tool, platform, None) or official_archives(tool.value, platform)
+        }
         for platform in pins.PLATFORMS
     }
     assert pinned == {
-        "linux_x86_64": {"python", "jdk", "rust", "cc"},
-        "linux_arm64": {"python", "cc"},
-        "macos_x86_64": {"python"},
-        "macos_arm64": {"python"},
+        "linux_x86_64": {"python", "jdk", "rust", "cc", "graalvm"},
+        "linux_arm64": {"python", "jdk", "rust", "cc", "graalvm"},
+        "macos_x86_64": {"python", "jdk", "rust"},
+        "macos_arm64": {"python", "jdk", "rust", "graalvm"},
     }
+    # A jar or a crate is the same bytes on every platform only if these are one version.
+    jdk = recipe_for(Tool.JDK, HERE, None).version(HERE)
+    assert {version for each in pinned for version in official_archives("jdk", each)} == {jdk}
+    assert len({recipe_for(Tool.RUST, each, None).version(each) for each in pinned}) == 1
+    assert official_archives("jdk", "macos_arm64", "https://m.test/gh/")[jdk]["url"] == (
+        "https://m.test/gh/adoptium/temurin21-binaries/releases/download/jdk-21.0.10%2B7/"
+        "OpenJDK21U-jdk_aarch64_mac_hotspot_21.0.10_7.tar.gz"
+    )
     assert recipe_for(Tool.JDK, HERE, "25").version(HERE).startswith("25.")
     assert len({each.identity(HERE) for each in RECIPES}) == len(RECIPES)
 

@@ -18,7 +18,6 @@ from mochi.errors import MochiError
 from mochi.subsystem import MochiSubsystem
 from mochi.toolchains import client, installed, provided
 from mochi.toolchains.client import Client
-from mochi.toolchains.graalvm_releases import official_archives
 from mochi.toolchains.machine import Machine
 from mochi.toolchains.provided import (
     Archive,
@@ -29,6 +28,7 @@ from mochi.toolchains.provided import (
     store_toolchain,
 )
 from mochi.toolchains.recipes import matches, recipe_for
+from mochi.toolchains.releases import official_archives
 from mochi.toolchains.subsystems import (
     CcSubsystem,
     GraalVmSubsystem,
@@ -90,19 +90,21 @@ def _archive(tool: Tool, options: ToolchainSubsystem, pin: Any) -> Archive:
 
 
 def _download(
-    tool: Tool, options: ToolchainSubsystem, platform: str, has_graalvm: bool
+    tool: Tool, options: ToolchainSubsystem, platform: str, has_graalvm: bool, github: str
 ) -> Archive | Packages | None:
     """None if the toolchain is to be an installed one."""
     if options.path:
         return None
     if platform in options.archives:
         return _archive(tool, options, options.archives[platform])
-    if tool is Tool.GRAALVM and not has_graalvm:
-        for version, pin in official_archives(platform).items():
-            if matches(version, options.version):
-                return _archive(tool, options, pin)
-    recipe = recipe_for(tool, platform, options.version)
-    return Packages(recipe, platform) if recipe else None
+    if recipe := recipe_for(tool, platform, options.version):
+        return Packages(recipe, platform)
+    if tool is Tool.GRAALVM and has_graalvm:
+        return None
+    for version, pin in official_archives(tool.value, platform, github).items():
+        if matches(version, options.version):
+            return _archive(tool, options, pin)
+    return None
 
 
 def _check_age(tool: Tool, version: str, place: str) -> None:
@@ -182,7 +184,8 @@ async def choose_toolchain(
     is_for_client = need.on_client or workplace.is_client
     platform = (CLIENT if is_for_client else workplace).platform
     has_graalvm = is_for_client and bool(here.environment.get("GRAALVM_HOME"))
-    download = None if need.program else _download(tool, options, platform, has_graalvm)
+    github = mochi.github_mirror
+    download = None if need.program else _download(tool, options, platform, has_graalvm, github)
     is_pinned = mochi.enforce_toolchain_versions and not need.program
     if isinstance(download, Packages):
         place = "the one that the rules provide"
