@@ -6,11 +6,11 @@ import os
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
+from transpiler.analysis.platform_parts import Needs
 from transpiler.c.emit import generate
 from transpiler.c.emit.api import generate_api, header_name
 from transpiler.c.emit.bindings import generate_bindings
 from transpiler.c.emit.names import symbol
-from transpiler.c.emit.needs import Needs
 from transpiler.c.platforms import PARTS, Platform
 from transpiler.driver.errors import BuildError
 from transpiler.driver.files import read_bytes

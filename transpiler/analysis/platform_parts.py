@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
 
-from transpiler.c.emit.names import symbol
 from transpiler.ir import nodes as ir
 from transpiler.ir import types as ty
 from transpiler.ir.intrinsics import INTRINSICS
@@ -58,4 +57,4 @@ class Needs:
 
 
 def _symbol(function: Function) -> str:
-    return symbol(function.library, function.name)
+    return f"{function.library}:{function.name}"
