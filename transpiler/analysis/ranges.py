@@ -16,7 +16,7 @@ Range = tuple[int, int]
 MAX_INT = 2**31 - 1
 # No container or string is longer: see the runtime's `Container.grown`.
 _LENGTH = (0, MAX_INT - 16)
-_ANY = (-(2**63), 2**63 - 1)
+ANY_INT = (-(2**63), 2**63 - 1)
 _LENGTHS = frozenset(("list.length", "string.length", "map.length", "set.length", "any.length"))
 _INDEXING = frozenset(("list.get", "list.set", "string.get"))
 _DEEPEST = 12
@@ -49,25 +49,25 @@ class Ranges:
         if type(node) is ir.Read:
             return self._of_variable(node.variable)
         if type(node) is ir.Conditional:
-            return _union([self.of(branch) for branch in node.operands[1:]])
+            return union([self.of(branch) for branch in node.operands[1:]])
         if type(node) is not ir.Intrinsic:
-            return _ANY
+            return ANY_INT
         if node.op in _LENGTHS:
             return _LENGTH
         if node.op == "successor":
             least, greatest = self.of(node.operands[0])
-            return least, min(greatest + 1, _ANY[1])
+            return least, min(greatest + 1, ANY_INT[1])
         op = node.op.removeprefix("checked.")
         if op not in ("add", "subtract", "multiply", "divide", "remainder"):
-            return _ANY
+            return ANY_INT
         result = _arithmetic(op, *map(self.of, node.operands))
-        return result if result[0] >= _ANY[0] and result[1] <= _ANY[1] else _ANY
+        return result if result[0] >= ANY_INT[0] and result[1] <= ANY_INT[1] else ANY_INT
 
     def _of_variable(self, variable: ir.Variable) -> Range:
         found = self._known.get(variable)
         if found is None:
             # This is the answer for a variable that depends on itself.
-            found = self._known[variable] = _ANY
+            found = self._known[variable] = ANY_INT
             if self._depth < _DEEPEST:
                 self._depth += 1
                 found = self._known[variable] = self._from_sources(variable)
@@ -84,7 +84,7 @@ class Ranges:
             limit = min(limit, MAX_INT) if self.counts_in_int(loop) else limit
             return least, max(least, limit - 1)
         sources = self._sources.get(variable)
-        return _union([self.of(source) for source in sources]) if sources else _ANY
+        return union([self.of(source) for source in sources]) if sources else ANY_INT
 
     def _find_sources(self) -> dict[ir.Variable, list[ir.Expr]]:
         """Only for variables whose every value this library gives: those that it declares, its
@@ -109,7 +109,7 @@ class Ranges:
         return sources
 
 
-def _union(ranges: list[Range]) -> Range:
+def union(ranges: list[Range]) -> Range:
     return min(least for least, _ in ranges), max(greatest for _, greatest in ranges)
 
 
@@ -122,7 +122,7 @@ def _arithmetic(op: str, left: Range, right: Range) -> Range:
         products = [a * b for a in left for b in right]
         return min(products), max(products)
     if right[0] < 0:
-        return _ANY
+        return ANY_INT
     if op == "divide":
         divisor = max(right[0], 1)
         return min(left[0] // divisor, 0), max(left[1] // divisor, 0)
