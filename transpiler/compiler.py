@@ -6,6 +6,7 @@ from transpiler.check.interface import Interface
 from transpiler.check.library import check
 from transpiler.inputs import LibrarySource, Options
 from transpiler.ir.program import Library
+from transpiler.target import Lowering
 
 __all__ = [
     "CompiledLibrary",
@@ -32,6 +33,8 @@ def compile_library(
     from transpiler.passes.pipeline import run_passes
 
     checked = check(source, interfaces, options)
+    if Lowering.HOST_SURFACE in options.target.lowerings:
+        checked.describe_surface()
     run_passes(checked.library, options)
     # The passes have now decided which parameters are kept.
     return CompiledLibrary(checked.library, checked.interface())

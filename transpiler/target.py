@@ -10,6 +10,8 @@ class Lowering:
 
     # A variable that an inner loop only reads is borrowed once, ahead of the loop.
     HOISTED_VARIABLES = "hoisted variables"
+    # The exports are described for the host's language, with an instance of each generic function.
+    HOST_SURFACE = "host surface"
     # The inner loops of code that runs once become functions, which a JIT compiles better.
     SEPARATE_INNER_LOOPS = "separate inner loops"
     # Tasks run on threads, so each is told what it needs in order to run as if alone.

@@ -18,6 +18,7 @@ from transpiler.jvm.toolchain.javac.session import Javac
 from transpiler.jvm.toolchain.jdk import find_jdk
 
 _JVM_OPTIONS = ("-Xmx2g", "-XX:+UseSerialGC", "-XX:-UsePerfData")
+_INTERPRETED = ("-Xint", "-Xverify:all")
 
 
 class JvmWorker(Worker[JavaProgram]):
@@ -26,6 +27,7 @@ class JvmWorker(Worker[JavaProgram]):
     def __init__(self, settings: Settings) -> None:
         super().__init__(settings)
         self._javac = Javac(find_jdk(), self.cache)
+        self._options = _JVM_OPTIONS + _INTERPRETED * settings.interpreted
 
     @cached_property
     def _runtime(self) -> str:
@@ -39,7 +41,8 @@ class JvmWorker(Worker[JavaProgram]):
         return None if tests and code.test_class is None else code
 
     def identity(self, code: JavaProgram) -> object:
-        return code.javac_job(self._runtime_of(code)).encode(self._javac.jdk.feature)
+        job = code.javac_job(self._runtime_of(code))
+        return job.encode(self._javac.jdk.feature), self._options
 
     def build_and_run(self, batch: dict[Program, JavaProgram]) -> Iterator[tuple[Program, Outcome]]:
         for program, code in batch.items():
@@ -57,7 +60,7 @@ class JvmWorker(Worker[JavaProgram]):
             class_path = os.pathsep.join([directory, *code.class_path(runtime)])
             main_class = (program.tests and code.test_class) or code.main_class
             java = self._javac.jdk.tool("java")
-            return self.run(program, [java, *_JVM_OPTIONS, "-cp", class_path, main_class])
+            return self.run(program, [java, *self._options, "-cp", class_path, main_class])
 
     def close(self) -> None:
         self._javac.close()

@@ -58,3 +58,5 @@ class Settings:
     build_only: bool = False
     # Optimise all Rust, and not only the programs that are too slow without.
     release: bool = False
+    # On the JVM, verify every class and compile none, as a plainer JVM would.
+    interpreted: bool = False

@@ -32,6 +32,7 @@ def _parser() -> ArgumentParser:
     add("--generate-only", action="store_true", help="stop before javac and rustc")
     add("--no-optimise", action="store_true", help="skip the compiler's optional passes")
     add("--release", action="store_true", help="optimise all Rust, as users' builds do")
+    add("--interpreted", action="store_true", help="run the JVM with -Xint -Xverify:all")
     add("--fresh", action="store_true", help="run even those whose code and runtime are unchanged")
     add("--cpu-limit", type=int, default=20, metavar="SECONDS")
     add("--details", type=int, default=1, metavar="N", help="cases to explain for each cause")
@@ -56,7 +57,12 @@ def _select(cases: list[Case], options: Namespace) -> list[Case]:
 
 def _outcomes(cases: list[Case], back_end: str, options: Namespace) -> dict[Program, Outcome]:
     settings = Settings(
-        options.jobs, options.cpu_limit, not options.fresh, options.generate_only, options.release
+        options.jobs,
+        options.cpu_limit,
+        remember=not options.fresh,
+        generate_only=options.generate_only,
+        release=options.release,
+        interpreted=options.interpreted,
     )
     runnable = [each for case in cases if case.suite != REJECTED for each in case.programs]
     rejected = [each for case in cases if case.suite == REJECTED for each in case.programs]

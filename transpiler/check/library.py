@@ -27,8 +27,9 @@ from transpiler.diagnostics import CompileError, Diagnostic
 from transpiler.inputs import LibrarySource, Options
 from transpiler.ir import nodes as ir
 from transpiler.ir import types as ty
-from transpiler.ir.program import Library, Test
+from transpiler.ir.program import Function, Library, Test
 from transpiler.ir.walk import walk
+from transpiler.source import is_rule
 from transpiler.syntax import tree
 from transpiler.syntax.parser import parse_leniently
 from transpiler.syntax.partial import Partial
@@ -45,9 +46,18 @@ _FUNCTIONS = (tree.FunDecl, tree.ExternFun, tree.ExternJavaFun)
 
 
 class CheckedLibrary:
-    def __init__(self, library: Library, exports: Exports) -> None:
-        self.library = library
+    """`dropped` has the instances that were checked only for their errors."""
+
+    def __init__(self, exports: Exports, files: list[tree.File], dropped: list[Function]) -> None:
+        self.library = exports.unit.library
         self.interface = exports.interface
+        self._exports, self._files, self._dropped = exports, files, dropped
+
+    def describe_surface(self) -> None:
+        if any(self._exports.exported.values()) and not any(map(is_rule, self.library.files)):
+            from transpiler.check.linking.surface import Describer
+
+            self.library.surface = Describer(self._exports, self._dropped).describe(self._files)
 
 
 class Analysis:
@@ -173,7 +183,7 @@ class _Checker:
             return
         roots += [instance for _, instance in unit.tests]
         functions.enqueue(unit, roots + self.attempt.uses)
-        self._drain()
+        functions.check_queued(unit)
 
     def _name(self, node: tree.Stmt, origin: Origin, scope: Scope) -> None:
         unit, declared = self.unit, self.declared
@@ -252,14 +262,7 @@ class _Checker:
         library.top_level.append(function)
         library.functions.append(function)
 
-    def _drain(self) -> None:
-        queue = self.unit.queue
-        for instance in queue:
-            if instance.state == "queued":
-                functions.check_instance(self.unit, instance)
-        queue.clear()
-
-    def _check_unused_generics(self) -> None:
+    def _check_unused_generics(self) -> list[Function]:
         """With `any` for each type parameter, only to find their errors."""
         unit, library = self.unit, self.unit.library
         symbols = [s for s in self.declared.values.values() if isinstance(s, FunSymbol)]
@@ -275,8 +278,10 @@ class _Checker:
                     functions.enqueue(unit, [functions.instance_of(unit, symbol, arguments)])
             except Refusal as refused:
                 unit.report(refused)
-        self._drain()
+        functions.check_queued(unit)
+        dropped = library.functions[function_count:]
         del library.functions[function_count:], library.types[type_count:]
+        return dropped
 
     def _exports(self) -> Exports:
         return Exports(self.unit, self.importer, self.variables, [(f, s) for f, _, s in self.files])
@@ -293,7 +298,7 @@ class _Checker:
 
     def finish(self) -> CheckedLibrary:
         unit, library = self.unit, self.unit.library
-        self._check_unused_generics()
+        dropped = self._check_unused_generics()
         if errors := self._errors():
             raise CompileError(errors)
         exports = self._exports()
@@ -303,4 +308,4 @@ class _Checker:
         library.tests = [Test(title, instance.function) for title, instance in unit.tests]
         tests = {test.function for test in library.tests}
         library.functions = [function for function in library.functions if function not in tests]
-        return CheckedLibrary(library, exports)
+        return CheckedLibrary(exports, [file for file, _, _ in self.files], dropped)

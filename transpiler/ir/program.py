@@ -5,6 +5,10 @@ from __future__ import annotations
 from transpiler.ir.nodes import New, Stmt, Variable
 from transpiler.ir.types import FunctionType, NamedType, RecordType, Type, function_of
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from transpiler.ir.surface import Surface
+
 # The name of a closure that the program did not name.
 ANONYMOUS = "closure"
 
@@ -108,6 +112,7 @@ class Library:
         "inner_names",
         "name",
         "open_agents",
+        "surface",
         "template_lines",
         "tests",
         "top_level",
@@ -134,6 +139,8 @@ class Library:
         self.template_lines: dict[str, int] = {}
         # Where it makes another library's agent from values that something else still holds.
         self.open_agents: set[New] = set()
+        # If it exports anything, and the target asks for `HOST_SURFACE`.
+        self.surface: Surface | None = None
 
     def all_functions(self) -> list[Function]:
         return [*self.functions, *(test.function for test in self.tests)]

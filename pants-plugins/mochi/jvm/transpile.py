@@ -54,7 +54,7 @@ class Transpiled:
     shared: Bundle | None = None
     # What its Java is compiled against.
     imported_stubs: tuple[Bundle, ...] = ()
-    # The names of its `main`, `test` and `api` classes, or None for those that it lacks.
+    # The names of its `main` and `test` classes, or None for one that it lacks.
     classes: FrozenDict[str, str | None] = FrozenDict()
     # The formats that its code may read, whose parsers are no part of the runtime's jar.
     parsers: tuple[str, ...] = ()

@@ -78,6 +78,7 @@ def test_java_callers_keep_the_plain_names(mochic, tmp_path):
                 type LINE { n: int }
                 export type Line { n: int }
                 export type Lines { n: int }
+                export let depth = 1
                 export type OrderBookImplied { n: int }
                 """,
             "main.mochi": 'import "./order-book"\nimport "./order-book/lines"',

@@ -132,6 +132,13 @@ def enqueue(unit: Unit, uses: list[Instance | Local]) -> None:
             unit.queue.append(used)
 
 
+def check_queued(unit: Unit) -> None:
+    for instance in unit.queue:
+        if instance.state == "queued":
+            check_instance(unit, instance)
+    unit.queue.clear()
+
+
 def check_instance(unit: Unit, instance: Instance) -> None:
     function, symbol = instance.function, instance.symbol
     node = symbol.declaration

@@ -4,14 +4,13 @@ from __future__ import annotations
 
 from transpiler.ir import types as ty
 from transpiler.jvm.emit.function_types import declare_function_type
-from transpiler.jvm.emit.java_api import JavaApi
 from transpiler.jvm.emit.layout import Layout
 from transpiler.jvm.emit.records import RecordWriter
 from transpiler.jvm.emit.types import Classes, Types, changes
 from transpiler.jvm.emit.unit import Unit
 
 
-def declare_types(layout: Layout, classes: Classes, facade: str | None) -> list[Unit]:
+def declare_types(layout: Layout, classes: Classes) -> list[Unit]:
     """To be called once the code is lowered, which shows what the private types need."""
     library = layout.library
     own = library.types
@@ -25,10 +24,7 @@ def declare_types(layout: Layout, classes: Classes, facade: str | None) -> list[
     units = []
     for each in own:
         types = _open(classes, each)
-        api = JavaApi(layout, types) if facade and each.exported else None
-        _declare(RecordWriter(types, each in dynamic, each in comparable), each, api)
-        if api and facade:
-            api.methods([f for f in library.functions if f.receiver is each and f.exported], facade)
+        _declare(RecordWriter(types, each in dynamic, each in comparable), each)
         units.append(types.unit)
     return units
 
@@ -38,12 +34,12 @@ def declare_stubs(layout: Layout, classes: Classes) -> list[Unit]:
     for each in layout.library.types:
         if each.exported:
             types = _open(classes, each)
-            _declare(RecordWriter(types, dynamic=False, comparable=False), each, None)
+            _declare(RecordWriter(types, dynamic=False, comparable=False), each)
             units.append(types.unit)
     return units
 
 
-def declare_structural(layout: Layout, classes: Classes) -> dict[ty.Type, Unit]:
+def declare_structural(classes: Classes) -> dict[ty.Type, Unit]:
     """The text depends on the type alone, so it has all that any library might need."""
     units = {}
     # The list grows as one type mentions another.
@@ -52,22 +48,18 @@ def declare_structural(layout: Layout, classes: Classes) -> dict[ty.Type, Unit]:
         if isinstance(each, ty.FunctionType):
             declare_function_type(types, each)
         elif isinstance(each, ty.NamedType):
-            api = JavaApi(layout, types) if each.name else None
-            _declare(RecordWriter(types, dynamic=True, comparable=True), each, api)
+            _declare(RecordWriter(types, dynamic=True, comparable=True), each)
         units[each] = types.unit
     return units
 
 
 def _open(classes: Classes, type: ty.Type) -> Types:
-    return Types(classes, Unit(classes.of(type), "public final class", f"The Mochi type {type}."))
+    return Types(classes, Unit(classes.of(type), "public final class", f"The Mochi type `{type}`."))
 
 
-def _declare(writer: RecordWriter, type: ty.NamedType, api: JavaApi | None) -> None:
+def _declare(writer: RecordWriter, type: ty.NamedType) -> None:
     if isinstance(type, ty.UnionType):
-        declared = writer.union(type)
+        writer.union(type)
     else:
         assert isinstance(type, ty.RecordType)
-        declared = [(writer.unit.declaration, writer.record(type))]
-    if api:
-        for declaration, slots in declared:
-            api.accessors(declaration, slots)
+        writer.record(type)

@@ -14,7 +14,6 @@ from transpiler.jvm.emit.names import (
     Names,
     facade_name,
     implementation_class,
-    package_of,
 )
 from transpiler.jvm.emit.output import JavaOptions, JavaOutput, LineMap
 from transpiler.jvm.emit.scope import Scope
@@ -28,14 +27,13 @@ _INITIALIZED = "initialized$"
 
 
 class LibraryWriter:
-    __slots__ = ("bridges", "classes", "layout", "library", "names", "options", "package")
+    __slots__ = ("bridges", "classes", "layout", "library", "names", "options")
 
     def __init__(self, library: Library, options: JavaOptions) -> None:
         self.library = library
         self.options = options
-        self.package = package_of(library.name, options.base_package)
         self.names = Names(options.base_package)
-        self.classes = Classes(self.names)
+        self.classes = Classes(self.names, library)
         self.layout = Layout(library, self.names)
         # The classes through which its code calls Java.
         self.bridges: list[Unit] = []
@@ -48,15 +46,17 @@ class LibraryWriter:
         if self.library.tests:
             units.append(self._tests())
             output.test_class = units[-1].qualified_name
-        facade = self._facade() if self.options.java_api else None
-        if facade:
-            units.append(facade)
-            output.api_class = facade.qualified_name
+        if surface := self.library.surface:
+            from transpiler.jvm.emit.api.files import api_units, glue
+
+            offered = api_units(self.layout, self.classes, surface)
+            output.api = [unit.path for unit in offered]
+            units += [*offered, glue(self.layout, self.classes, surface)] if offered else []
         if self.library.types or self.classes.structural:
             from transpiler.jvm.emit.declarations import declare_structural, declare_types
 
-            units += declare_types(self.layout, self.classes, output.api_class)
-            for type_, unit in declare_structural(self.layout, self.classes).items():
+            units += declare_types(self.layout, self.classes)
+            for type_, unit in declare_structural(self.classes).items():
                 files = output.shared if is_shared(type_) else output.sources
                 files[unit.path] = unit.print(frozenset())[0]
         for unit, text, lines in self._print(units, self.library.types):
@@ -70,6 +70,7 @@ class LibraryWriter:
         self, units: list[Unit], own_types: list[ty.NamedType]
     ) -> list[tuple[Unit, str, list[int]]]:
         own = [self.classes.of(each) for each in own_types]
+        own += (unit.qualified_name for unit in units)
         neighbours = frozenset(
             (*(n.rpartition(".")[2] for n in own), facade_name(self.library.name))
         )
@@ -106,10 +107,8 @@ class LibraryWriter:
         name = unit.declaration.name
         unit.members += [
             self._export(types, function, forward=True)
-            for function in self.library.functions
-            if function.exported
-            and not has_own_class(function)
-            and self.layout.place(function)[0] != unit.qualified_name
+            for function in self._imported_functions()
+            if not has_own_class(function) and self.layout.place(function)[0] != unit.qualified_name
         ]
         if not self.options.runnable:
             return
@@ -121,6 +120,12 @@ class LibraryWriter:
             tree.Method("public", "void", "run", [], [tree.Do(tree.Call(None, INITIALIZE, []))]),
             _main(unit, [tree.Do(launch)]),
         ]
+
+    def _imported_functions(self) -> list[Function]:
+        """Those that other libraries call."""
+        surface = self.library.surface
+        for_java = surface.instances() if surface else set()
+        return [each for each in self.library.functions if each.exported and each not in for_java]
 
     def _initialize(self, unit: Unit) -> list[tree.Stmt]:
         """Not a static initialiser: HotSpot runs a class slowly until that has ended."""
@@ -177,35 +182,17 @@ class LibraryWriter:
         unit.members.append(_main(unit, body))
         return unit
 
-    def _facade(self) -> Unit | None:
-        library = self.library
-        functions = [f for f in library.functions if f.exported and f.receiver is None]
-        variables = [variable for variable in library.globals if variable.exported]
-        if not (functions or variables or any(each.exported for each in library.types)):
-            return None
-        from transpiler.jvm.emit.java_api import JavaApi
-
-        taken = {self.classes.of(each).lower() for each in library.types}
-        base = self.options.base_package
-        packages = {package_of(f"{library.name}/{each}", base) for each in library.inner_names}
-        name = f"{self.package}.{facade_name(library.name)}"
-        while name.lower() in taken or name in packages:
-            name += "Library"
-        unit = Unit(name, _FINAL_CLASS, f"The Mochi library {library.name}, for Java callers.")
-        JavaApi(self.layout, Types(self.classes, unit)).facade(functions, variables)
-        return unit
-
     def _stubs(self) -> dict[str, str]:
         from transpiler.jvm.emit.declarations import declare_structural, declare_stubs
 
-        library, classes = self.library, Classes(self.names)
+        library, classes = self.library, Classes(self.names, self.library)
         unit = Unit(self.layout.parts[0].class_name, _FINAL_CLASS)
         types = Types(classes, unit)
         for variable in sorted(library.globals, key=lambda variable: variable.name):
             if variable.exported:
                 name = self.layout.place(variable)[1]
                 unit.members.append(tree.Field("public static", types.java(variable.type), name))
-        exported = sorted((f for f in library.functions if f.exported), key=lambda f: f.name)
+        exported = sorted(self._imported_functions(), key=lambda f: f.name)
         units = [unit]
         for function in exported:
             holder = types
@@ -215,9 +202,13 @@ class LibraryWriter:
             holder.unit.members.append(self._export(holder, function, forward=False))
         unit.members.append(tree.Method("public static native", "void", INITIALIZE, [], None))
         units += declare_stubs(self.layout, classes)
+        if library.surface:
+            from transpiler.jvm.emit.api.files import api_stubs
+
+            units += api_stubs(self.layout, classes, library.surface)
         visible = [each for each in library.types if each.exported]
         stubs = {unit.path: text for unit, text, _ in self._print(units, visible)}
-        structural = declare_structural(self.layout, classes).values()
+        structural = declare_structural(classes).values()
         return stubs | {unit.path: unit.print(frozenset())[0] for unit in structural}
 
 

@@ -7,6 +7,10 @@ name that Java or a disk cannot take as it is gets a digest, after a `$` that no
 
 from __future__ import annotations
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from transpiler.ir.types import NamedType
+
 KEYWORDS = frozenset(
     """_ abstract assert boolean break byte case catch char class const continue default do double
     else enum extends false final finally float for goto if implements import instanceof int
@@ -21,14 +25,15 @@ _INHERITED = frozenset(
 ) | {"wait", "yield"}
 
 INITIALIZE = "mochiInitialize"
-_NOT_FOR_FUNCTIONS = KEYWORDS | _INHERITED | {"run", INITIALIZE, "mochiLoad"}
+_NOT_FOR_FUNCTIONS = KEYWORDS | _INHERITED | {"run", INITIALIZE}
 _NOT_FOR_FIELDS = _INHERITED | {"TYPE", "mochiCompare", "mochiFields", "mochiSet", "mochiShape"}
+_NOT_FOR_METHODS = KEYWORDS | _INHERITED
 
 # A file's name may have 255 bytes, and a variant's holds two of these.
 _LONGEST_NAME = 100
 _LONGEST_HINT = 48
-# Under the base package. No directory is spelled so.
-_STRUCTURAL_PACKAGE = "$types"
+# Of the classes that Mochi code uses for its values. No directory is spelled so.
+_TYPES_PACKAGE = "$types"
 
 
 def package_of(library: str, base_package: str) -> str:
@@ -37,7 +42,7 @@ def package_of(library: str, base_package: str) -> str:
     for directory in library.split("/"):
         segment = _short(_avoiding(_escape(directory.replace("-", "_")), KEYWORDS))
         # javac refuses a package that is named like a class.
-        if parent and _is_like_code(segment, parent):
+        if parent and (_is_like_code(segment, parent) or segment == facade_name(parent)):
             segment = with_digest(segment, segment)
         # It also takes the package `Shop$1` for a class inside `Shop`, if there is one.
         segments.append(f"${segment}" if "$" in segment[1:] else segment)
@@ -46,7 +51,11 @@ def package_of(library: str, base_package: str) -> str:
 
 
 def structural_package(base_package: str) -> str:
-    return f"{base_package}.{_STRUCTURAL_PACKAGE}"
+    return f"{base_package}.{_TYPES_PACKAGE}"
+
+
+def types_package(library: str, base_package: str) -> str:
+    return f"{package_of(library, base_package)}.{_TYPES_PACKAGE}"
 
 
 def facade_name(library: str) -> str:
@@ -55,8 +64,26 @@ def facade_name(library: str) -> str:
     return _short(_escape("".join(word[:1].upper() + word[1:] for word in words)))
 
 
+def facade_class(library: str, base_package: str) -> str:
+    return f"{package_of(library, base_package)}.{facade_name(library)}"
+
+
 def implementation_class(library: str, base_package: str) -> str:
-    return f"{package_of(library, base_package)}.{facade_name(library)}Impl"
+    return f"{facade_class(library, base_package)}Impl"
+
+
+def glue_class(library: str, base_package: str) -> str:
+    return f"{implementation_class(library, base_package)}_$Glue"
+
+
+def view_method(type: NamedType, rank: int) -> str:
+    """In its library's glue. A record has the rank -1."""
+    return f"{_escape(type.symbol)}${rank + 1}"
+
+
+def method_name(name: str) -> str:
+    """Of a function or a method, as Java callers see it."""
+    return _avoiding(_escape(name, letters=True), _NOT_FOR_METHODS)
 
 
 def _is_like_code(name: str, library: str) -> bool:
@@ -88,6 +115,13 @@ class Names:
     def type(self, symbol: str, library: str) -> str:
         is_free = self._fits(symbol) and not _is_like_code(symbol, library)
         return symbol if is_free else with_digest(symbol, symbol)
+
+    def offered_class(self, type: NamedType) -> str:
+        """The class that Java callers see. It may be the library's own, but not just like it."""
+        simple, facade = self.type(type.symbol, type.library), facade_name(type.library)
+        if simple != facade and simple.lower() == facade.lower():
+            simple = with_digest(simple, simple)
+        return f"{package_of(type.library, self.base_package)}.{simple}"
 
     def variants(self, names: list[str], union: str) -> dict[str, str]:
         """By name, the classes inside the class `union`, each of which is a file."""

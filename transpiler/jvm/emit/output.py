@@ -6,18 +6,12 @@ from collections.abc import Callable
 
 
 class JavaOptions:
-    """`java_api` adds the class and the methods that Java callers use.
+    """A library that is not `runnable` gets no `main`, and nothing runs its top level."""
 
-    A library that is not `runnable` gets no `main`, and nothing runs its top level.
-    """
+    __slots__ = ("base_package", "runnable")
 
-    __slots__ = ("base_package", "java_api", "runnable")
-
-    def __init__(
-        self, base_package: str = "dev.mochi.user", java_api: bool = True, runnable: bool = True
-    ) -> None:
+    def __init__(self, base_package: str = "dev.mochi.user", runnable: bool = True) -> None:
         self.base_package = base_package
-        self.java_api = java_api
         self.runnable = runnable
 
 
@@ -40,7 +34,7 @@ class JavaOutput:
 
     __slots__ = (
         "_stubs",
-        "api_class",
+        "api",
         "line_maps",
         "main_class",
         "parsers",
@@ -57,7 +51,8 @@ class JavaOutput:
         self.parsers: set[str] = set()
         self.main_class = main_class
         self.test_class: str | None = None
-        self.api_class: str | None = None
+        # The sources that Java callers are meant to read.
+        self.api: list[str] = []
         self._stubs = stubs
 
     @property

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from transpiler.jvm.emit import tree
 
@@ -63,6 +63,17 @@ def comment_text(text: str) -> str:
     return "".join(c if c >= " " and c not in "\\*" else "?" for c in text)
 
 
+def _javadoc_text(text: str) -> str:
+    """No markup but Markdown's backquotes gets through, and nothing that ends the comment."""
+    spelled = (
+        f"&#{ord(c)};" if c in "<>&@*\\" else c if c >= " " or c == "\n" else " " for c in text
+    )
+    parts = "".join(spelled).split("`")
+    if len(parts) % 2 == 0:
+        return "`".join(parts)
+    return "".join(f"<code>{part}</code>" if at % 2 else part for at, part in enumerate(parts))
+
+
 class _Printer:
     __slots__ = ("indent", "line", "rows")
 
@@ -80,12 +91,20 @@ class _Printer:
     def blank(self) -> None:
         self.rows.append(f"0{_MARK}")
 
+    def javadoc(self, comment: str, tags: Sequence[tuple[str, str]] = ()) -> None:
+        lines = _javadoc_text(comment).replace("\n\n", "\n\n<p>").split("\n") if comment else []
+        lines += (f"{tag} {' '.join(_javadoc_text(text).split())}" for tag, text in tags)
+        if len(lines) == 1:
+            self.emit(f"/** {lines[0]} */")
+        elif lines:
+            for line in ("/**", *(f" * {each}".rstrip() for each in lines), " */"):
+                self.emit(line)
+
     def declaration(self, node: tree.Class) -> None:
-        if node.comment:
-            self.emit(f"/** {comment_text(node.comment)} */")
+        self.javadoc(node.comment, node.tags)
         if node.annotation:
             self.emit(node.annotation)
-        head = f"{node.kind} {node.name}"
+        head = f"{node.kind} {node.name}{node.parameters}"
         if node.components is not None:
             head += f"({self.fill(node.components)})"
         if node.extends:
@@ -111,6 +130,8 @@ class _Printer:
         self.emit(f"{head} = {self.expression(node.value)};" if node.value else f"{head};")
 
     def method(self, node: tree.Method) -> None:
+        if node.comment:
+            self.javadoc(node.comment)
         self.line = node.line
         words = " ".join(word for word in (node.modifiers, node.result, node.name) if word)
         head = f"{words}({self.fill(node.parameters)})"
@@ -120,6 +141,10 @@ class _Printer:
         else:
             self.emit(head + (";" if node.body is None else " {}"))
         self.line = 0
+
+    def compact_constructor(self, node: tree.CompactConstructor) -> None:
+        self.emit(f"public {node.name} {{")
+        self.close(node.body)
 
     def initializer(self, node: tree.Initializer) -> None:
         self.emit("static {")
@@ -270,6 +295,7 @@ _PRINT: dict[type, Callable[[_Printer, Any], None]] = {
     tree.Class: _Printer.declaration,
     tree.Field: _Printer.field,
     tree.Method: _Printer.method,
+    tree.CompactConstructor: _Printer.compact_constructor,
     tree.Initializer: _Printer.initializer,
     tree.Local: _Printer.local,
     tree.Do: _Printer.do,

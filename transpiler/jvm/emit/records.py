@@ -7,7 +7,8 @@ from transpiler.ir import types as ty
 from transpiler.jvm.emit import comparisons, tree
 from transpiler.jvm.emit.descriptors import DESCRIPTOR, descriptor_class, make_method, parts_method
 from transpiler.jvm.emit.literals import java_string
-from transpiler.jvm.emit.types import Types, changes
+from transpiler.jvm.emit.names import glue_class, view_method
+from transpiler.jvm.emit.types import Types, changes, is_built_in
 
 _PUBLIC_CONSTANT = "public static final"
 
@@ -37,7 +38,7 @@ class RecordWriter:
         self.dynamic = dynamic
         self.comparable = comparable
 
-    def record(self, record: ty.RecordType) -> list[Slot]:
+    def record(self, record: ty.RecordType) -> None:
         """Fills in the unit's class."""
         types, declaration = self.types, self.unit.declaration
         slots = [Slot(field, types.classes.names.field(field.name)) for field in record.fields]
@@ -65,12 +66,12 @@ class RecordWriter:
                 declaration.members.append(self._setter(slots))
             names = self._names(record.run_time_name, -1, changes(record), slots)
             declaration.members += self._descriptor(declaration, names, slots)
-        return slots
+            self._view(declaration, record, -1)
 
-    def union(self, union: ty.UnionType) -> list[tuple[tree.Class, list[Slot]]]:
+    def union(self, union: ty.UnionType) -> None:
         types, declaration = self.types, self.unit.declaration
         classes = types.classes
-        slots = [[Slot(f, classes.component(v, f)) for f in v.fields] for v in union.variants]
+        slots = [[Slot(f, classes.names.field(f.name)) for f in v.fields] for v in union.variants]
         for variant in union.variants:
             # A nested class hides an import of its name, just as a variable does.
             fields = (classes.names.field(field.name) for field in variant.fields)
@@ -88,7 +89,6 @@ class RecordWriter:
             arguments = [java_string(union.name), own_class, _flag(changes(union))]
             parts = parts_method(types, shapes)
             declaration.members += descriptor_class(self.unit.runtime("Type"), arguments, [parts])
-        return list(zip(variants, slots, strict=True))
 
     def _variant(self, variant: ty.Variant, rank: int, slots: list[Slot]) -> tree.Class:
         declaration = tree.Class("record", self.types.classes.variant(variant))
@@ -117,7 +117,21 @@ class RecordWriter:
             self._comparisons(declaration, variant.union, slots)
         if has_shape:
             self._struct(declaration, slots, tree.Atom("SHAPE$"))
+        if self.dynamic:
+            self._view(declaration, variant.union, rank)
         return declaration
+
+    def _view(self, declaration: tree.Class, owner: ty.NamedType, rank: int) -> None:
+        """How the value becomes the one that Java callers see."""
+        unit, classes = self.unit, self.types.classes
+        if is_built_in(owner):
+            declaration.implements.append(f"{unit.runtime('Struct')}.BuiltIn")
+        elif classes.is_offered(owner):
+            glue = tree.Atom(unit.name_of(glue_class(owner.library, classes.names.base_package)))
+            made = tree.Call(glue, view_method(owner, rank), [tree.THIS, tree.Atom("viewer$")])
+            viewer, result = [f"{unit.runtime('Struct')}.Viewer viewer$"], self.types.java(ty.ANY)
+            method = tree.Method("public", result, "mochiView", viewer, tree.returning(made))
+            declaration.members.append(method)
 
     def _type_field(self, value: tree.Expr, modifiers: str = _PUBLIC_CONSTANT) -> tree.Member:
         return tree.Field(modifiers, self.unit.runtime("Type"), "TYPE", value)

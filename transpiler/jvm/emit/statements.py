@@ -370,7 +370,7 @@ class Statements(Expressions):
                 start.append(tree.Local(java_type, name, tree.Cast(java_type, subject)))
             for field, variable in zip(variant.fields, case.bindings, strict=True):
                 if variable:
-                    accessor = self.types.classes.component(variant, field)
+                    accessor = self.types.classes.names.field(field.name)
                     start.append(self._bind(variable, tree.Call(tree.Atom(name), accessor, [])))
         body = self._block(block, start)
         self.scope.leave(mark)

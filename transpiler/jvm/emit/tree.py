@@ -217,7 +217,7 @@ class Field(Member):
 class Method(Member):
     """A constructor has the empty `result`. A parameter is its type and its name."""
 
-    __slots__ = ("modifiers", "result", "name", "parameters", "body", "line")
+    __slots__ = ("modifiers", "result", "name", "parameters", "body", "line", "comment")
 
     def __init__(
         self,
@@ -234,6 +234,15 @@ class Method(Member):
         self.parameters = parameters
         self.body = body
         self.line = line
+        self.comment = ""
+
+
+class CompactConstructor(Member):
+    __slots__ = ("name", "body")
+
+    def __init__(self, name: str, body: list[Stmt]) -> None:
+        self.name = name
+        self.body = body
 
 
 class Initializer(Member):
@@ -255,6 +264,8 @@ class Class(Member):
         "members",
         "comment",
         "annotation",
+        "parameters",
+        "tags",
     )
 
     def __init__(self, kind: str, name: str, comment: str = "") -> None:
@@ -266,6 +277,10 @@ class Class(Member):
         self.members: list[Member] = []
         self.comment = comment
         self.annotation = ""
+        # Its type parameters, in their brackets.
+        self.parameters = ""
+        # Javadoc's block tags, each with its text.
+        self.tags: list[tuple[str, str]] = []
 
 
 NULL = Atom("null")

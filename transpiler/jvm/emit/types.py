@@ -5,10 +5,11 @@ from __future__ import annotations
 from transpiler.analysis.change import can_change
 from transpiler.ir import nodes as ir
 from transpiler.ir import types as ty
+from transpiler.ir.program import Library
 from transpiler.jvm.emit import tree
 from transpiler.jvm.emit.literals import constant_name, java_string
-from transpiler.jvm.emit.names import Names, package_of, structural_package, with_digest
-from transpiler.jvm.emit.unit import RUNTIME, Unit
+from transpiler.jvm.emit.names import Names, structural_package, types_package, with_digest
+from transpiler.jvm.emit.unit import RUNTIME, STANDARD_PACKAGE, Unit
 
 PRIMITIVE_NAMES: dict[ty.Type, str] = {ty.INT: "long", ty.FLOAT: "double", ty.BOOL: "boolean"}
 _CLASSES: dict[ty.Type, str] = {
@@ -57,20 +58,32 @@ def changes(type: ty.Type) -> bool:
     return can_change(type, lambda record: record.mutable, sets_change=True)
 
 
-def is_natural(type: ty.Type) -> bool:
-    """Whether Java callers see the same class as Mochi code does."""
-    inner = inside_optional(type)
-    containers = (ty.ListType, ty.SetType, ty.MapType)
-    return inner is not ty.STRING and inner is not ty.ANY and not isinstance(inner, containers)
+def is_built_in(type: ty.NamedType) -> bool:
+    """`Option` and `Result`, which no directory's library declares."""
+    return type.library == "/"
 
 
 class Classes:
     """The classes of the records, unions and function types that a library mentions."""
 
-    __slots__ = ("_qualified", "_variants", "boxed", "compared", "keys", "names", "structural")
+    __slots__ = (
+        "_library",
+        "_offered",
+        "_qualified",
+        "_variants",
+        "boxed",
+        "compared",
+        "keys",
+        "names",
+        "structural",
+    )
 
-    def __init__(self, names: Names) -> None:
+    def __init__(self, names: Names, library: Library) -> None:
         self.names = names
+        self._library = library.name
+        self._offered = (
+            {each.erased.symbol for each in library.surface.types} if library.surface else set()
+        )
         self._qualified: dict[ty.Type, str] = {}
         self._variants: dict[ty.UnionType, dict[str, str]] = {}
         # In the order of their first mention.
@@ -84,7 +97,7 @@ class Classes:
         name = self._qualified.get(type)
         if name is None:
             if isinstance(type, ty.NamedType) and not type.structural:
-                package = package_of(type.library, self.names.base_package)
+                package = types_package(type.library, self.names.base_package)
                 simple = self.names.type(type.symbol, type.library)
             else:
                 package = structural_package(self.names.base_package)
@@ -100,11 +113,13 @@ class Classes:
             self._variants[union] = self.names.variants(names, self.of(union).rpartition(".")[2])
         return self._variants[union][variant.name]
 
-    def component(self, variant: ty.Variant, field: ty.Field) -> str:
-        """Where Java callers need another accessor, that one gets the field's own name."""
-        name = self.names.field(field.name)
-        visible = variant.union.exported or variant.union.structural
-        return f"{name}$" if visible and not is_natural(field.type) else name
+    def is_offered(self, type: ty.NamedType) -> bool:
+        """Whether its library has a class for Java callers. All who can mention it agree."""
+        if not type.name or is_built_in(type) or type.key in ty.TEXTUAL_RECORDS:
+            return False
+        if type.library == self._library:
+            return type.symbol in self._offered
+        return self.names.base_package != STANDARD_PACKAGE
 
 
 def _structural_name(type: ty.Type) -> str:

@@ -20,7 +20,7 @@ def standard_java(libraries: list[Library]) -> dict[str, str]:
     from transpiler.jvm.emit import JavaOptions, generate
     from transpiler.jvm.emit.unit import STANDARD_PACKAGE
 
-    options = JavaOptions(STANDARD_PACKAGE, java_api=False, runnable=False)
+    options = JavaOptions(STANDARD_PACKAGE, runnable=False)
     outputs = [generate(each, options) for each in libraries]
     return {path: text for each in outputs for path, text in (each.sources | each.shared).items()}
 

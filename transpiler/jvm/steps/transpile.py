@@ -48,7 +48,7 @@ def run(request: dict[str, Any]) -> None:
     if is_small:
         stubs = [*request["imported_stubs"], request["shared"]]
         compile_bundles([request["java"]], stubs, request["jar"], request["javac"])
-    classes = {"main": java.main_class, "test": java.test_class, "api": java.api_class}
+    classes = {"main": java.main_class, "test": java.test_class}
     mentions = sorted(compiled.interface.mentions)
     said = {"classes": classes, "mentions": mentions, "shares": bool(java.shared)}
     print(json.dumps({**said, "compiled": is_small, "parsers": sorted(java.parsers)}))

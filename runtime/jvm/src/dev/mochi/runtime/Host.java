@@ -1,31 +1,19 @@
 package dev.mochi.runtime;
 
-import dev.mochi.runtime.concurrent.Turn;
 import java.io.OutputStream;
 import java.io.PrintStream;
 import java.nio.charset.StandardCharsets;
-import java.util.concurrent.locks.ReentrantLock;
 
 /** For Mochi code that shares its process with Java code, which has threads and output too. */
 public final class Host {
-  private static final ReentrantLock LOADING = new ReentrantLock();
-
   private static volatile boolean shared;
 
   private Host() {}
 
-  /** Runs a library's top level for a Java caller. */
-  public static void load(Runnable library) {
-    LOADING.lock();
+  /** Before a library first runs for a Java caller. */
+  public static void welcome() {
     Sharing.expectThreads();
     shared = true;
-    int outer = Turn.enter(Turn.ALONE);
-    try {
-      library.run();
-    } finally {
-      Turn.leave(outer);
-      LOADING.unlock();
-    }
   }
 
   /** Keeps what Java prints in order with what Mochi prints, even if Java ends the process. */

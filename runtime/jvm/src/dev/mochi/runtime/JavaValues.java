@@ -1,56 +1,13 @@
 package dev.mochi.runtime;
 
-import dev.mochi.runtime.concurrent.Turn;
 import dev.mochi.runtime.interop.JavaSequences;
-import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Iterator;
-import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.Map;
 
-/** Copies strings and containers between Mochi's classes and Java's. Other values pass as is. */
+/** Copies Java's strings and containers into Mochi's classes. Other values pass as is. */
 public final class JavaValues {
   private JavaValues() {}
-
-  /** Gives {@code String}, {@code List}, {@code Set} and {@code Map}, at every depth. */
-  @SuppressWarnings("unchecked")
-  public static <T> T toJava(Object value) {
-    Object result = value;
-    if (value instanceof Str text) {
-      result = text.toString();
-    } else if (value instanceof MochiList<?> list) {
-      result = fill(new ArrayList<>(list.size), list);
-    } else if (value instanceof MochiSet<?> set) {
-      result = fill(new LinkedHashSet<>(), set.items());
-    } else if (value instanceof MochiMap<?, ?> map) {
-      MochiList<?> keys = map.keys();
-      MochiList<?> values = map.values();
-      Map<Object, Object> copy = new LinkedHashMap<>();
-      for (int i = 0; i < keys.size; i++) {
-        copy.put(toJava(keys.boxed(i)), toJava(values.boxed(i)));
-      }
-      result = copy;
-    }
-    return (T) result;
-  }
-
-  /** For the container in a record's field, which a task may be changing. */
-  public static <T> T fieldToJava(Object value) {
-    int outer = Turn.enter(Turn.READ);
-    try {
-      return toJava(value);
-    } finally {
-      Turn.leave(outer);
-    }
-  }
-
-  private static Object fill(Collection<Object> copy, MochiList<?> items) {
-    for (int i = 0; i < items.size; i++) {
-      copy.add(toJava(items.boxed(i)));
-    }
-    return copy;
-  }
 
   /** Panics with code 3 if the value, or a part of it, is null or not of the type. */
   public static <T> T fromJava(Object value, Type type) {

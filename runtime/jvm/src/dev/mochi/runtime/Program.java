@@ -114,6 +114,9 @@ public final class Program extends DeepThread {
     if (testing) {
       throw new ExpectationFailure(Str.of("exit(" + status + ") was called during the tests"));
     }
+    if (thread == null) {
+      throw new Exit(status);
+    }
     return end(status);
   }
 

@@ -6,6 +6,19 @@ public interface Struct {
 
   Object[] mochiFields();
 
+  /** What Java callers see of it, or null if its type is not exported. */
+  default Object mochiView(Viewer viewer) {
+    return null;
+  }
+
+  /** Converts the parts of a value for Java. */
+  interface Viewer {
+    Object[] fields(Struct value);
+  }
+
+  /** A variant of {@code Option} or {@code Result}. */
+  interface BuiltIn {}
+
   /** The value has the field's type. */
   default void mochiSet(int position, Object value) {
     throw new Panic(Panic.CAST, "the fields of " + mochiShape() + " cannot be assigned");

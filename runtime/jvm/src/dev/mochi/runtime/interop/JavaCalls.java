@@ -1,8 +1,9 @@
 package dev.mochi.runtime.interop;
 
-import dev.mochi.runtime.Kind;
+import dev.mochi.runtime.Exit;
 import dev.mochi.runtime.ExpectationFailure;
 import dev.mochi.runtime.JavaValues;
+import dev.mochi.runtime.Kind;
 import dev.mochi.runtime.Panic;
 import dev.mochi.runtime.Str;
 import dev.mochi.runtime.Type;
@@ -40,6 +41,9 @@ public final class JavaCalls {
     }
     if (failure instanceof Panic panic) {
       return panic;
+    }
+    if (failure instanceof Exit exit) {
+      throw exit;
     }
     if (failure instanceof ExpectationFailure || failure instanceof VirtualMachineError) {
       throw (Error) failure;
