@@ -58,6 +58,8 @@ class Transpiled:
     classes: FrozenDict[str, str | None] = FrozenDict()
     # The formats that its code may read, whose parsers are no part of the runtime's jar.
     parsers: tuple[str, ...] = ()
+    # The files of its Java that Java callers are meant to read.
+    api: tuple[str, ...] = ()
 
 
 @engine.rule(desc="Find what dependents see of a Mochi library")
@@ -120,6 +122,7 @@ async def transpile(request: LibraryRequest, mochi: MochiSubsystem) -> Transpile
         imported_stubs=imported_stubs,
         classes=FrozenDict(said["classes"]),
         parsers=tuple(said["parsers"]),
+        api=tuple(said["api"]),
     )
 
 

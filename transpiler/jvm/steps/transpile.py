@@ -51,4 +51,5 @@ def run(request: dict[str, Any]) -> None:
     classes = {"main": java.main_class, "test": java.test_class}
     mentions = sorted(compiled.interface.mentions)
     said = {"classes": classes, "mentions": mentions, "shares": bool(java.shared)}
+    said["api"] = java.api
     print(json.dumps({**said, "compiled": is_small, "parsers": sorted(java.parsers)}))
