@@ -6,7 +6,7 @@ import argparse
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from tests.benchmarks import builds, editing, modules, programs, remote, transpiling
+from tests.benchmarks import builds, editing, modules, programs, remote, transpiling, whole_jobs
 from tests.benchmarks.chart import draw
 from tests.benchmarks.formats import formats
 from tests.benchmarks.measure import Bench, Row
@@ -15,6 +15,8 @@ SUITES = {
     "jvm": programs.on_the_jvm,
     "rust": programs.on_rust,
     "c": programs.on_c,
+    "jobs": whole_jobs.against_twins,
+    "large-jobs": whole_jobs.at_scale,
     "library": modules.against_platforms,
     "streaming": modules.streaming,
     "start-up": programs.start_up,

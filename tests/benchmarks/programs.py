@@ -71,12 +71,12 @@ def _kernels(bench: Bench, build: _Build, worst: float, mean: float) -> Iterator
         times.append(Row(name, ours.cpu_seconds, twin.cpu_seconds, "s", worst))
         peaks.append(Row(f"{name}, memory", ours.megabytes, twin.megabytes, "MB"))
         yield times[-1]
-    yield _mean("**time, geometric mean**", times, mean)
+    yield mean_of("**time, geometric mean**", times, mean)
     yield from peaks
-    yield _mean("**peak memory, geometric mean**", peaks, 1.5)
+    yield mean_of("**peak memory, geometric mean**", peaks, 1.5)
 
 
-def _mean(measure: str, rows: list[Row], target: float) -> Row:
+def mean_of(measure: str, rows: list[Row], target: float) -> Row:
     ours, peer = geometric_mean(r.ours for r in rows), geometric_mean(r.peer for r in rows)
     return Row(measure, ours, peer, rows[0].unit, target)
 
