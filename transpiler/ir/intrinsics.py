@@ -258,16 +258,12 @@ INTRINSICS = {
     "file.append": Operation("(string, string): unit", _IO),
     "csv.read": _standard("csv.read_file", "(string): list<list<string>>", _IO, 1),
     "csv.write": _standard("table_text.write_file", "(string, list<list<string>>): unit", _IO, 2),
-    # (path, options, types). Each row of `types` is a kind, a title, and then a field's name and
-    # the number of a row for each type inside. The first is the type of the file's rows. The result
-    # has a value that casts to it for each, or, if it is a record, one for each field of each.
-    "data.load": _standard(
-        "data.load_rows", "(string, map<string, any>, list<list<string>>): list<any>", _IO, 3
-    ),
+    # (path, options, an empty list of rows). It gives a list of that type.
+    "data.load": _standard("data.load_rows", "(string, map<string, any>, any): any", _IO, 3),
     "data.save": _standard("data.save_rows", "(string, map<string, any>, list<any>): unit", _IO, 3),
-    # As `data.load`, but it gives the values to a function, some rows at a time.
+    # As `data.load`, but it gives the rows to a function, some at a time.
     "data.each": _standard(
-        "data.each_batch", "(string, map<string, any>, list<list<string>>, any): unit", _BLOCKS, 4
+        "data.each_batch", "(string, map<string, any>, any, any): unit", _BLOCKS, 4
     ),
     # What `data.save` would write.
     "data.text": _standard(

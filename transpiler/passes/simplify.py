@@ -77,11 +77,16 @@ def _cheaper(node: ir.Intrinsic) -> ir.Expr:
 
 
 def _is_one_more(high: ir.Expr, low: ir.Expr) -> bool:
-    if type(high) is not ir.Intrinsic or high.op != "add" or type(low) is not ir.Read:
+    if type(high) is not ir.Intrinsic or high.op != "add":
         return False
     base, step = high.operands
-    is_same = type(base) is ir.Read and base.variable is low.variable
-    return is_same and type(step) is ir.Constant and step.value == 1
+    return _is_same_place(base, low) and type(step) is ir.Constant and step.value == 1
+
+
+def _is_same_place(left: ir.Expr, right: ir.Expr) -> bool:
+    if type(left) is ir.GetField and type(right) is ir.GetField:
+        return left.field is right.field and _is_same_place(left.operands[0], right.operands[0])
+    return type(left) is ir.Read and type(right) is ir.Read and left.variable is right.variable
 
 
 def _fold(node: ir.Intrinsic, left: object, right: object) -> ir.Constant | None:

@@ -9,7 +9,7 @@ from transpiler.check.typing import collections, resolution
 from transpiler.check.typing.conversions import typed
 from transpiler.ir import nodes as ir
 from transpiler.ir import types as ty
-from transpiler.ir.types import ANY, BOOL, INT, STRING, UNIT, Type
+from transpiler.ir.types import ANY, BOOL, STRING, UNIT, Type
 from transpiler.syntax import tree
 
 _FORMATS = ("csv", "tsv", "json", "jsonl", "yaml")
@@ -20,15 +20,9 @@ _CHOICES = {
 }
 _FILE_OPTIONS: dict[str, Type] = {"header": BOOL, "spreadsheet": BOOL, "delimiter": STRING}
 _FILE_OPTIONS |= dict.fromkeys(_CHOICES, STRING)
-# For `std/data`: a `text` in place of the file's, which may be one `whole` value and not rows; a
-# function to give `each` batch of values to; and a batch of `values` to make rows of.
-_STANDARD_OPTIONS = _FILE_OPTIONS | {
-    "text": STRING,
-    "whole": BOOL,
-    "each": ANY,
-    "values": ty.list_of(ANY),
-}
-_TABLE = ty.list_of(ty.list_of(STRING))
+# For `std/data`: a `text` in place of the file's, which may be one `whole` value and not rows, and
+# a function to give `each` batch of rows to.
+_STANDARD_OPTIONS = _FILE_OPTIONS | {"text": STRING, "whole": BOOL, "each": ANY}
 
 
 class _File:
@@ -66,81 +60,26 @@ def load(cx: Body, node: tree.Load, want: Type | None) -> ir.Expr:
     if any(isinstance(part, ty.FunctionType | ty.HandleType) for part in types):
         raise cx.refuse(node.type, f"`{row}` holds what a file cannot", "load plain data")
     at, file = cx.at(node), _File(cx, node)
-    given, visit = file.options.pop("values", None), file.options.pop("each", None)
-    if given is None:
-        operands = [*file.operands(at, _needs(file.format, types)), _table(types)]
-        if visit:
-            return at.result(at.op("data.each", UNIT, *operands, visit))
-        given = at.op("data.load", ty.list_of(ANY), *operands)
-    values = at.declare("values", given)
-    rows, index = at.new_list("rows", row), ir.Variable("index", INT)
-
-    def value(position: ir.Expr, type_: Type) -> ir.Expr:
-        found = at.element(values, position)
-        return found if type_ is ANY else at.op("any.cast", type_, found)
-
-    if isinstance(row, ty.RecordType) and _kind(row) == "record":
-        width = len(row.fields)
-
-        def field(number: int) -> ir.Expr:
-            first = at.op("multiply", INT, ir.Read(index), build.integer(width))
-            return value(at.op("add", INT, first, build.integer(number)), row.fields[number].type)
-
-        count: ir.Expr = at.op("divide", INT, at.length(values), build.integer(width))
-        made: ir.Expr = ir.New(row, [field(number) for number in range(width)])
-    else:
-        count, made = at.length(values), value(ir.Read(index), row)
-    at.statements.append(at.count_up(index, count, [at.push(rows, made)]))
-    return at.result(ir.Read(rows))
+    visit, rows = file.options.pop("each", None), ty.list_of(row)
+    operands = [*file.operands(at, _needs(file.format, types)), at.box(ir.New(rows, []))]
+    if visit:
+        return at.result(at.op("data.each", UNIT, *operands, visit))
+    return at.result(at.op("any.cast", rows, at.op("data.load", ANY, *operands)))
 
 
 def _needs(format_: str, types: list[Type]) -> set[str]:
     """Known at compile time, the format lets a program do without the others' readers."""
     # A cell holds a list, a map or a record as JSON.
-    inner = (part for each in types for part in ty.contents(each))
-    nests = any(_inner(each) and _kind(each) != "optional" for each in inner)
+    nests = any(_has_parts(part) for each in types for part in ty.contents(each))
     needs = {"json"} if format_ in ("json", "jsonl", "") or (nests and format_ != "yaml") else set()
     needs |= {"yaml"} if format_ in ("yaml", "") else set()
     return needs | ({"bigint"} if ANY in types else set())
 
 
-def _table(types: list[Type]) -> ir.Expr:
-    """A variant has a row too, as a record."""
-    variants = [v for each in types if isinstance(each, ty.UnionType) for v in each.variants]
-    described: list[Type | ty.Variant] = [*types, *variants]
-    numbers = {each: str(number) for number, each in enumerate(described)}
-    rows: list[ir.Expr] = []
-    for each in described:
-        cells = (
-            ["record", each.name] if isinstance(each, ty.Variant) else [_kind(each), _title(each)]
-        )
-        cells += (cell for name, part in _inner(each) for cell in (name, numbers[part]))
-        rows.append(ir.New(ty.list_of(STRING), [build.text(cell) for cell in cells]))
-    return ir.New(_TABLE, rows)
-
-
-def _inner(whole: Type | ty.Variant) -> list[tuple[str, Type | ty.Variant]]:
-    if isinstance(whole, ty.UnionType):
-        return [(variant.name, variant) for variant in whole.variants]
-    if isinstance(whole, ty.Variant) or (
-        isinstance(whole, ty.RecordType) and _kind(whole) == "record"
-    ):
-        return [(field.name, field.type) for field in whole.fields]
-    return [("", part) for part in whole.parts]
-
-
-def _kind(type_: Type) -> str:
+def _has_parts(type_: Type) -> bool:
     if isinstance(type_, ty.RecordType):
-        return ty.TEXTUAL_RECORDS.get(type_.key) or ("record" if type_.fields else "other")
-    if isinstance(type_, ty.UnionType | ty.ForeignType):
-        return "union" if isinstance(type_, ty.UnionType) else "other"
-    return type_.key.partition("<")[0]
-
-
-def _title(type_: Type) -> str:
-    if isinstance(type_, ty.RecordType) and not type_.name:
-        return "{" + ", ".join(field.name for field in type_.fields) + "}"
-    return str(type_)
+        return type_.key not in ty.TEXTUAL_RECORDS
+    return isinstance(type_, ty.UnionType | ty.ListType | ty.SetType | ty.MapType)
 
 
 def save(cx: Body, node: tree.Save, want: Type | None) -> ir.Expr:

@@ -171,7 +171,7 @@ impl<'owner> Buffer<'owner> {
     }
 
     /// Answers a question about the text up to `end`, from the index of its code points.
-    #[inline]
+    #[inline(always)]
     pub fn consult(self, end: usize, question: impl FnOnce(&CodePoints, &str) -> usize) -> usize {
         let (text, index) = (&self.text()[..end], &mut self.notes().code_points);
         index.cover(text);

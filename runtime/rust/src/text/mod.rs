@@ -234,7 +234,14 @@ impl Str {
         if let Some(byte) = self.ascii_at(index) {
             return Self::of_byte(byte);
         }
-        crate::unusual();
+        self.other_character(index)
+    }
+
+    #[cold]
+    fn other_character(&self, index: i64) -> Self {
+        if let Some(bytes @ ..0x80) = self.wide_at(index) {
+            return Self::of_byte(bytes as u8);
+        }
         let length = self.length();
         if (0..length).contains(&index) || (-length..-1).contains(&index) {
             self.get(index, Site::UNKNOWN)
@@ -312,6 +319,7 @@ impl Str {
     }
 
     /// The byte at which a code point of a wide string starts.
+    #[inline(always)]
     fn offset(&self, position: usize) -> usize {
         let Some(buffer) = self.buffer() else { return code_points::scan(self, position) };
         buffer.consult(self.end(), |index, text| {
@@ -322,9 +330,28 @@ impl Str {
     /// The UTF-8 of a code point, the first byte lowest.
     #[cold]
     fn encoded_at(&self, index: i64, site: Site) -> u32 {
+        match self.wide_at(index) {
+            Some(bytes) => bytes,
+            None => self.encoded_from_end(index, site),
+        }
+    }
+
+    #[inline(never)]
+    fn encoded_from_end(&self, index: i64, site: Site) -> u32 {
         let position = index::position(index, self.length(), site);
-        let rest = &self[if self.is_wide() { self.offset(position) } else { position }..];
-        pack(&rest.as_bytes()[..code_points::scan(rest, 1)]) as u32
+        self.wide_at(position as i64).unwrap_or_else(|| self.as_bytes()[position].into())
+    }
+
+    /// As `encoded_at`, if the string is wide and the index is inside it. It counts no length.
+    #[inline(always)]
+    fn wide_at(&self, index: i64) -> Option<u32> {
+        let position =
+            usize::try_from(index).ok().filter(|&it| self.is_wide() && it < self.len())?;
+        let rest = &self.as_bytes()[self.offset(position)..];
+        match *rest.first()? {
+            ascii @ ..0x80 => Some(ascii.into()),
+            first => Some(pack(&rest[..first.leading_ones() as usize]) as u32),
+        }
     }
 }
 
@@ -379,6 +406,11 @@ impl Deref for Str {
 
 impl From<&str> for Str {
     fn from(text: &str) -> Self {
+        if text.len() <= SHORT_CAPACITY {
+            let packed = pack(text.as_bytes());
+            let is_ascii = packed & u128::from_le_bytes([0x80; 16]) == 0;
+            return Self::short(packed, text.len(), if is_ascii { 0 } else { WIDE });
+        }
         Self::copy(text.as_bytes(), if text.is_ascii() { 0 } else { WIDE })
     }
 }

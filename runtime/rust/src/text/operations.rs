@@ -50,6 +50,10 @@ impl Str {
     /// Without white space at either end.
     #[must_use]
     pub fn trimmed(&self) -> Self {
+        let is_solid = |byte: Option<&u8>| byte.is_some_and(u8::is_ascii_graphic);
+        if is_solid(self.as_bytes().first()) && is_solid(self.as_bytes().last()) {
+            return self.clone();
+        }
         let rest = self.trim_start();
         let start = self.len() - rest.len();
         self.part(start, start + rest.trim_end().len())

@@ -35,7 +35,9 @@ impl Str {
     }
 
     fn slice_wide(&self, start: i64, end: i64) -> Self {
-        let (start, end) = index::range(start, end, self.length());
+        // An offset stops at the end by itself, so only a negative bound needs the length.
+        let length = if start < 0 || end < 0 { self.length() } else { self.len() as i64 };
+        let (start, end) = index::range(start, end, length);
         self.part(self.offset(start), self.offset(end))
     }
 

@@ -54,8 +54,27 @@ public final class Floats {
     return bits ^ (bits >> 63) >>> 1;
   }
 
+  /** Up to 15 digits and their power of ten are exact, so their quotient is rounded rightly. */
   public static double read(Str digits) {
-    return Double.parseDouble(digits.toString());
+    long number = 0;
+    long scale = 0;
+    boolean isShort = digits.length <= 15;
+    for (int i = 0; i < digits.length && isShort; i++) {
+      int point = digits.at(i);
+      if (point >= '0' && point <= '9') {
+        number = number * 10 + point - '0';
+        scale *= 10;
+      } else if (point == '.') {
+        scale = 1;
+      } else {
+        isShort = point == '-' && i == 0;
+      }
+    }
+    if (!isShort) {
+      return Double.parseDouble(digits.toString());
+    }
+    double size = (double) number / Math.max(scale, 1);
+    return digits.at(0) == '-' ? -size : size;
   }
 
   public static Str digits(double positive) {

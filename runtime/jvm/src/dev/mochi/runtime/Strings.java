@@ -94,6 +94,10 @@ public final class Strings {
 
   /** One code point for another, whatever the locale. */
   private static Str inCase(Str text, boolean upper) {
+    if (text.length == 1) {
+      int point = text.at(0);
+      return Str.ofCodePoint(upper ? Character.toUpperCase(point) : Character.toLowerCase(point));
+    }
     StringBuilder result = new StringBuilder(text.length);
     for (int i = 0; i < text.length; i++) {
       int point = text.at(i);
@@ -152,7 +156,9 @@ public final class Strings {
     // Summed below zero, where there is room for the least int.
     long sum = 0;
     for (; valid && at < number.length; at++) {
-      int digit = number.at(at) < 0x80 ? Character.digit(number.at(at), (int) base) : -1;
+      int point = number.at(at);
+      boolean isDecimal = base == 10 && point >= '0' && point <= '9';
+      int digit = isDecimal ? point - '0' : point < 0x80 ? Character.digit(point, (int) base) : -1;
       valid = digit >= 0 && (sum > Long.MIN_VALUE / 64 || sum >= (Long.MIN_VALUE + digit) / base);
       sum = sum * base - digit;
     }
@@ -193,7 +199,7 @@ public final class Strings {
   static RefList<Str> listOf(Object... texts) {
     Object[] items = new Object[texts.length];
     for (int i = 0; i < items.length; i++) {
-      items[i] = Str.of(texts[i].toString());
+      items[i] = texts[i] instanceof Str text ? text : Str.of(texts[i].toString());
     }
     return RefList.of(Type.STRING, items);
   }

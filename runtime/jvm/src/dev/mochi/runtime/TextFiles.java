@@ -2,8 +2,11 @@ package dev.mochi.runtime;
 
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.nio.CharBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.nio.charset.Charset;
+import java.nio.charset.CharsetDecoder;
+import java.nio.charset.CoderResult;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.DirectoryNotEmptyException;
@@ -69,11 +72,12 @@ public final class TextFiles {
 
   public static void writeText(Str path, Str text, Str encoding) {
     Charset charset = charset(encoding);
-    if (!charset.newEncoder().canEncode(text.toString())) {
+    String whole = text.toString();
+    if (charset != StandardCharsets.UTF_8 && !charset.newEncoder().canEncode(whole)) {
       String problem = ": " + encoding + " lacks one of its characters";
       throw new Panic(Panic.GENERAL, "cannot write " + path + problem);
     }
-    byte[] bytes = text.toString().getBytes(charset);
+    byte[] bytes = whole.getBytes(charset);
     if (path.is('-')) {
       Console.write(bytes, 0, bytes.length);
     } else {
@@ -104,21 +108,41 @@ public final class TextFiles {
       byte[] bytes = isStandardInput ? Input.unread() : Files.readAllBytes(Path.of(path.toString()));
       input = ByteBuffer.wrap(bytes);
     } catch (IOException | InvalidPathException e) {
-      return outcome("", "unreadable", failure("read", path, e));
+      return Strings.listOf("", "unreadable", failure("read", path, e));
     }
     try {
-      return outcome(withoutByteOrderMark(charset.newDecoder().decode(input).toString()), "", "");
+      return Strings.listOf(decoded(input, charset), "", "");
     } catch (CharacterCodingException e) {
       int line = 1;
       for (int i = 0; i < input.position(); i++) {
         line += input.get(i) == '\n' ? 1 : 0;
       }
-      return outcome("", "undecodable", Integer.toString(line));
+      return Strings.listOf("", "undecodable", Integer.toString(line));
     }
   }
 
-  private static RefList<Str> outcome(String text, String problem, String detail) {
-    return RefList.of(Type.STRING, new Object[] {Str.of(text), Str.of(problem), Str.of(detail)});
+  /** A part at a time, so that a large file is not held in three forms at once. */
+  private static Str decoded(ByteBuffer input, Charset charset) throws CharacterCodingException {
+    CharsetDecoder decoder = charset.newDecoder();
+    CharBuffer part = CharBuffer.allocate(1 << 14);
+    Str text = Str.blank(input.remaining(), 0);
+    int length = 0;
+    for (CoderResult result = CoderResult.OVERFLOW; result.isOverflow(); part.clear()) {
+      result = decoder.decode(input, part, true);
+      if (result.isError()) {
+        result.throwException();
+      }
+      String read = part.flip().toString();
+      Str more = Str.of(length == 0 ? withoutByteOrderMark(read) : read);
+      if (more.shift > text.shift) {
+        Str narrow = text.slice(0, length);
+        text = Str.blank(text.length, more.shift);
+        text.put(0, narrow);
+      }
+      text.put(length, more);
+      length += more.length;
+    }
+    return text.slice(0, length);
   }
 
   static String withoutByteOrderMark(String text) {
