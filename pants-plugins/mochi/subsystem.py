@@ -6,8 +6,6 @@ from pants.option.option_types import BoolOption, IntOption, StrOption
 from pants.option.subsystem import Subsystem
 from pants.util.strutil import softwrap
 
-from mochi.toolchains.releases import GITHUB
-
 
 class MochiSubsystem(Subsystem):
     options_scope = "mochi"
@@ -32,7 +30,7 @@ class MochiSubsystem(Subsystem):
         ),
     )
     github_mirror = StrOption(
-        default=GITHUB,
+        default="https://github.com",
         help=softwrap(
             """
             Where the toolchains that their makers release on GitHub are downloaded from: GraalVM,
