@@ -25,7 +25,9 @@ SUITES = {
     "editor": editing.language_server,
     "builds": builds.against_java,
     "large-builds": builds.at_scale,
+    "large-checks": builds.checking_at_scale,
     "crate-builds": builds.against_cargo,
+    "rust-by-module": programs.by_module,
     "remote-builds": remote.against_local,
 }
 

@@ -31,18 +31,36 @@ class Workspace:
 
     def cold(self, libraries: int = LIBRARIES, target: str = "app") -> Spent:
         """Every library has a new name, so that nothing about it is cached or memoized."""
+        self._renew(libraries)
+        return self.unchanged(target)
+
+    def checked_cold(self, libraries: int) -> Spent:
+        self._renew(libraries)
+        return spent_on(self.repo, "check", "::")
+
+    def _renew(self, libraries: int) -> None:
         if self._tree:
             shutil.rmtree(self.repo.root / self._tree)
         self._tree, self._constant = f"tree{next(self._numbers)}", layers.EDITABLE
         files = self._generate(self._tree, libraries)
         self._bottom = next(path for path, text in files.items() if layers.EDITABLE in text)
         self.repo.write(files)
-        return self.unchanged(target)
 
-    def edited(self, target: str = "app") -> Spent:
+    def _edit(self) -> None:
         old, self._constant = self._constant, str(next(self._numbers))
         self.repo.edit(self._bottom, f"* {old} ", f"* {self._constant} ")
+
+    def edited(self, target: str = "app") -> Spent:
+        self._edit()
         return self.unchanged(target)
+
+    def tested_after_edit(self, library: str, back_end: str) -> Spent:
+        self._edit()
+        option = f"--mochi-test-runner-backends=['{back_end}']"
+        return spent_on(self.repo, "test", option, f"{self._tree}/{library}:tests")
+
+    def add_test(self, library: str) -> None:
+        self.repo.write(layers.tests_of(self._tree, library))
 
     def unchanged(self, target: str = "app") -> Spent:
         return spent_on(self.repo, "package", f"{self._tree}/app:{target}")
@@ -84,13 +102,13 @@ def against_java(bench: Bench) -> Iterator[Row]:
         # These builds fetch the tools, and warm the daemons.
         ours.cold()
         java.cold()
-        yield from _rows("nothing cached but the tools", *_best(bench, ours.cold, java.cold), 1.0)
+        yield from _rows("nothing cached but the tools", *_best(bench, ours.cold, java.cold), 0.5)
         printed = [bench.run(["java", "-jar", w.output("app.jar")]).output for w in (ours, java)]
         if printed[0] != printed[1]:
             raise SystemExit(f"The two programs disagree: {printed}")
         # These are mostly the start of Pants' client, which varies by more than the two differ.
         often = partial(_best, bench, repeats=6)
-        yield from _rows("after a body edit", *often(ours.edited, java.edited), 0.9)
+        yield from _rows("after a body edit", *often(ours.edited, java.edited), 0.7)
         yield from _rows("no change", *often(ours.unchanged, java.unchanged), 1.0)
 
 
@@ -113,6 +131,24 @@ def at_scale(bench: Bench) -> Iterator[Row]:
     yield Row(f"{measure}, pantsd's peak memory", *memory, "MB", 12)
 
 
+def checking_at_scale(bench: Bench) -> Iterator[Row]:
+    with _mochi_repo(bench) as repo:
+        ours = Workspace(repo, layers.in_mochi)
+        ours.checked_cold(LIBRARIES)
+        sizes = (partial(ours.checked_cold, each) for each in (LIBRARIES, 10 * LIBRARIES))
+        small, large = _best(bench, *sizes)
+        yield from _rows("`check` on 1,000 libraries, against 100", large, small, 11)
+
+
+def _testing(bench: Bench, ours: Workspace) -> Iterator[Row]:
+    for title, library in (("that library", "lib0"), ("one at the top", f"lib{LIBRARIES - 1}")):
+        ours.add_test(library)
+        runs = [partial(ours.tested_after_edit, library, each) for each in ("rust", "jvm")]
+        for run in runs:
+            run()
+        yield from _rows(f"`test` of {title}, against the JVM", *_best(bench, *runs), 1.5)
+
+
 def against_cargo(bench: Bench) -> Iterator[Row]:
     with _mochi_repo(bench) as repo:
         ours = Workspace(repo, layers.in_mochi)
@@ -133,4 +169,5 @@ def against_cargo(bench: Bench) -> Iterator[Row]:
         edited, peer, idle = _best(
             bench, partial(ours.edited, "rs"), cargo, partial(ours.unchanged, "rs")
         )
-        yield from _rows("a crate after a body edit, less Pants' no-op", edited - idle, peer, 1.5)
+        yield from _rows("a crate after a body edit, less Pants' no-op", edited - idle, peer, 0.5)
+        yield from _testing(bench, ours)

@@ -184,6 +184,14 @@ def in_mochi(tree: str, count: int) -> dict[str, str]:
     return {f"{tree}/{path}": text for path, text in files.items()}
 
 
+def tests_of(tree: str, name: str) -> dict[str, str]:
+    test = f'import "{tree}/{name}"\n\ntest "total" {{\n  expect {name}.total(9) > 0\n}}\n'
+    return {
+        f"{tree}/{name}/total_test.mochi": test,
+        f"{tree}/{name}/BUILD": 'mochi_library()\nmochi_tests(name="tests")',
+    }
+
+
 def in_java(tree: str, count: int) -> dict[str, str]:
     def imports(names: list[str]) -> str:
         return "".join(f"import {tree}.{name}.{name.title()};\n" for name in names)

@@ -2,12 +2,19 @@
 
 from __future__ import annotations
 
+import subprocess
 from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 from statistics import geometric_mean
 
 from tests.benchmarks.measure import Bench, Command, Cost, Row
+from transpiler.driver.cache import Cache
+from transpiler.rust.cargo.compile import rustc_command
+from transpiler.rust.cargo.increments import AS_A_WHOLE, BY_MODULE
+from transpiler.rust.cargo.runtime_crate import RuntimeCrate
+from transpiler.rust.cargo.toolchain import Rust
+from transpiler.rust.formats import cached_runtime
 
 _DIRECTORY = Path(__file__).with_name("kernels")
 KERNELS = sorted(path.stem for path in _DIRECTORY.glob("*.mochi"))
@@ -25,11 +32,28 @@ HELLO_JAVA = """class Main {
 
 
 def on_the_jvm(bench: Bench) -> Iterator[Row]:
-    return _kernels(bench, jars, worst=2.0, mean=1.1)
+    return _kernels(bench, jars, worst=1.4, mean=0.85)
 
 
 def on_rust(bench: Bench) -> Iterator[Row]:
-    return _kernels(bench, executables, worst=2.5, mean=1.3)
+    return _kernels(bench, executables, worst=1.5, mean=0.9)
+
+
+def by_module(bench: Bench) -> Iterator[Row]:
+    """The kernels compiled as a large crate is, against the same compiled as a whole."""
+    rust = Rust()
+    runtime = cached_runtime(rust, RuntimeCrate(()), Cache())
+    rows = []
+    for name in bench.kernels:
+        crate = bench.build("rust-source", _DIRECTORY / f"{name}.mochi", name)
+        profiles = {crate / "by-module": BY_MODULE, crate / "whole": AS_A_WHOLE}
+        for program, options in profiles.items():
+            command = [*rustc_command(rust, runtime, str(program)), *options]
+            subprocess.run(command, cwd=crate, check=True)
+        ours, whole = bench.compare(*([program] for program in profiles))
+        rows.append(Row(name, ours.cpu_seconds, whole.cpu_seconds, "s"))
+        yield rows[-1]
+    yield mean_of("**time, geometric mean**", rows, 1.05)
 
 
 def on_c(bench: Bench) -> Iterator[Row]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import time
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -10,6 +11,17 @@ from mochi.bundle.build_pex import build_pex
 from tests.benchmarks.measure import CHECKOUT, Bench, Command, Row
 from tests.benchmarks.programs import HELLO_JAVA, HELLO_MOCHI
 from tests.fuzz.large import many_functions
+
+
+def _run_after_an_edit(bench: Bench, pex: Path) -> Row:
+    (bench.scratch / "Hello.java").write_text(HELLO_JAVA)
+    rounds = []
+    for _ in range(3 * bench.rounds):
+        (bench.scratch / "edited.mochi").write_text(f"print({time.time_ns()})")
+        commands: list[Command] = [[pex, "run", "edited.mochi"], ["java", "Hello.java"]]
+        rounds.append([bench.run(command).seconds * 1000 for command in commands])
+    ours, java = map(min, zip(*rounds, strict=True))
+    return Row("`mochic run` after an edit, against `java Hello.java`", ours, java, "ms", 1.0)
 
 
 def transpiler(bench: Bench) -> Iterator[Row]:
@@ -25,6 +37,8 @@ def transpiler(bench: Bench) -> Iterator[Row]:
     (bench.scratch / "Main.java").write_text(HELLO_JAVA)
     ours, javac = bench.compare(to_java("hello", HELLO_MOCHI), ["javac", "Main.java"], repeats=3)
     yield Row("hello world, against javac", ours.seconds * 1000, javac.seconds * 1000, "ms", 0.3)
+
+    yield _run_after_an_edit(bench, pex)
 
     medium = to_java("medium", many_functions(10_000))
     large = to_java("large", many_functions(100_000))

@@ -5,7 +5,8 @@ from __future__ import annotations
 import fcntl
 import os
 import zlib
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from hashlib import sha256
 
 from transpiler.driver.errors import BuildError
@@ -60,6 +61,24 @@ class Cache:
         elif keep:
             os.utime(os.path.join(path, _FINISHED))
         return path
+
+    @contextmanager
+    def reworked(self, kind: str, key: str, keep: int) -> Iterator[str]:
+        """A directory to change, one process at a time: as the last left it, or else empty."""
+        parent = self.directory(kind)
+        path = os.path.join(parent, key)
+        with open(f"{path}.lock", "wb") as lock:
+            fcntl.flock(lock, fcntl.LOCK_EX)
+            if not _is_whole(path):
+                _make_afresh(path, os.listdir)
+            os.unlink(os.path.join(path, _FINISHED))
+            try:
+                yield path
+            except BaseException:
+                remove_tree(path)
+                raise
+            write_tree(path, {_FINISHED: _describe(path)})
+        _evict(parent, keep)
 
 
 def _describe(entry: str) -> bytes:

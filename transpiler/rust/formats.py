@@ -22,6 +22,7 @@ from transpiler.rust.cargo.crate import (
     crate_files,
     crate_name_for,
 )
+from transpiler.rust.cargo.increments import beside_earlier_work
 from transpiler.rust.cargo.runtime_crate import NAME, RuntimeCrate
 from transpiler.rust.cargo.sources import rust_sources
 from transpiler.rust.cargo.toolchain import HOST, Rust
@@ -98,5 +99,6 @@ def _runtime_for(rust: Rust, sources: Sources, cache: Cache) -> str:
 def _link(rust: Rust, sources: Sources, runtime: str, output: str) -> None:
     directory = f"{output}.crate"
     write_tree(directory, sources.files)
-    link_program(rust, directory, runtime, sources.externs, output)
+    with beside_earlier_work(directory, rust.triple, Cache()) as place:
+        link_program(rust, place, runtime, sources.externs, output)
     remove_tree(directory)

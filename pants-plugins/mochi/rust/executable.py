@@ -20,7 +20,7 @@ from mochi.rust.platform_tools import (
 )
 from mochi.rust.target_types import HOST
 from mochi.steps import Step, run_step
-from mochi.toolchains.rules import find_toolchain
+from mochi.toolchains.rules import CACHE_PATH, find_toolchain
 from mochi.toolchains.tool import LINKER, Tool
 
 _TOOLS = (Tool.RUST, Tool.CC)
@@ -118,6 +118,7 @@ async def build_executable(request: ExecutableRequest) -> Executable:
             "externs": dict(crate.externs),
             "crate": _CRATE,
             "runtime": _RUNTIME,
+            "cache": CACHE_PATH,
             "output": _PROGRAM,
         },
         f"Build the executable of {request.address} for {request.triple}",

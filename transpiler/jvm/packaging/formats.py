@@ -11,6 +11,7 @@ from transpiler.driver.request import BuildRequest
 from transpiler.jvm.packaging.program import JavaProgram
 from transpiler.jvm.packaging.runtime import cached_runtime_jar, with_parsers
 from transpiler.jvm.toolchain.javac.session import Javac, tool_key
+from transpiler.jvm.toolchain.javac.warm import WarmJavac
 from transpiler.jvm.toolchain.jdk import find_jdk
 
 
@@ -56,7 +57,8 @@ def command(request: BuildRequest, tests: bool) -> list[str] | None:
     if main_class is None:
         return None
     jdk, cache = find_jdk(), Cache()
-    with Javac(jdk, cache) as javac:
+    # Whoever runs a program is likely to edit it and run it again.
+    with WarmJavac(jdk, cache) as javac:
         runtime = with_parsers(javac, cached_runtime_jar(javac), program.parsers)
         job = program.javac_job(runtime)
         key = digest(tool_key(jdk), job.encode(jdk.feature), [*map(_stamps, job.class_path)])

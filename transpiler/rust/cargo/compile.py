@@ -12,7 +12,8 @@ from tempfile import TemporaryDirectory
 from transpiler.driver.errors import BuildError
 from transpiler.driver.files import list_tree
 from transpiler.rust.cargo import third_party
-from transpiler.rust.cargo.crate import C_DIRECTORY, RELEASE_PROFILE, c_files
+from transpiler.rust.cargo.crate import C_DIRECTORY, c_files
+from transpiler.rust.cargo.increments import profile_options
 from transpiler.rust.cargo.runtime_crate import LIBRARY, RuntimeCrate
 from transpiler.rust.cargo.toolchain import Rust, run_tool
 
@@ -74,7 +75,7 @@ def link_program(
         # The linker of macOS signs the file's name into it.
         program = os.path.join(scratch, "program")
         command = [*rustc_command(rust, runtime, program), "--cap-lints=allow"]
-        command += (f"-C{key}={value}" for key, value in RELEASE_PROFILE.items())
+        command += profile_options(crate)
         for path in _compile_c(rust, crate, scratch):
             command += _link_object(rust, path)
         done = run_tool(command, crate, rust.environment())

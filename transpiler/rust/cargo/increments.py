@@ -1,0 +1,49 @@
+"""A large crate is compiled a module at a time, so that an edit compiles little of it again.
+
+Only its size decides that, so the executable has the same bytes whether or not an earlier build
+left its work behind.
+"""
+
+from __future__ import annotations
+
+import os
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from transpiler.driver.cache import Cache, digest
+from transpiler.driver.files import list_tree, remove_tree
+from transpiler.rust.cargo.crate import RELEASE_PROFILE
+
+# Below this, the whole crate compiles in about a second, and LLVM does best with all of it in view.
+_LARGE_BYTES = 48_000
+_EARLIER_WORK = "increments"
+# Each takes about 200 times the size of its sources.
+_KEPT_CRATES = 16
+
+AS_A_WHOLE = [f"-C{key}={value}" for key, value in RELEASE_PROFILE.items()]
+BY_MODULE = [*AS_A_WHOLE, "-Ccodegen-units=256", f"-Cincremental={_EARLIER_WORK}"]
+
+
+def profile_options(crate: str) -> list[str]:
+    """For a rustc that runs in the crate's directory."""
+    return BY_MODULE if _is_large(crate) else AS_A_WHOLE
+
+
+@contextmanager
+def beside_earlier_work(crate: str, triple: str, cache: Cache) -> Iterator[str]:
+    """The directory to compile the crate in. rustc reuses nothing that it did in another."""
+    if not _is_large(crate):
+        yield crate
+        return
+    # A program is known by its modules.
+    with cache.reworked("rust-increments", digest(triple, list_tree(crate)), _KEPT_CRATES) as home:
+        for entry in os.scandir(home):
+            if entry.name != _EARLIER_WORK:
+                (remove_tree if entry.is_dir() else os.unlink)(entry.path)
+        yield shutil.copytree(crate, home, copy_function=shutil.copyfile, dirs_exist_ok=True)
+
+
+def _is_large(crate: str) -> bool:
+    sources = os.path.join(crate, "src")
+    return sum(os.path.getsize(f"{sources}/{path}") for path in list_tree(sources)) > _LARGE_BYTES
