@@ -83,11 +83,9 @@ def test_java_is_refused_with_the_manuals_lines_and_then_builds_with_them(wheel,
         assert lines_to_add(closed) == "[jvm]\n" + manual[manual.index("global_options") :]
 
 
-def test_the_wheel_packages_every_target_type_and_a_real_native_image(wheel, tmp_path):
-    """On a machine with no JDK, Rust, C compiler or Python on PATH."""
-    graalvm = output(CHECKOUT / "3rdparty/provide", "test-graalvm").strip()
-    env = {**bare_machine(tmp_path), "GRAALVM_HOME": graalvm}
-    with StockRepo.from_wheel(tmp_path / "repo", wheel, env=env) as repo:
+def test_a_bare_machine_downloads_only_the_toolchains_that_a_target_needs(wheel, tmp_path):
+    """It has no JDK, Rust, C compiler or Python on PATH."""
+    with StockRepo.from_wheel(tmp_path / "repo", wheel, env=bare_machine(tmp_path)) as repo:
 
         def downloads(*arguments):
             said = repo.pants(*arguments).stderr
@@ -97,6 +95,14 @@ def test_the_wheel_packages_every_target_type_and_a_real_native_image(wheel, tmp
         assert downloads("check", "::") == ["python"]
         assert downloads("package", "app:app") == ["jdk"]
         assert downloads("package", "app:rs") == ["cc", "rust"]
+    check_jar_and_crate(repo)
+
+
+@pytest.mark.thorough
+def test_a_bare_machine_links_a_real_native_image(wheel, tmp_path):
+    graalvm = output(CHECKOUT / "3rdparty/provide", "test-graalvm").strip()
+    env = {**bare_machine(tmp_path), "GRAALVM_HOME": graalvm}
+    with StockRepo.from_wheel(tmp_path / "repo", wheel, env=env) as repo:
         repo.copy("tour")
         repo.write(
             {
@@ -109,7 +115,6 @@ def test_the_wheel_packages_every_target_type_and_a_real_native_image(wheel, tmp
         )
         repo.pants("generate-lockfiles")
         repo.pants("package", "::")
-    check_jar_and_crate(repo)
 
     (tmp_path / "données.csv").write_text("name,age\nZoë,34\nŁukasz,41\n", encoding="utf-8")
     (tmp_path / "page.txt").write_text("héllo ✓", encoding="utf-8")
@@ -137,6 +142,7 @@ def test_the_wheel_packages_every_target_type_and_a_real_native_image(wheel, tmp
         assert TOUR.splitlines()[1] in waiting.stdout.read().decode()
 
 
+@pytest.mark.thorough
 def test_a_git_url_installs_the_rules_with_their_compiler_and_pins(tmp_path):
     origin = tmp_path / "origin"
     for name in ("pants-plugins", "runtime", "transpiler"):

@@ -77,6 +77,7 @@ def test_a_toolchain_is_uploaded_once(repo):
     assert 500e6 < repo.first_upload < 1.1 * stored
 
 
+@pytest.mark.thorough
 def test_the_gate_gets_the_same_bytes_on_this_machine(repo):
     verdicts = repo.pants("mochi-reproduce", "::").stdout.splitlines()
     [native] = (each for each in verdicts if not each.endswith(" is identical."))
