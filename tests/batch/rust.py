@@ -37,7 +37,7 @@ class RustWorker(Worker[RustOutput]):
 
     @cached_property
     def _runtime(self) -> str:
-        everything = RuntimeCrate(RuntimeCrate(()).optional_features)
+        everything = RuntimeCrate(RuntimeCrate(()).program_features)
         return cached_runtime(self._rust, everything, self.cache)
 
     @cached_property
@@ -47,7 +47,7 @@ class RustWorker(Worker[RustOutput]):
 
     @cached_property
     def _whole_resizing_runtime(self) -> str:
-        crate = RuntimeCrate(["resizing", *RuntimeCrate(()).optional_features])
+        crate = RuntimeCrate(["resizing", *RuntimeCrate(()).program_features])
         return cached_runtime(self._rust, crate, self.cache)
 
     def _runtime_for(self, code: RustOutput) -> str:

@@ -6,7 +6,16 @@ import argparse
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from tests.benchmarks import builds, editing, modules, programs, remote, transpiling, whole_jobs
+from tests.benchmarks import (
+    builds,
+    editing,
+    extensions,
+    modules,
+    programs,
+    remote,
+    transpiling,
+    whole_jobs,
+)
 from tests.benchmarks.chart import draw
 from tests.benchmarks.formats import formats
 from tests.benchmarks.measure import Bench, Row
@@ -17,6 +26,7 @@ SUITES = {
     "c": programs.on_c,
     "jobs": whole_jobs.against_twins,
     "large-jobs": whole_jobs.at_scale,
+    "python": extensions.in_python,
     "library": modules.against_platforms,
     "streaming": modules.streaming,
     "start-up": programs.start_up,

@@ -31,6 +31,10 @@ HELLO_JAVA = """class Main {
 """
 
 
+def kernel_source(name: str) -> Path:
+    return _DIRECTORY / f"{name}.mochi"
+
+
 def on_the_jvm(bench: Bench) -> Iterator[Row]:
     return _kernels(bench, jars, worst=1.4, mean=0.85)
 
@@ -91,7 +95,7 @@ def compared(bench: Bench, build: _Build, source: Path) -> list[Cost]:
 def _kernels(bench: Bench, build: _Build, worst: float, mean: float) -> Iterator[Row]:
     times, peaks = [], []
     for name in bench.kernels:
-        ours, twin = compared(bench, build, _DIRECTORY / f"{name}.mochi")
+        ours, twin = compared(bench, build, kernel_source(name))
         times.append(Row(name, ours.cpu_seconds, twin.cpu_seconds, "s", worst))
         peaks.append(Row(f"{name}, memory", ours.megabytes, twin.megabytes, "MB"))
         yield times[-1]

@@ -136,6 +136,7 @@ class _Checker:
     ) -> None:
         library = Library(source.name, [file.source.path for file in files], [])
         library.inner_names = list(source.inner_names)
+        library.package = next((file.package.name for file in files if file.package), "")
         self.unit = Unit(library, options, hints)
         self.attempt = Attempt(hints)
         prelude = declarations.prelude()

@@ -128,7 +128,10 @@ def _add_compiling_options(command: ArgumentParser, back_end: bool = True) -> No
 
 
 def _add_packaging_options(build: ArgumentParser) -> None:
-    build.add_argument("--version", metavar="TEXT", help="of a jar, an installer or a crate")
+    build.add_argument(
+        "--version", metavar="TEXT", help="of a jar, an installer, a crate or a wheel"
+    )
+    build.add_argument("--module", metavar="NAME", help="the Python package in a wheel")
     build.add_argument(
         "--allow-duplicate-classes",
         action="store_true",

@@ -112,6 +112,7 @@ class Library:
         "inner_names",
         "name",
         "open_agents",
+        "package",
         "surface",
         "template_lines",
         "tests",
@@ -122,6 +123,8 @@ class Library:
     def __init__(self, name: str, files: list[str], imports: list[str]) -> None:
         self.name = name
         self.files = files
+        # The name in its `package` clauses, if it has them.
+        self.package = ""
         # The libraries whose top level runs, once, before this one's.
         self.imports = imports
         # The next part of the name of each library whose name starts with this one's.

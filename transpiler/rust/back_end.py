@@ -21,6 +21,7 @@ _FORMATS = {
     "rust-linux-x64": "formats:linux_x64",
     "rust-linux-arm64": "formats:linux_arm64",
     "rust-wasm32-wasip1": "formats:wasi",
+    "python-wheel": "formats:python_wheel",
 }
 
 

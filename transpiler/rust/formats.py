@@ -8,7 +8,7 @@ from functools import partial
 from transpiler import VERSION
 from transpiler.driver.cache import KEPT_PROGRAMS, Cache, digest
 from transpiler.driver.errors import BuildError
-from transpiler.driver.files import remove_tree, write_tree
+from transpiler.driver.files import read_tree, remove_tree, write_tree
 from transpiler.driver.project.frontend import compile_project
 from transpiler.driver.request import BuildRequest
 from transpiler.inputs import Options
@@ -26,7 +26,10 @@ from transpiler.rust.cargo.increments import beside_earlier_work
 from transpiler.rust.cargo.runtime_crate import NAME, RuntimeCrate
 from transpiler.rust.cargo.sources import rust_sources
 from transpiler.rust.cargo.toolchain import HOST, Rust
-from transpiler.rust.target import RUST, RUST_ON_WASI
+from transpiler.rust.python.extension import PYTHON_DIRECTORY, extension_sources
+from transpiler.rust.python.names import identifier
+from transpiler.rust.python.wheel import NATIVE, write_wheel
+from transpiler.rust.target import RUST, RUST_IN_PYTHON, RUST_ON_WASI
 from transpiler.target import Target
 
 
@@ -52,6 +55,18 @@ def executable(request: BuildRequest, output: str, platform: str = HOST) -> None
 linux_x64 = partial(executable, platform="x86_64-unknown-linux-musl")
 linux_arm64 = partial(executable, platform="aarch64-unknown-linux-musl")
 wasi = partial(executable, platform=WASI)
+
+
+def python_wheel(request: BuildRequest, output: str) -> None:
+    options = Options(RUST_IN_PYTHON, request.strict_int, False, request.optimise)
+    libraries = compile_project(request.project, options)
+    module = request.packaging.module or identifier(request.name)
+    sources = extension_sources(libraries, request.project.base, [libraries[-1].name], module)
+    rust, site = Rust(), f"{output}.files/{PYTHON_DIRECTORY}"
+    write_tree(f"{output}.files", sources.files)
+    native = f"{site}/{module.replace('.', '/')}/{NATIVE}"
+    _link(rust, sources, _runtime_for(rust, sources, Cache()), native)
+    write_wheel(output, read_tree(site), module, request.packaging.version or "0.1.0", None)
 
 
 def command(request: BuildRequest, tests: bool) -> list[str] | None:

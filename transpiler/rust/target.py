@@ -3,7 +3,7 @@
 from transpiler.target import Lowering, Target
 
 
-def _target(name: str, title: str, has_system: bool) -> Target:
+def _target(name: str, title: str, has_system: bool, *lowerings: str) -> Target:
     return Target(
         name,
         title,
@@ -12,7 +12,7 @@ def _target(name: str, title: str, has_system: bool) -> Target:
         collector=False,
         records_queries=False,
         foreign=["c"],
-        lowerings=[Lowering.HOISTED_VARIABLES],
+        lowerings=[Lowering.HOISTED_VARIABLES, *lowerings],
         # rustc's time grows faster than a function's size.
         max_function_nodes=1500,
     )
@@ -20,3 +20,4 @@ def _target(name: str, title: str, has_system: bool) -> Target:
 
 RUST = _target("rust", "the Rust back end", has_system=True)
 RUST_ON_WASI = _target("wasi", "the Rust back end for WASI", has_system=False)
+RUST_IN_PYTHON = _target("python", "a Python extension", True, Lowering.HOST_SURFACE)

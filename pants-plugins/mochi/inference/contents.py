@@ -11,14 +11,14 @@ from pants.engine.unions import UnionRule
 
 from mochi import engine
 from mochi.inference.scan import FileOwners
-from mochi.target_types import MochiDependenciesField, MochiOptionalMainField, MochiSourceField
+from mochi.target_types import MochiDependenciesField, MochiFileField, MochiSourceField
 
 
 @dataclass(frozen=True)
 class ContentsFieldSet(FieldSet):
-    required_fields = (MochiOptionalMainField,)
+    required_fields = (MochiFileField,)
 
-    main: MochiOptionalMainField
+    main: MochiFileField
     dependencies: MochiDependenciesField
 
 

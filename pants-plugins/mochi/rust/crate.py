@@ -21,6 +21,7 @@ from mochi.inference.program import (
     find_program,
     target_at,
 )
+from mochi.rust.extension_target import ModuleField
 from mochi.rust.target_types import (
     WASI,
     CrateLicenseField,
@@ -40,7 +41,7 @@ _OUTPUT = "__crate"
 
 @dataclass(frozen=True)
 class CrateRequest:
-    """For a `mochi_rust_crate`, or for the tests of any file."""
+    """For a `mochi_rust_crate` or a Python extension, or for the tests of any file."""
 
     address: Address
     tests: bool = False
@@ -77,6 +78,7 @@ async def generate_crate(request: CrateRequest) -> Crate:
             else "library",
             "strict_int": target[StrictIntField].value and not target.has_field(MochiSourceField),
             "wasi": WASI in (target.get(PlatformsField).value or ()),
+            "python_module": target[ModuleField].value if target.has_field(ModuleField) else None,
             "default_name": target.address.target_name,
             "name": target.get(CrateNameField).value,
             "version": target.get(CrateVersionField).value,

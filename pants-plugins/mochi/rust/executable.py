@@ -43,7 +43,7 @@ class RustRuntime:
 
 @dataclass(frozen=True)
 class ExecutableRequest:
-    """For a `mochi_rust_crate` with a `main`, or for the tests of any file."""
+    """For a `mochi_rust_crate` with a `main`, a Python extension, or the tests of any file."""
 
     address: Address
     triple: str = HOST

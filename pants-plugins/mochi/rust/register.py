@@ -9,9 +9,9 @@ from mochi.back_end import BackEnd, ExportRequest, Files, StepPart, SuiteRequest
 from mochi.rust import crate, executable, goals, platform_tools, third_party
 from mochi.rust.crate import CrateRequest, generate_crate
 from mochi.rust.executable import ExecutableRequest, build_executable
-from mochi.rust.target_types import RustMainField, target_types
-
-__all__ = ["rules", "target_types"]
+from mochi.rust.extension_target import MochiPythonExtensionTarget
+from mochi.rust.python import extension, inference
+from mochi.rust.target_types import MochiRustCrateTarget, RustMainField
 
 
 class RustSuiteRequest(SuiteRequest):
@@ -42,7 +42,11 @@ async def export_crate(request: CrateExportRequest) -> Files:
     return Files((await generate_crate(CrateRequest(request.address))).digest)
 
 
+def target_types() -> list[Any]:
+    return [MochiRustCrateTarget, MochiPythonExtensionTarget]
+
+
 def rules() -> list[Any]:
-    modules = (crate, executable, goals, platform_tools, third_party)
+    modules = (crate, executable, goals, platform_tools, third_party, extension, inference)
     own = [*engine.collect(globals()), *Rust.union_rules()]
     return [*own, *(rule for module in modules for rule in module.rules())]

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable
-from typing import Any, Optional
+from typing import Optional
 
 from pants.core.goals.package import OutputPathField
 from pants.core.goals.run import RestartableField
@@ -123,7 +123,3 @@ class MochiRustCrateTarget(Target):
         The crate and the executable are the same bytes on every machine with the same toolchain.
         """
     )
-
-
-def target_types() -> list[Any]:
-    return [MochiRustCrateTarget]

@@ -6,6 +6,7 @@ use std::process;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use crate::fault::{fault, Fault, OrRaise, Site};
+use crate::host::{self, blocking};
 use crate::text::forms::Text;
 use crate::text::Str;
 
@@ -23,7 +24,7 @@ struct Input {
 /// Another thread flushes it while the program is busy.
 static OUTPUT: Mutex<Vec<u8>> = Mutex::new(Vec::new());
 
-thread_local! {
+crate::host::state! {
     static LINE: Cell<Vec<u8>> = const { Cell::new(Vec::new()) };
     /// How much output may wait. A library shares the stream with its caller, so keeps none.
     static BACKLOG: Cell<usize> = const { Cell::new(0) };
@@ -74,6 +75,9 @@ pub fn print(values: &[&dyn Text]) {
 pub fn eprint(values: &[&dyn Text]) {
     let mut line = Vec::new();
     write_line(values, &mut line);
+    if host::prints(&line, true) {
+        return;
+    }
     flush();
     if io::stderr().write_all(&line).is_err() {
         leave(1);
@@ -92,6 +96,9 @@ pub fn write_part(text: &str) {
 pub(crate) fn write(bytes: &[u8]) {
     if HAS_C_RUN.take() {
         flush_foreign();
+    }
+    if host::prints(bytes, false) {
+        return;
     }
     let mut waiting = output();
     waiting.extend_from_slice(bytes);
@@ -172,7 +179,8 @@ pub fn read_line(site: Site) -> Option<Str> {
             flush();
         }
         input.line.clear();
-        if input.reader.read_until(b'\n', &mut input.line).map_err(unreadable).or_raise(site) == 0 {
+        let read = blocking(|| input.reader.read_until(b'\n', &mut input.line));
+        if read.map_err(unreadable).or_raise(site) == 0 {
             return None;
         }
         let line = input.line.strip_suffix(b"\n").unwrap_or(&input.line);
@@ -185,6 +193,8 @@ pub fn read_line(site: Site) -> Option<Str> {
 pub(crate) fn rest_of_input() -> Result<Vec<u8>, Fault> {
     flush();
     let mut bytes = Vec::new();
-    INPUT.with_borrow_mut(|input| input.reader.read_to_end(&mut bytes)).map_err(unreadable)?;
+    INPUT
+        .with_borrow_mut(|input| blocking(|| input.reader.read_to_end(&mut bytes)))
+        .map_err(unreadable)?;
     Ok(bytes)
 }

@@ -33,7 +33,7 @@ pub struct Site {
 }
 
 #[cfg(feature = "std")]
-thread_local! {
+crate::host::state! {
     static CALLER: core::cell::Cell<Site> = const { core::cell::Cell::new(Site::UNKNOWN) };
 }
 

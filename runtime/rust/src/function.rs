@@ -133,6 +133,15 @@ unsafe impl<A: Arguments, R: Value> Value for Fun<A, R> {
         size: A::COUNT + 1,
         part: |position| if position < A::COUNT { A::type_at(position) } else { Type::of::<R>() },
         make: |function| adapted::<A, R>(function.item(0)).into_any(),
+        #[cfg(feature = "python")]
+        from_host: |function| {
+            let body = move |arguments: A| {
+                let mut boxed = Vec::new();
+                arguments.box_into(&mut boxed);
+                exact(&function(boxed))
+            };
+            Self::new(body).into_any()
+        },
         ..Description::new::<Self>(Kind::Function, "fun")
     };
     const CYCLIC: bool = true;
@@ -187,6 +196,16 @@ pub trait Arguments: 'static {
 
     #[doc(hidden)]
     fn type_at(position: usize) -> Type;
+
+    /// None unless `next` has a value of each kind in turn.
+    #[doc(hidden)]
+    #[cfg(feature = "python")]
+    fn each_from(_next: &mut impl FnMut(Kind) -> Option<Any>) -> Option<Self>
+    where
+        Self: Sized,
+    {
+        (Self::COUNT == 0).then(|| Self::taken_from(&List::new(), 0))
+    }
 }
 
 /// The arguments `A`, and then the arguments `B`.
@@ -236,6 +255,12 @@ macro_rules! tuple {
 
             fn type_at(position: usize) -> Type {
                 [$(Type::of::<$type>()),+][position]
+            }
+
+            #[cfg(feature = "python")]
+            #[inline(always)]
+            fn each_from(next: &mut impl FnMut(Kind) -> Option<Any>) -> Option<Self> {
+                Some(($($type::downcast(&next($type::TYPE.kind)?)?,)+))
             }
         }
     };

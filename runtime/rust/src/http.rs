@@ -33,7 +33,7 @@ pub fn exchange(
     seconds: f64,
 ) -> Map<Str, Any> {
     console::flush();
-    timed(prepare(method, url, headers, body, seconds))
+    timed(|| crate::host::blocking(prepare(method, url, headers, body, seconds)))
 }
 
 /// As `exchange`, and other tasks run meanwhile.

@@ -75,6 +75,8 @@ mod entropy;
 mod fiber;
 #[cfg(feature = "std")]
 mod files;
+#[cfg(feature = "std")]
+mod host;
 #[cfg(feature = "fetch")]
 mod http;
 #[cfg(feature = "std")]
@@ -85,6 +87,9 @@ mod pool;
 mod processes;
 #[cfg(feature = "std")]
 mod program;
+#[cfg(feature = "python")]
+#[doc(hidden)]
+pub mod python;
 #[cfg(feature = "server")]
 #[doc(hidden)]
 pub mod server;
@@ -164,6 +169,8 @@ pub mod support {
     pub use crate::console::before_foreign_call;
     pub use crate::cycles::Tracer;
     pub use crate::hash::mix;
+    #[cfg(feature = "std")]
+    pub use crate::host::state;
     pub use crate::record::{describe, field_type, next_field, Field, RecordValue};
     pub use crate::value::share;
 }

@@ -47,7 +47,7 @@ type Pledges = Vec<Option<Box<dyn Pledge>>>;
 fn with_pledges<R>(action: impl FnOnce(&mut Pledges) -> Option<R>) -> Option<R> {
     use core::cell::RefCell;
 
-    thread_local! {
+    crate::host::state! {
         static PLEDGES: RefCell<Pledges> = const { RefCell::new(Vec::new()) };
     }
     PLEDGES.try_with(|pledges| action(&mut *pledges.try_borrow_mut().ok()?)).ok()?

@@ -251,6 +251,11 @@ unsafe impl<K: Value, V: Value, const O: bool> Value for Map<K, V, O> {
 }
 
 impl<K: Value, V: Value, const O: bool> Entries for Map<K, V, O> {
+    #[cfg(feature = "python")]
+    fn address(&self) -> Option<usize> {
+        Some(self.0.address())
+    }
+
     fn size(&self) -> i64 {
         self.length()
     }

@@ -229,7 +229,7 @@ impl<T> Global<T> {
 macro_rules! globals {
     ($($visibility:vis static $name:ident: $type:ty = $empty:expr;)*) => {$(
         $visibility const $name: $crate::GlobalKey<$type> = {
-            ::std::thread_local! {
+            $crate::support::state! {
                 static __STORAGE: $crate::Global<$type> = const { $crate::Global::new($empty) };
             }
             $crate::GlobalKey(&__STORAGE)
@@ -239,7 +239,7 @@ macro_rules! globals {
 
 /// The name of a [`Global`].
 #[cfg(feature = "std")]
-pub struct GlobalKey<T: 'static>(#[doc(hidden)] pub &'static std::thread::LocalKey<Global<T>>);
+pub struct GlobalKey<T: 'static>(#[doc(hidden)] pub &'static crate::host::Key<Global<T>>);
 
 // SAFETY: the slot lasts as long as the thread, which a raw pointer cannot leave.
 #[cfg(feature = "std")]

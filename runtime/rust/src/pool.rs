@@ -7,13 +7,14 @@ use std::ptr;
 use crate::cycles::note_large_block;
 
 /// The alignment of a block, and the step from one size to the next.
-const GRAIN: usize = 8;
+pub(crate) const GRAIN: usize = 8;
 const LARGEST: usize = 256;
+pub(crate) const CLASSES: usize = LARGEST / GRAIN;
 const CHUNK: Layout = Layout::new::<[u64; 8 << 10]>();
 
 struct Blocks {
     /// For each size, a chain of free blocks through their first words.
-    free: [Cell<*mut u8>; LARGEST / GRAIN],
+    free: [Cell<*mut u8>; CLASSES],
     /// The part of the latest chunk that has never been handed out.
     fresh: Cell<*mut u8>,
     left: Cell<usize>,
@@ -22,7 +23,7 @@ struct Blocks {
 thread_local! {
     static BLOCKS: Blocks = const {
         Blocks {
-            free: [const { Cell::new(ptr::null_mut()) }; LARGEST / GRAIN],
+            free: [const { Cell::new(ptr::null_mut()) }; CLASSES],
             fresh: Cell::new(ptr::null_mut()),
             left: Cell::new(0),
         }
@@ -35,9 +36,9 @@ pub struct Pool;
 
 /// The free list for a layout, if it is small.
 #[inline(always)]
-fn class(layout: Layout) -> Option<usize> {
+pub(crate) fn class(layout: Layout) -> Option<usize> {
     let class = layout.size().wrapping_sub(1) / GRAIN;
-    (class < LARGEST / GRAIN && layout.align() <= GRAIN).then_some(class)
+    (class < CLASSES && layout.align() <= GRAIN).then_some(class)
 }
 
 impl Blocks {
@@ -100,18 +101,31 @@ unsafe impl GlobalAlloc for Pool {
     #[inline]
     unsafe fn realloc(&self, block: *mut u8, old: Layout, size: usize) -> *mut u8 {
         // SAFETY: as for the caller.
-        unsafe {
-            let new = Layout::from_size_align_unchecked(size, old.align());
-            if class(old).is_none() && class(new).is_none() {
-                note_large_block(size.saturating_sub(old.size()));
-                return System.realloc(block, old, size);
-            }
-            let moved = self.alloc(new);
-            if !moved.is_null() {
-                ptr::copy_nonoverlapping(block, moved, size.min(old.size()));
-                self.dealloc(block, old);
-            }
-            moved
+        unsafe { reallocate(self, block, old, size, note_large_block) }
+    }
+}
+
+/// `GlobalAlloc::realloc`, for an allocator that leaves large blocks to the system.
+#[inline]
+pub(crate) unsafe fn reallocate(
+    allocator: &impl GlobalAlloc,
+    block: *mut u8,
+    old: Layout,
+    size: usize,
+    note_growth: impl FnOnce(usize),
+) -> *mut u8 {
+    // SAFETY: as for the caller.
+    unsafe {
+        let new = Layout::from_size_align_unchecked(size, old.align());
+        if class(old).is_none() && class(new).is_none() {
+            note_growth(size.saturating_sub(old.size()));
+            return System.realloc(block, old, size);
         }
+        let moved = allocator.alloc(new);
+        if !moved.is_null() {
+            ptr::copy_nonoverlapping(block, moved, size.min(old.size()));
+            allocator.dealloc(block, old);
+        }
+        moved
     }
 }

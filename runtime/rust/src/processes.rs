@@ -13,7 +13,8 @@ use crate::{console, List, Str};
 pub fn run_process(command: &List<Str>, input: &str, site: Site) -> List<Str> {
     let words: Vec<String> = command.iter().map(String::from).collect();
     console::flush();
-    let ended = finish(&words, input).map_err(|it| failure("run", &words[0], &it)).or_raise(site);
+    let ended = crate::host::blocking(|| finish(&words, input));
+    let ended = ended.map_err(|it| failure("run", &words[0], &it)).or_raise(site);
     let text = |bytes| Str::from(&*String::from_utf8_lossy(bytes));
     List::from([number(ended.status).to_string().into(), text(&ended.stdout), text(&ended.stderr)])
 }

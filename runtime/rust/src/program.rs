@@ -19,7 +19,7 @@ pub(crate) enum Role {
     Tests,
 }
 
-thread_local! {
+crate::host::state! {
     pub(crate) static ROLE: Cell<Role> = const { Cell::new(Role::Idle) };
     static NOW_SEED: Cell<Option<i64>> =
         Cell::new(env::var("MOCHI_NOW_SEED").ok().and_then(|seed| seed.trim().parse().ok()));
@@ -83,6 +83,10 @@ pub(crate) fn recover() {
 
 /// The end of a panic that no Mochi code catches.
 pub(crate) fn die(panic: &Panic) -> ! {
+    if cfg!(feature = "python") {
+        fiber::abandon(panic);
+        std::panic::resume_unwind(Box::new(panic.clone()));
+    }
     if is_guest() {
         panic!("{panic}");
     }
@@ -92,9 +96,13 @@ pub(crate) fn die(panic: &Panic) -> ! {
 }
 
 /// Mochi's `exit`. In a test it is a failure, since it would pass for the tests' success.
+/// In a library it is one too, since the process is its caller's.
 pub fn exit(status: i64, site: Site) -> ! {
     if ROLE.get() == Role::Tests {
         fail(&format!("exit({status}) was called during the tests"), site);
+    }
+    if is_guest() {
+        fail(&format!("exit({status}) was called in a library"), site);
     }
     end(status)
 }

@@ -9,7 +9,7 @@ mod bounded {
     const MAX_DEPTH: u32 = 100;
     const POSTPONED_FLAG: u32 = 1 << 31;
 
-    thread_local! {
+    crate::host::state! {
         /// How many releases are running, and whether any has been postponed.
         static STATE: Cell<u32> = const { Cell::new(0) };
         /// It has no destructor, so that other thread-locals can use it in theirs.

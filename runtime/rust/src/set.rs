@@ -228,6 +228,11 @@ unsafe impl<T: Value> Value for Set<T> {
 }
 
 impl<T: Value> Entries for Set<T> {
+    #[cfg(feature = "python")]
+    fn address(&self) -> Option<usize> {
+        self.0.as_ref().map(Ref::address)
+    }
+
     fn size(&self) -> i64 {
         self.length()
     }

@@ -37,7 +37,7 @@ mod hosted {
     /// For the calls below the last function that checks the stack.
     pub const MARGIN: usize = 1 << 20;
 
-    thread_local! {
+    crate::host::state! {
         /// The lowest address that a Mochi function may start at, or 0 where that is not known.
         pub static LIMIT: Cell<usize> = const { Cell::new(0) };
     }

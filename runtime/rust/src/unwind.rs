@@ -7,7 +7,7 @@ use crate::fault::Panic;
 use crate::program::{self, Role, ROLE};
 use crate::{fiber, stack};
 
-thread_local! {
+crate::host::state! {
     /// How many `try` blocks, tests and tasks surround the running code.
     pub(crate) static HANDLERS: Cell<u32> = const { Cell::new(0) };
     pub(crate) static HAS_TASKS: Cell<bool> = const { Cell::new(false) };

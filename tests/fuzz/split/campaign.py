@@ -95,7 +95,7 @@ def _run_jar(jar: bytes) -> str:
 
 def _run_crate(crate: Files) -> str:
     rust = Rust()
-    runtime = cached_runtime(rust, RuntimeCrate(RuntimeCrate(()).optional_features), Cache())
+    runtime = cached_runtime(rust, RuntimeCrate(RuntimeCrate(()).program_features), Cache())
     with TemporaryDirectory() as directory:
         write_tree(directory, crate)
         command = [*rustc_command(rust, runtime, f"{directory}/app"), "-Dwarnings"]

@@ -26,7 +26,7 @@ from transpiler.rust.cargo.runtime_crate import RuntimeCrate
 from transpiler.rust.cargo.toolchain import Rust
 from transpiler.rust.formats import cached_runtime
 
-FEATURES = RuntimeCrate(()).optional_features
+FEATURES = RuntimeCrate(()).program_features
 WITH_C = {
     "app/main.mochi": 'import "./twice"\nprint(twice.twice(21))',
     "app/twice.mochi": """\

@@ -52,8 +52,11 @@ def oldest():
 
 def test_the_crate_passes_its_tests_on_the_oldest_rust(oldest, tmp_path):
     manifest = write_rust_runtime(tmp_path / "runtime")
-    # `resizing` replaces the usual lists, and has its turn under the sanitizer.
-    features = sorted(tomllib.loads(MANIFEST.read_text())["features"].keys() - {"resizing"})
+    # `resizing` replaces the usual lists, and has its turn under the sanitizer. `python` has one
+    # state for all threads, and runs only inside Python.
+    features = sorted(
+        tomllib.loads(MANIFEST.read_text())["features"].keys() - {"resizing", "python"}
+    )
     options = ("--locked", f"--features={','.join(features)}", f"--manifest-path={manifest}")
     done = run(
         "cargo",

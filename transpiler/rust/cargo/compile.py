@@ -12,7 +12,7 @@ from tempfile import TemporaryDirectory
 from transpiler.driver.errors import BuildError
 from transpiler.driver.files import list_tree
 from transpiler.rust.cargo import third_party
-from transpiler.rust.cargo.crate import C_DIRECTORY, c_files
+from transpiler.rust.cargo.crate import C_DIRECTORY, PYO3_SETTINGS, c_files
 from transpiler.rust.cargo.increments import profile_options
 from transpiler.rust.cargo.runtime_crate import LIBRARY, RuntimeCrate
 from transpiler.rust.cargo.toolchain import Rust, run_tool
@@ -40,6 +40,7 @@ def compile_runtime(rust: Rust, runtime: RuntimeCrate, crates: str, output: str)
         flags = [*rust.flags(), "--cap-lints=warn", *(f"--remap-path-prefix={r}" for r in remaps)]
         variables = {
             **rust.environment(),
+            **PYO3_SETTINGS,
             "CARGO_HOME": f"{scratch}/home",
             "CARGO_TARGET_DIR": f"{scratch}/vendor/target",
             "CARGO_ENCODED_RUSTFLAGS": "\x1f".join(flags),
@@ -57,11 +58,11 @@ def compile_runtime(rust: Rust, runtime: RuntimeCrate, crates: str, output: str)
             )
 
 
-def rustc_command(rust: Rust, runtime: str, output: str) -> list[str]:
+def rustc_command(rust: Rust, runtime: str, output: str, root: str = "main") -> list[str]:
     """To be run in a crate's directory, so that rustc sees only relative paths of sources."""
     runtime = os.path.abspath(runtime)
     return [
-        *(rust.rustc, "src/main.rs", "--edition", RuntimeCrate(()).package["edition"]),
+        *(rust.rustc, f"src/{root}.rs", "--edition", RuntimeCrate(()).package["edition"]),
         *("--target", rust.triple, *rust.flags(), "-o", os.path.abspath(output)),
         *("--extern", f"{LIBRARY}={runtime}/lib{LIBRARY}.rlib", "-L", f"dependency={runtime}"),
     ]
@@ -74,7 +75,9 @@ def link_program(
     with TemporaryDirectory() as scratch:
         # The linker of macOS signs the file's name into it.
         program = os.path.join(scratch, "program")
-        command = [*rustc_command(rust, runtime, program), "--cap-lints=allow"]
+        is_extension = os.path.exists(os.path.join(crate, "src/lib.rs"))
+        command = rustc_command(rust, runtime, program, "lib" if is_extension else "main")
+        command += ["--cap-lints=allow", *(_as_extension(rust) if is_extension else ())]
         command += profile_options(crate)
         for path in _compile_c(rust, crate, scratch):
             command += _link_object(rust, path)
@@ -83,6 +86,12 @@ def link_program(
             raise BuildError(_explain(done.stderr, externs))
         os.makedirs(os.path.dirname(os.path.abspath(output)), exist_ok=True)
         shutil.move(program, output)
+
+
+def _as_extension(rust: Rust) -> list[str]:
+    """Python provides its own functions when it loads the library."""
+    on_macos = ["-Clink-arg=-Wl,-undefined,dynamic_lookup,-install_name,_native.abi3.so"]
+    return ["--crate-type=cdylib", *(on_macos if "-apple-" in rust.triple else ())]
 
 
 def _link_object(rust: Rust, path: str) -> list[str]:

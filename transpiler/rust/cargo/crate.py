@@ -18,6 +18,8 @@ RELEASE_PROFILE = {"opt-level": 3, "codegen-units": 1, "strip": "symbols"}
 WASI = "wasm32-wasip1"
 # WebAssembly's stack cannot grow, and the linker's default of 1 MB ends recursion early.
 WASI_FLAGS = ["-C", f"link-arg=-zstack-size={64 << 20}"]
+# An extension for the stable ABI links with no Python, and needs none to be built.
+PYO3_SETTINGS = {"PYO3_BUILD_EXTENSION_MODULE": "1", "PYO3_NO_PYTHON": "1"}
 
 _NAME = re.compile(r"[A-Za-z][A-Za-z0-9_-]{0,55}")
 _NUMBER = r"(0|[1-9][0-9]{0,17})"
@@ -109,6 +111,9 @@ def crate_files(sources: Sources, metadata: Metadata, wasi: bool = False) -> dic
     }
     if c_files(list(sources.files)):
         files["build.rs"] = read_bytes(os.path.join(os.path.dirname(__file__), "build.rs"))
+    if "python" in sources.features:
+        files["Cargo.toml"] = toml_text({**manifest, "lib": {"crate-type": ["cdylib"]}})
+        files[".cargo/config.toml"] = toml_text({"env": PYO3_SETTINGS})
     if wasi:
         files[".cargo/config.toml"] = toml_text({f"target.{WASI}": {"rustflags": WASI_FLAGS}})
     return files

@@ -35,6 +35,8 @@ class RuntimeCrate:
         self.package: dict[str, Any] = self._manifest["package"]
         declared: dict[str, list[str]] = self._manifest["features"]
         self.optional_features = [name for name, needs in declared.items() if _crates(needs)]
+        # With `python`, the runtime runs only inside Python.
+        self.program_features = [name for name in self.optional_features if name != "python"]
         self._features = {
             name: needs
             for name, needs in declared.items()

@@ -10,16 +10,21 @@ from transpiler.driver.stack import on_deep_stack
 from transpiler.ir.program import Library
 from transpiler.rust.cargo.crate import C_DIRECTORY, Sources
 from transpiler.rust.emit import RustOptions, generate
+from transpiler.rust.emit.roots import Api
 
 
 def rust_sources(
-    libraries: list[Library], form: str, base: str, exported: Sequence[str] = ()
+    libraries: list[Library],
+    form: str,
+    base: str,
+    exported: Sequence[str] = (),
+    api: Api | None = None,
 ) -> Sources:
     """`form` is main, test or library. The libraries' files are relative to `base`.
 
     A library crate offers the libraries named in `exported`, or else the last.
     """
-    options = RustOptions(form=form, exported=exported)
+    options = RustOptions(form=form, exported=exported, api=api)
     output = on_deep_stack(lambda: generate(libraries, options))
     files: dict[str, str | bytes] = {f"src/{path}": text for path, text in output.files.items()}
     for mochi_file in output.c_files:

@@ -19,13 +19,19 @@ class RustOptions:
     """`form` is main, test or library. A `batched` program is for `generate_batch`.
 
     `exported` names the libraries that make a library crate's API: by default, the last one.
+    With `api`, the library is for another host.
     """
 
-    __slots__ = ("batched", "exported", "form")
+    __slots__ = ("api", "batched", "exported", "form")
 
     def __init__(
-        self, form: str = "main", batched: bool = False, exported: Sequence[str] = ()
+        self,
+        form: str = "main",
+        batched: bool = False,
+        exported: Sequence[str] = (),
+        api: roots.Api | None = None,
     ) -> None:
+        self.api = api
         self.form = form
         self.batched = batched
         self.exported = exported
@@ -65,7 +71,7 @@ def generate(libraries: Sequence[Library], options: RustOptions) -> RustOutput:
 
     if options.form == "library":
         exported = [crate.modules[name] for name in options.exported] or [entry]
-        root_file, root = "lib.rs", roots.lower_library(crate, exported)
+        root_file, root = "lib.rs", roots.lower_library(crate, exported, options.api)
         files["mod.rs"] = print_file([roots.declare_modules(modules, "pub mod")])
         files = {f"{COMPILED}/{path}": text for path, text in files.items()}
     else:

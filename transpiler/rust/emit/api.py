@@ -39,6 +39,11 @@ def lower_api(
     return [*items, *api.initializer(top_level)]
 
 
+def present_value(root: Module, variable: Variable) -> rust.Expr:
+    value = rust.MethodCall(rust.Atom(root.global_path(variable)), "read")
+    return value if empty_value(variable.type) else rust.Call("rt::assigned", value)
+
+
 def _offered(library: Library) -> list[Function]:
     return [f for f in library.functions if f.exported and f.template is None]
 
@@ -139,8 +144,7 @@ class _Api:
         return self._entry(name, declared, function.result, [*before, *after], value, summary)
 
     def _reader(self, name: str, variable: Variable) -> rust.Item:
-        value: rust.Expr = rust.MethodCall(rust.Atom(self._root.global_path(variable)), "read")
-        value = value if empty_value(variable.type) else rust.Call("rt::assigned", value)
+        value = present_value(self._root, variable)
         summary = "/// The present value of this top-level variable."
         return self._entry(name, [], variable.type, [], value, summary)
 

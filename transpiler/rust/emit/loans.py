@@ -37,6 +37,7 @@ class Loans:
 
     __slots__ = (
         "_callees",
+        "_foreign",
         "_has_tasks",
         "_nodes",
         "ending",
@@ -56,6 +57,9 @@ class Loans:
         # The `list.set`s and the moves out of elements that may meet a list that is on loan.
         self.noted: set[_Node] = set()
         self._has_tasks = survey.has_tasks
+        # The host's own function values may call back in, and would find the place empty.
+        offered = (part for f in functions if is_called and f.exported for part in f.type.parts)
+        self._foreign = survey.reachable(offered).keys()
         self._nodes: dict[Hashable, list[_Node]] = defaultdict(list)
         self._callees: dict[Hashable, list[Hashable]] = {_ANY_CLOSURE: []}
         if self.is_observed:
@@ -112,6 +116,8 @@ class Loans:
     def _deed(self, node: _Node) -> Hashable:
         if type(node) is ir.Intrinsic and node.op == "any.set":
             return _WRITES_THROUGH_ANY
+        if type(node) is ir.CallValue and node.operands[0].type.key in self._foreign:
+            return _WAITS
         if self._has_tasks and _calls_unknown(node) and getattr(node, "op", "") != "any.call":
             return _WAITS
         return _place(node) if _is_store(node) else None

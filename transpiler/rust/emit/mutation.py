@@ -63,6 +63,10 @@ class Mutations:
     def may_change(self, parameter: ir.Variable) -> bool:
         return _reaches(self._changed, parameter)
 
+    def may_change_a_copy(self, parameter: ir.Variable) -> bool:
+        """For a caller that copies what is inside an `any` too."""
+        return any((parameter, key) in self._changed for key in _changeable([parameter.type]))
+
     def is_handed_to_rust(self, parameter: ir.Variable) -> bool:
         return _reaches(self._handed, parameter)
 

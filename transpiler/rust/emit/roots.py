@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 from transpiler.ir.program import Function, Library
 from transpiler.rust.emit import tree as rust
@@ -18,6 +18,8 @@ ALLOWED_LINTS = (
     "#![allow(invalid_nan_comparisons, unused_comparisons, nonstandard_style, clippy::all)]",
     "#![allow(bindings_with_variant_name)]",
 )
+# Gives the items of a library's root for a host that is not Rust, from that and the top level.
+Api = Callable[[Module, list[rust.Node]], list[rust.Item]]
 USE_RUNTIME = rust.Lines("use mochi_runtime as rt;")
 ALLOCATOR = rust.Lines("#[global_allocator]", "static ALLOCATOR: rt::Pool = rt::Pool;")
 
@@ -47,8 +49,10 @@ def lower_main(crate: Crate) -> rust.Item:
     return _main(rust.Call("rt::run", _start(crate)))
 
 
-def lower_library(crate: Crate, exported: list[Module]) -> list[rust.Item]:
+def lower_library(crate: Crate, exported: list[Module], api: Api | None) -> list[rust.Item]:
     root = LibraryRoot(crate, "", Library("", [], []))
+    if api:
+        return [rust.Lines(f"mod {COMPILED};"), imports(root), *api(root, _top_level(root))]
     hidden = rust.Lines("#[doc(hidden)]", f"pub mod {COMPILED};")
     return [hidden, imports(root), *lower_api(root, exported, _top_level(root))]
 

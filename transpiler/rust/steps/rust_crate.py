@@ -13,19 +13,22 @@ from transpiler.driver.step_inputs import library_source
 from transpiler.inputs import LibrarySource, Options
 from transpiler.rust.cargo.crate import Metadata, crate_files, crate_name_for
 from transpiler.rust.cargo.sources import rust_sources
-from transpiler.rust.target import RUST, RUST_ON_WASI
+from transpiler.rust.python.extension import extension_sources
+from transpiler.rust.target import RUST, RUST_IN_PYTHON, RUST_ON_WASI
 
 
 def run(request: dict[str, Any]) -> None:
     project = Project(".", list(map(library_source, request["libraries"])), [], {})
     _require_distinct_names(project.libraries)
-    form = request["form"]
-    options = Options(
-        RUST_ON_WASI if request["wasi"] else RUST, request["strict_int"], form == "test"
-    )
+    form, module = request["form"], request["python_module"]
+    target = RUST_IN_PYTHON if module is not None else RUST_ON_WASI if request["wasi"] else RUST
+    options = Options(target, request["strict_int"], form == "test")
     strict = {library["name"] for library in request["libraries"] if library["strict_int"]}
     libraries = compile_project(project, options, strict)
-    sources = rust_sources(libraries, form, project.base, request["exported"])
+    if module is not None:
+        sources = extension_sources(libraries, project.base, request["exported"], module)
+    else:
+        sources = rust_sources(libraries, form, project.base, request["exported"])
     name = request["name"] or crate_name_for(request["default_name"])
     metadata = Metadata(name, request["version"], request["description"], request["license"])
     write_tree(request["output"], crate_files(sources, metadata, request["wasi"]))

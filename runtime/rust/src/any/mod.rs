@@ -115,6 +115,14 @@ impl Any {
         }
     }
 
+    #[cfg(feature = "python")]
+    pub(crate) fn concrete_id(&self) -> core::any::TypeId {
+        match self {
+            Self::Boxed(boxed) => boxed.0.concrete().type_id(),
+            _ => core::any::TypeId::of::<Self>(),
+        }
+    }
+
     /// `value as T`: the value itself if it was made as a `T`, and otherwise a converted copy.
     #[inline]
     pub fn cast<T: Value>(&self, site: Site) -> T {

@@ -41,12 +41,28 @@ pub struct Description {
     pub part: fn(usize) -> Type,
     pub has: fn(&Any) -> bool,
     pub make: fn(&List<Any>) -> Any,
+    #[cfg(feature = "python")]
+    pub id: fn() -> core::any::TypeId,
+    /// For a function type: a value of it that calls the host's function.
+    #[cfg(feature = "python")]
+    pub from_host: fn(HostFunction) -> Any,
 }
+
+#[cfg(feature = "python")]
+pub type HostFunction = Box<dyn Fn(Vec<Any>) -> Any>;
 
 impl Description {
     /// Of a type without parts.
     pub const fn new<T: Value>(kind: Kind, name: &'static str) -> Self {
-        Self { kind, name, changes: T::CHANGES, has: has::<T>, ..BLANK }
+        Self {
+            kind,
+            name,
+            changes: T::CHANGES,
+            has: has::<T>,
+            #[cfg(feature = "python")]
+            id: core::any::TypeId::of::<T>,
+            ..BLANK
+        }
     }
 
     /// Of a type that holds values of the type `E`.
@@ -79,6 +95,10 @@ const BLANK: Description = Description {
     part: |_| Type::of::<()>(),
     has: |_| false,
     make: |_| Any::None,
+    #[cfg(feature = "python")]
+    id: core::any::TypeId::of::<()>,
+    #[cfg(feature = "python")]
+    from_host: |_| Any::None,
 };
 
 fn has<T: Value>(value: &Any) -> bool {

@@ -27,6 +27,9 @@ pub trait Sequence {
     fn store(&self, index: i64, item: &Any, site: Site);
 
     fn sublist(&self, start: i64, end: i64) -> Any;
+    /// What its owners share, if it has storage.
+    #[cfg(feature = "python")]
+    fn address(&self) -> Option<usize>;
 }
 
 /// A map, or a set, which has no values.
@@ -36,6 +39,8 @@ pub trait Entries {
     fn key_at(&self, position: usize) -> Any;
 
     fn position(&self, key: &Any) -> Option<usize>;
+    #[cfg(feature = "python")]
+    fn address(&self) -> Option<usize>;
 
     fn value_at(&self, _position: usize) -> Any {
         Any::None
@@ -72,7 +77,7 @@ impl<F: Field> AnyField for F {
 
 /// The compiler's `ir/intrinsics.py` says what each gives.
 impl Any {
-    fn view(&self) -> View<'_> {
+    pub(crate) fn view(&self) -> View<'_> {
         match self {
             Self::Boxed(boxed) => boxed.0.view(),
             _ => View::Whole,

@@ -23,7 +23,7 @@ struct Collector {
     bytes_allowed: usize,
 }
 
-thread_local! {
+crate::host::state! {
     static COLLECTOR: RefCell<Collector> = const {
         RefCell::new(Collector {
             tracked: Vec::new(),

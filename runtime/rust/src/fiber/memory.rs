@@ -33,7 +33,7 @@ static MOST_SPLIT: LazyLock<usize> = LazyLock::new(|| {
     setting.trim().parse().unwrap_or(usize::MAX) / 32 * 15
 });
 
-thread_local! {
+crate::host::state! {
     static SPARE: RefCell<Vec<Stack>> = const { RefCell::new(Vec::new()) };
 }
 

@@ -16,6 +16,8 @@ mod chosen;
 #[path = "nesting.rs"]
 mod chosen;
 
+#[cfg(feature = "python")]
+pub(crate) use self::chosen::on_host_stack;
 pub(crate) use self::chosen::{abandon, on_deep_stack, suspend, Fiber};
 
 /// Whether the feature `stacks` does anything on this platform.

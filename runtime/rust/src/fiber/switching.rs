@@ -15,9 +15,11 @@ use crate::unwind::{self, HANDLERS};
 /// What a fiber yields: nothing if it waits, or why it is abandoned.
 type Stop = Option<Panic>;
 
-thread_local! {
+crate::host::state! {
     /// That of the running fiber, or null.
     static YIELDER: Cell<*const Yielder<(), Stop>> = const { Cell::new(ptr::null()) };
+    /// That of the fiber which the host's call started, or null while on the host's own stack.
+    static OUTERMOST: Cell<*const Yielder<(), Stop>> = const { Cell::new(ptr::null()) };
 }
 
 /// What each stack has for itself. It is put back when this is dropped.
@@ -73,9 +75,41 @@ impl Drop for Fiber {
 /// Runs `body`, which does not suspend. The error is why it was abandoned.
 pub fn on_deep_stack(body: &mut dyn FnMut()) -> Result<(), Panic> {
     let stack = Stack::obtain()?;
-    let entry = entry(&stack, body);
+    let entry = entry(&stack, || {
+        OUTERMOST.set(YIELDER.get());
+        body();
+    });
+    let _outer = Outermost(OUTERMOST.get());
     // SAFETY: the coroutine is gone when this returns, so it does not outlive `body`.
     advance(unsafe { Coroutine::with_stack_unchecked(stack, entry) }).map(drop)
+}
+
+/// It is put back when this is dropped.
+struct Outermost(*const Yielder<(), Stop>);
+
+impl Drop for Outermost {
+    fn drop(&mut self) {
+        OUTERMOST.set(self.0);
+    }
+}
+
+/// Runs `body` on the stack that the host called from, where there is no fiber to leave.
+#[cfg(feature = "python")]
+pub fn on_host_stack<T>(body: impl FnOnce() -> T) -> T {
+    struct OnThisThread<F>(F);
+
+    // SAFETY: a stack is not a thread, and `body` cannot reach a yielder.
+    unsafe impl<F> Send for OnThisThread<F> {}
+
+    let (_own, outer) = (Context::save(), Outermost(OUTERMOST.replace(ptr::null())));
+    YIELDER.set(ptr::null());
+    let body = OnThisThread(body);
+    let run = move || { body }.0();
+    // SAFETY: that fiber is running, since it runs all the others.
+    match unsafe { outer.0.as_ref() } {
+        Some(yielder) => yielder.on_parent_stack(run),
+        None => run(),
+    }
 }
 
 fn entry(stack: &Stack, body: impl FnOnce()) -> impl FnOnce(&Yielder<(), Stop>, ()) {

@@ -505,6 +505,11 @@ unsafe impl<T: Value> Referent for List<T> {
 }
 
 impl<T: Value> Sequence for List<T> {
+    #[cfg(feature = "python")]
+    fn address(&self) -> Option<usize> {
+        self.storage.owners().map(|owners| ptr::from_ref(owners).addr())
+    }
+
     fn size(&self) -> i64 {
         self.length()
     }

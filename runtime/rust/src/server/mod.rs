@@ -47,7 +47,7 @@ struct Lobby {
 
 static NUMBERS: AtomicI64 = AtomicI64::new(1);
 
-thread_local! {
+crate::host::state! {
     static OPEN: RefCell<BTreeMap<i64, Arc<Server>>> = RefCell::default();
     static OWED: RefCell<BTreeMap<i64, Sender<Reply>>> = RefCell::default();
 }

@@ -14,7 +14,7 @@ use crate::unwind::intercept;
 use crate::value::{handle, Value};
 use crate::{console, fiber, program};
 
-thread_local! {
+crate::host::state! {
     /// The panics of tasks that nothing has awaited yet, in their order.
     static UNAWAITED: ManuallyDrop<RefCell<BTreeMap<u64, Panic>>> = ManuallyDrop::default();
 }

@@ -56,7 +56,7 @@ struct Agents {
     closers: RefCell<VecDeque<(Mailbox, Fun<()>)>>,
 }
 
-thread_local! {
+crate::host::state! {
     static AGENTS: ManuallyDrop<Agents> = ManuallyDrop::default();
 }
 

@@ -14,6 +14,8 @@ pub use self::mailbox::{Mailbox, Supervisor};
 #[cfg(any(feature = "fetch", feature = "server"))]
 pub(crate) use self::scheduler::await_outside;
 pub use self::scheduler::sleep;
+#[cfg(feature = "python")]
+pub(crate) use self::scheduler::SetAside;
 pub use self::stream::{Stream, Subscription};
 
 /// Forgets the tasks, after some of them have been abandoned.

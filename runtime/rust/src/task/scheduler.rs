@@ -5,7 +5,7 @@
 use std::cell::{Cell, RefCell};
 use std::collections::{BTreeMap, VecDeque};
 use std::rc::Rc;
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Condvar, Mutex};
 use std::time::{Duration, Instant};
 
 use super::future::Scope;
@@ -45,13 +45,13 @@ struct Scheduler {
     waiting: BTreeMap<u64, (Rc<Task>, bool)>,
     timers: BTreeMap<TimerKey, Rc<Waiters>>,
     /// Other threads put timers here, to make them due at once.
-    rung: Option<Arc<Mutex<Vec<TimerKey>>>>,
+    rung: Option<Arc<(Mutex<Vec<TimerKey>>, Condvar)>>,
     tickets: u64,
     current: Option<Rc<Task>>,
     scope: Option<Rc<Scope>>,
 }
 
-thread_local! {
+crate::host::state! {
     static SCHEDULER: RefCell<Scheduler> = RefCell::default();
 }
 
@@ -128,6 +128,24 @@ pub fn replace_scope(scope: Option<Rc<Scope>>) -> Option<Rc<Scope>> {
 pub fn reset() {
     let fresh = Scheduler { tickets: ticket(), ..Scheduler::default() };
     drop(with(|it| std::mem::replace(it, fresh)));
+}
+
+/// While it lasts, the running code is no task and is in no scope.
+#[cfg(feature = "python")]
+pub struct SetAside(Option<Rc<Task>>, Option<Rc<Scope>>);
+
+#[cfg(feature = "python")]
+impl SetAside {
+    pub fn new() -> Self {
+        with(|it| Self(it.current.take(), it.scope.take()))
+    }
+}
+
+#[cfg(feature = "python")]
+impl Drop for SetAside {
+    fn drop(&mut self) {
+        with(|it| (it.current, it.scope) = (self.0.take(), self.1.take()));
+    }
 }
 
 fn suspendable() -> Option<Rc<Task>> {
@@ -222,7 +240,7 @@ fn fire_timers() -> bool {
     if before == 0 {
         return false;
     }
-    let rung = with(|it| Some(std::mem::take(&mut *it.rung.as_ref()?.lock().ok()?)));
+    let rung = with(|it| Some(std::mem::take(&mut *it.rung.as_ref()?.0.lock().ok()?)));
     for key in rung.into_iter().flatten() {
         with(|it| it.timers.remove(&key)).inspect(|sleeper| sleeper.wake_all());
     }
@@ -238,12 +256,15 @@ fn await_timer() -> bool {
     let Some((deadline, _)) = with(|it| it.timers.keys().next().copied()) else { return false };
     console::flush();
     let left = deadline.saturating_duration_since(Instant::now());
-    // WASI can sleep but cannot park, and has no thread to wake it.
-    if with(|it| it.rung.is_some()) {
-        std::thread::park_timeout(left);
-    } else {
-        std::thread::sleep(left);
-    }
+    let rung = with(|it| it.rung.clone());
+    // WASI can sleep but cannot wait for a condition, and has no thread to wake it.
+    crate::host::blocking(|| match rung.as_deref() {
+        Some((keys, bell)) => {
+            let keys = keys.lock().expect("no holder panics");
+            drop(bell.wait_timeout_while(keys, left, |keys| keys.is_empty()));
+        }
+        None => std::thread::sleep(left),
+    });
     true
 }
 
@@ -296,12 +317,12 @@ pub fn await_outside<T: Send + 'static>(
     use std::panic::{catch_unwind, resume_unwind, AssertUnwindSafe};
 
     let timer = Timer::after(Duration::from_secs(u32::MAX.into()));
-    let (key, waiter) = (timer.key, std::thread::current());
+    let key = timer.key;
     let rung = with(|it| it.rung.get_or_insert_default().clone());
     let worker = std::thread::spawn(move || {
         let outcome = catch_unwind(AssertUnwindSafe(work));
-        rung.lock().expect("no holder panics").push(key);
-        waiter.unpark();
+        rung.0.lock().expect("no holder panics").push(key);
+        rung.1.notify_all();
         outcome
     });
     timer.wait(site);

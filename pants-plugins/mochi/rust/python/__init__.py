@@ -1,0 +1,1 @@
+"""`mochi_python_extension`."""

@@ -1,0 +1,1 @@
+"""A Python extension: what it offers, its Python files, and its wheel."""
