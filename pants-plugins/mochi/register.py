@@ -8,7 +8,7 @@ from mochi import back_end, steps
 from mochi import target_types as core_targets
 from mochi.bundle import compiler
 from mochi.c import register as c
-from mochi.compile import check
+from mochi.compile import check, stamp
 from mochi.goals import check as check_goal
 from mochi.goals import (
     coverage,
@@ -29,6 +29,7 @@ from mochi.inference import (
     graph,
     problems,
     program,
+    resources,
     scan,
     surroundings,
 )
@@ -51,6 +52,7 @@ def rules() -> list[Any]:
     modules = (
         *(toolchains, compiler, steps, back_end),
         *(scan, blocks, graph, problems, program, dependencies, contents, check, maven),
+        *(resources, stamp),
         *_BACK_ENDS,
         *(sbom, audit, check_goal, export_codegen, fmt, lint, tailor, reproduce),
         *(test_selection, test, coverage),

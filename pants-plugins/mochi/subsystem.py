@@ -20,6 +20,15 @@ class MochiSubsystem(Subsystem):
             """
         ),
     )
+    build_version = StrOption(
+        default=None,
+        help=softwrap(
+            """
+            What `version()` of `std/build` gives, such as the output of `git describe`. A new one
+            repeats only the step that links or packs, and only for a program that imports that.
+            """
+        ),
+    )
     conda_channel = StrOption(
         default="conda-forge",
         help=softwrap(

@@ -47,6 +47,7 @@ MOCHI_FATAL void mochi_exit(int64_t status, mochi_site site);
 int64_t mochi_now(void);
 mochi_list *mochi_args(void);
 mochi_string mochi_env(mochi_string name);
+mochi_string mochi_build_version(void);
 mochi_list *mochi_panic_attempt(mochi_function *body, mochi_site site);
 mochi_list *mochi_random_bytes(int64_t count, mochi_site site);
 mochi_list *mochi_process_run(mochi_list *command, mochi_string input, mochi_site site);

@@ -61,7 +61,9 @@ def test_python_code_only_imports_it(repo):
     assert output_of(sys.executable, repo.root / "dist/app/report.pex") == printed
     repo.pants("test", "app/test_geo.py")
     repo.write({"app/wrong.py": "from acme import geo\n\ngeo.distance(1, geo.Point(0, 0))\n"})
-    checked = repo.try_pants("--backend-packages=pants.backend.python.typecheck.mypy", "check", "app:")
+    checked = repo.try_pants(
+        "--backend-packages=pants.backend.python.typecheck.mypy", "check", "app:"
+    )
     (repo.root / "app/wrong.py").unlink()
     [error] = re.findall(r".*: error: .*", checked.stderr)
     assert error.startswith('app/wrong.py:3: error: Argument 1 to "distance" has incompatible')

@@ -41,7 +41,7 @@ def binary(request: BuildRequest, output: str, platform: str = HOST) -> None:
         files = directory_of(program, builder.runtime.headers, product)
         write_tree(output, {path: files[path] for path in files if path.startswith("include/")})
         output = os.path.join(output, product)
-    builder.build(program, output, request.library, _linking())
+    builder.build(program, output, request.library, _linking(), request.packaging.build_version)
 
 
 linux_x64 = partial(binary, platform="linux-x64")

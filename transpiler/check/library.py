@@ -9,6 +9,7 @@ from transpiler.check.interface import Interface
 from transpiler.check.linking import startup, strays
 from transpiler.check.linking.exports import Exports
 from transpiler.check.linking.imports import Importer
+from transpiler.check.linking.resources import with_resources
 from transpiler.check.model.context import Attempt, Body, Hints, Probe, Refusal, Unit, refusal
 from transpiler.check.model.host import ForeignSymbol
 from transpiler.check.model.symbols import (
@@ -108,12 +109,14 @@ def _settled(
     new_findings: Callable[[Unit], Findings | None],
 ) -> _Checker:
     """The attempt in which no use widened a variable of the top level."""
-    files = startup.in_running_order([each.file for each in parsed])
+    unread: list[Diagnostic] = []
+    files = startup.in_running_order(with_resources([it.file for it in parsed], source, unread))
     hints = Hints()
     while True:
         hints.begin()
         checker = _Checker(source, files, interfaces, options, hints)
         checker.allow_for(parsed)
+        checker.unit.errors += unread
         checker.unit.findings = new_findings(checker.unit)
         checker.run()
         if not hints.changed:

@@ -131,6 +131,7 @@ def _add_packaging_options(build: ArgumentParser) -> None:
     build.add_argument(
         "--version", metavar="TEXT", help="of a jar, an installer, a crate or a wheel"
     )
+    build.add_argument("--build-version", metavar="TEXT", help="what `std/build` tells the program")
     build.add_argument("--module", metavar="NAME", help="the Python package in a wheel")
     build.add_argument(
         "--allow-duplicate-classes",

@@ -7,6 +7,7 @@ import stat
 from collections.abc import Iterator, Mapping
 
 from transpiler.driver.errors import BuildError
+from transpiler.inputs import MAX_RESOURCE_BYTES
 from transpiler.source import SourceFile
 from transpiler.syntax.limits import MAX_FILE_CHARACTERS
 
@@ -36,6 +37,14 @@ def read_source(path: str) -> SourceFile:
 def read_bytes(path: str) -> bytes:
     with open(path, "rb") as file:
         return file.read()
+
+
+def read_resource(base: str, path: str) -> bytes | None:
+    """Enough of it to tell that it is too large."""
+    if not os.path.isfile(place := os.path.join(base, path)):
+        return None
+    with open(place, "rb") as file:
+        return file.read(MAX_RESOURCE_BYTES + 1)
 
 
 def write_tree(directory: str, files: Mapping[str, str | bytes]) -> None:

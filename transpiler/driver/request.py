@@ -16,6 +16,7 @@ class Packaging:
     extra_modules: Sequence[str] = ()
     manifest: Sequence[tuple[str, str]] = ()
     version: str | None = None
+    build_version: str | None = None
     module: str | None = None
     linking: str = "dynamic"
     build_memory_gb: int | None = None

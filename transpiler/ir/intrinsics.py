@@ -251,6 +251,8 @@ INTRINSICS = {
     "now": Operation("(): int", EFFECT),
     "args": Operation("(): list<string>", EFFECT),
     "env": Operation("(string): string?", EFFECT),
+    # What the last step of the build was given, or else an empty text. See `driver/stamp.py`.
+    "build.version": Operation("(): string", EFFECT),
     "file.read": Operation("(string): string", _IO),
     "file.lines": Operation("(string): list<string>", _IO),
     # A failure leaves what the file held before.

@@ -19,7 +19,7 @@ class Libraries:
 
     def has_effects(self, file: tree.File, node: tree.Import) -> bool:
         """Whether its top level, or that of one below it, may do more than declare."""
-        return node.language != "java"
+        return node.language is None
 
 
 def unused_imports(file: tree.File, used: Container[str], libraries: Libraries) -> list[Diagnostic]:

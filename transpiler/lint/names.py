@@ -50,8 +50,12 @@ def unused_names(files: list[tree.File], libraries: Libraries) -> list[Diagnosti
         resolver.source = file.source
         resolver.hoist(file.statements, variables_too=True)
     found = []
-    for file in files:
-        found += unused_imports(file, resolver.free_names_of(file), libraries)
+    free = [resolver.free_names_of(file) for file in files]
+    for file, used in zip(files, free, strict=True):
+        # A resource is a variable of the whole package.
+        resources = {each.binds() for each in file.imports if each.language == "resource"}
+        shared = (name for name in resources if any(name in each for each in free))
+        found += unused_imports(file, used.union(shared), libraries)
     for source, node, binding in resolver.declarations:
         if finding := _finding(source, node, binding):
             message, hint, fix = finding

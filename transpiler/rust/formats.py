@@ -49,7 +49,9 @@ def executable(request: BuildRequest, output: str, platform: str = HOST) -> None
         raise BuildError("a library has no executable. Use `--target rust-crate`.")
     sources = _sources(request, RUST_ON_WASI if platform == WASI else RUST)
     rust = Rust(platform)
-    _link(rust, sources, _runtime_for(rust, sources, Cache()), output)
+    _link(
+        rust, sources, _runtime_for(rust, sources, Cache()), output, request.packaging.build_version
+    )
 
 
 linux_x64 = partial(executable, platform="x86_64-unknown-linux-musl")
@@ -65,7 +67,9 @@ def python_wheel(request: BuildRequest, output: str) -> None:
     rust, site = Rust(), f"{output}.files/{PYTHON_DIRECTORY}"
     write_tree(f"{output}.files", sources.files)
     native = f"{site}/{module.replace('.', '/')}/{NATIVE}"
-    _link(rust, sources, _runtime_for(rust, sources, Cache()), native)
+    _link(
+        rust, sources, _runtime_for(rust, sources, Cache()), native, request.packaging.build_version
+    )
     write_wheel(output, read_tree(site), module, request.packaging.version or "0.1.0", None)
 
 
@@ -111,9 +115,11 @@ def _runtime_for(rust: Rust, sources: Sources, cache: Cache) -> str:
     return cached_runtime(rust, RuntimeCrate(sources.features), cache)
 
 
-def _link(rust: Rust, sources: Sources, runtime: str, output: str) -> None:
+def _link(
+    rust: Rust, sources: Sources, runtime: str, output: str, version: str | None = None
+) -> None:
     directory = f"{output}.crate"
     write_tree(directory, sources.files)
     with beside_earlier_work(directory, rust.triple, Cache()) as place:
-        link_program(rust, place, runtime, sources.externs, output)
+        link_program(rust, place, runtime, sources.externs, output, version)
     remove_tree(directory)

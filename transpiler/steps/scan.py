@@ -13,7 +13,7 @@ from transpiler.driver.files import read_source
 from transpiler.java_api.names import imported_classes
 from transpiler.source import SourceFile
 from transpiler.syntax import tree
-from transpiler.syntax.header import scan_header
+from transpiler.syntax.header import resource_path, scan_header
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -31,7 +31,10 @@ def _describe(source: SourceFile) -> dict[str, Any]:
         return {"error": str(error)}
     paths = [each.path for each in header.imports if each.language == "java"]
     imported = [name for path in paths for name in imported_classes(path)]
+    written = (each.path for each in header.imports if each.language == "resource")
+    resources = filter(None, (resource_path(source.path, path) for path in written))
     return {
+        "resources": [path for path in resources if path.partition("/")[0] not in (".", "..")],
         "package": header.package.name if header.package else "",
         "imports": [each.path for each in header.imports if each.language is None],
         "java_classes": [*imported, *_extern_classes(source)],

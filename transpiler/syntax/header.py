@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import posixpath
+
 from transpiler.source import SourceFile
 from transpiler.syntax import tree
 from transpiler.syntax.lexer import Tokens
@@ -15,3 +17,10 @@ def scan_header(source: SourceFile) -> tree.File:
     are left for the compiler to report.
     """
     return HeaderParser(Tokens(source)).scan()
+
+
+def resource_path(importer: str, written: str) -> str | None:
+    """From where the importing file's own path starts. None unless it is written as relative."""
+    if written.startswith("/") or "\0" in written:
+        return None
+    return posixpath.normpath(posixpath.join(posixpath.dirname(importer), written))

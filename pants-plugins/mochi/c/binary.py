@@ -13,6 +13,7 @@ from pants.util.frozendict import FrozenDict
 from mochi import engine
 from mochi.c.sources import SOURCES, CProgramRequest, lay_out_c, transpile_c_program
 from mochi.c.target_types import HOST, CFlagsField, CSubsystem, LinkFlagsField
+from mochi.compile.stamp import StampRequest, find_stamp
 from mochi.errors import MochiError
 from mochi.inference.program import target_at
 from mochi.steps import Step, run_step
@@ -130,6 +131,7 @@ async def build_c_binary(request: CProgramRequest) -> CBinary:
         compile_c(CObjectsRequest(title, sources, request.platform, flags))
         for title, sources in units
     )
+    stamp = await find_stamp(StampRequest(request.address, request.tests))
     step = Step(
         "c_link",
         {
@@ -140,12 +142,14 @@ async def build_c_binary(request: CProgramRequest) -> CBinary:
             "externs": {
                 name: at for each in program.libraries for name, at in each.externs.items()
             },
+            "build_version": stamp.version,
             "objects": _OBJECTS,
             "output": _PRODUCT,
         },
         f"Link {request.address} for {request.platform}",
         inputs=[await engine.merge(MergeDigests(each.digest for each in objects))],
         output_files=[_PRODUCT],
+        runtimes=["c"] if stamp.version else [],
         tools=[tools.compiler],
         env=tools.environment,
     )

@@ -61,6 +61,8 @@ class Library:
     inner_names: tuple[str, ...]
     # For a test file that is in no package with the files beside it, theirs.
     meant_package: str
+    # The files whose text is built into it.
+    resources: tuple[str, ...]
 
     @property
     def own_files(self) -> tuple[str, ...]:
@@ -121,7 +123,8 @@ def resolve_of(target: Target, jvm: JvmSubsystem) -> str:
 
 
 async def library_sources(libraries: Iterable[Library]) -> Digest:
-    return await engine.capture(PathGlobs(file for each in libraries for file in each.own_files))
+    paths = (path for each in libraries for path in (*each.own_files, *map(escape, each.resources)))
+    return await engine.capture(PathGlobs(paths))
 
 
 async def c_sources(libraries: Iterable[Library]) -> Digest:
@@ -205,6 +208,7 @@ async def load_graph(
                 or any(to.uses_java for _, _, to in imported),
                 inner_names=tuple(each["inner_names"]),
                 meant_package=each["meant_package"],
+                resources=tuple(it for f in own_files for it in headers.by_path[f].resources),
             )
         )
     return Graph(

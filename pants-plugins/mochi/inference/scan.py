@@ -30,6 +30,8 @@ class Header:
     java_classes: tuple[str, ...] = ()
     # One for each `@maven`, with the fields that the locking step takes.
     requirements: tuple[FrozenDict[str, Any], ...] = ()
+    # The files that `import resource` names, from the repository's root.
+    resources: tuple[str, ...] = ()
     # The diagnostics, if the header cannot be read.
     error: str = ""
 

@@ -9,6 +9,7 @@ from pants.engine.addresses import Address
 from pants.engine.fs import Digest
 
 from mochi import engine
+from mochi.compile.stamp import StampRequest, find_stamp
 from mochi.inference.program import target_at
 from mochi.jvm.classpath import ClasspathRequest, find_classpath
 from mochi.jvm.javac import JvmProgramRequest, compile_program
@@ -59,6 +60,7 @@ async def build_jar(request: JarRequest) -> ProgramJar:
                 # As pairs, because the first glob that fits decides.
                 "duplicate_resources": [*(target[DuplicateResourcesField].value or {}).items()],
                 "jvm_options": target[JvmOptionsField].value or (),
+                "build_version": (await find_stamp(StampRequest(request.address))).version,
                 "version": target[VersionField].value,
                 "manifest": dict(target[ManifestField].value or {}),
             },

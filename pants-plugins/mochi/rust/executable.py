@@ -10,6 +10,7 @@ from pants.engine.fs import EMPTY_DIGEST, AddPrefix, Digest, DigestSubset, PathG
 from pants.util.logging import LogLevel
 
 from mochi import engine
+from mochi.compile.stamp import StampRequest, find_stamp
 from mochi.compile.standard_library import standard_library_mount
 from mochi.rust.crate import CrateRequest, generate_crate
 from mochi.rust.platform_tools import (
@@ -109,6 +110,7 @@ async def build_executable(request: ExecutableRequest) -> Executable:
         find_platform_tools(PlatformToolsRequest(request.triple)),
         engine.subset(DigestSubset(crate.digest, PathGlobs(["src/**", "cffi/**"]))),
     )
+    stamp = await find_stamp(StampRequest(request.address, request.tests))
     has_c = "cffi" in (await engine.snapshot(code)).dirs
     step = Step(
         "rust_link",
@@ -116,6 +118,7 @@ async def build_executable(request: ExecutableRequest) -> Executable:
             "platform": request.triple,
             "features": crate.features,
             "externs": dict(crate.externs),
+            "build_version": stamp.version,
             "crate": _CRATE,
             "runtime": _RUNTIME,
             "cache": CACHE_PATH,

@@ -81,6 +81,15 @@ pub(crate) fn recover() {
     loan::reset();
 }
 
+/// The version that the build stamps. As a macro, it is read when the program's crate is compiled.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! build_version {
+    () => {
+        $crate::Str::from(option_env!("MOCHI_BUILD_VERSION").unwrap_or(""))
+    };
+}
+
 /// The end of a panic that no Mochi code catches.
 pub(crate) fn die(panic: &Panic) -> ! {
     if cfg!(feature = "python") {

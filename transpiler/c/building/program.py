@@ -18,6 +18,7 @@ from transpiler.c.building.sources import (
     merge_notes,
     merge_sources,
 )
+from transpiler.c.building.stamp import stamped
 from transpiler.c.building.toolchain import Compiler
 from transpiler.c.platforms import Platform
 from transpiler.driver.cache import Cache, digest
@@ -95,7 +96,12 @@ class Builder:
         return f"{home}/{name}"
 
     def build(
-        self, program: Sources, output: str, is_library: bool = False, more: Sequence[str] = ()
+        self,
+        program: Sources,
+        output: str,
+        is_library: bool = False,
+        more: Sequence[str] = (),
+        version: str | None = None,
     ) -> None:
         """A library's `output` is its archive."""
         parts = self.runtime.parts_for(program)
@@ -107,7 +113,8 @@ class Builder:
         with TemporaryDirectory() as scratch:
             own = {path: f"{scratch}/{path[:-2]}.o" for path in recipe.units(program.files)}
             self.compiler.compile(self.runtime.headers | program.files, own)
-            objects = own | {path: self._objects[path] for path in recipe.units(parts)}
+            shared = {path: self._objects[path] for path in recipe.units(parts)}
+            objects = stamped(self.compiler, own | shared, version, scratch)
             if is_library:
                 self.compiler.archive(objects, output)
             else:

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
-from transpiler.c.building.runtime import HOME
+from transpiler.c.building.runtime import HOME, STAMPED
+from transpiler.driver.stamp import VARIABLE
 
 # What `CFLAGS` replaces.
 DEFAULT_FLAGS = ("-O2", "-U_FORTIFY_SOURCE", "-D_FORTIFY_SOURCE=3", "-fstack-protector-strong")
@@ -53,7 +54,7 @@ OBJECTS = $(SOURCES:%.c=build/%.o)
 \t{link}
 
 {rules}
-build/%.o: %.c $(wildcard {home}/*.h)
+{stamp}build/%.o: %.c $(wildcard {home}/*.h)
 \tmkdir -p $(@D)
 \t$(CC) {common_flags} $(SYSTEM_FLAGS) $(CPPFLAGS) $(CFLAGS) $(OWN_FLAGS) -c $< -o $@
 
@@ -61,6 +62,11 @@ clean:
 \trm -rf build {product}
 
 .PHONY: clean
+"""
+_STAMP_RULE = f"""\
+build/{STAMPED[:-2]}.o: OWN_FLAGS += '-D{VARIABLE}="$({VARIABLE})"'
+build/{STAMPED[:-2]}.o: always
+always:
 """
 
 
@@ -105,6 +111,7 @@ def makefile(paths: Iterable[str], product: str) -> str:
         link="rm -f $@ && $(AR) qcs $@ $^"
         if product.endswith(".a")
         else " ".join([link, *libraries(sources), "$(LDLIBS)"]),
+        stamp=_STAMP_RULE if STAMPED in sources else "",
         # Of two patterns, make takes the longer.
         rules="\n".join(
             f"build/{start}%.o: OWN_FLAGS = {' '.join(flags)}".rstrip()

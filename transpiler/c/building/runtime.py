@@ -17,6 +17,7 @@ from transpiler.driver.files import C_RUNTIME, list_tree, read_bytes
 from transpiler.driver.standard_library import standard_files
 
 HOME = "libmochi"
+STAMPED = f"{HOME}/version.c"
 # Where the PEX carries the third-party code.
 _CARRIED = "lib"
 # The headers' own functions call these, so every program has them.

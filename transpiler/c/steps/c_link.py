@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
+from transpiler.c.building.stamp import stamped
 from transpiler.c.building.toolchain import Compiler
 from transpiler.c.platforms import PLATFORMS
 from transpiler.driver.files import list_tree
@@ -11,8 +12,9 @@ from transpiler.driver.files import list_tree
 
 def run(request: dict[str, Any]) -> None:
     directory = request["objects"]
-    objects = {path.removesuffix(".o"): f"{directory}/{path}" for path in list_tree(directory)}
+    built = {path.removesuffix(".o"): f"{directory}/{path}" for path in list_tree(directory)}
     compiler = Compiler(PLATFORMS[request["platform"]], request["flags"])
+    objects = stamped(compiler, built, request["build_version"], directory)
     if request["is_library"]:
         compiler.archive(objects, request["output"])
     else:

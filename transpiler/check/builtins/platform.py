@@ -109,6 +109,7 @@ _primitive("server_listen", "server.listen", ty.list_of(INT), STRING, INT, INT)
 _primitive("server_accept", "server.accept", _STRINGS, INT)
 _primitive("server_reply", "server.reply", UNIT, INT, INT, _STRINGS, STRING)
 _primitive("server_close", "server.close", UNIT, INT)
+_primitive("build_version", "build.version", STRING)
 _primitive("random_bytes", "random.bytes", _BYTES, INT)
 _primitive("panic_of", "panic.attempt", _STRINGS, ty.function_of([], UNIT))
 

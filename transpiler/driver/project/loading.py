@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import os
 from collections.abc import Sequence
+from functools import partial
 
 from transpiler.diagnostics import CompileError, Diagnostic
 from transpiler.driver.errors import BuildError
-from transpiler.driver.files import read_source
+from transpiler.driver.files import read_resource, read_source
 from transpiler.driver.project.libraries import EXTENSION, BadImport, FoundLibrary, Resolver
 from transpiler.driver.project.library_names import distinct_names, inner_names
 from transpiler.driver.project.roots import SourceRoots
@@ -91,7 +92,7 @@ class _Loader(Resolver):
             shown[path], source.path = source.path, path
         names = distinct_names({each: self._wanted_name(each, base) for each in ordered})
         inner = inner_names(names.values())
-        libraries = [self._source(each, names, inner[names[each]]) for each in ordered]
+        libraries = [self._source(each, names, inner[names[each]], base) for each in ordered]
         return Project(base, libraries, [self._headers[file] for file in files], shown)
 
     def names_in(self, directory: str) -> list[str]:
@@ -139,7 +140,7 @@ class _Loader(Resolver):
         return library.name_under(root or base)
 
     def _source(
-        self, library: FoundLibrary, names: dict[FoundLibrary, str], inner: list[str]
+        self, library: FoundLibrary, names: dict[FoundLibrary, str], inner: list[str], base: str
     ) -> LibrarySource:
         files = {
             file: read_any_source(file) if library.is_standard else self._headers[file].source
@@ -149,5 +150,5 @@ class _Loader(Resolver):
             (files[file].path, path): names[imported]
             for (file, path), imported in library.imports.items()
         }
-        meant = self.meant_package(library)
-        return LibrarySource(names[library], list(files.values()), imports, inner, meant)
+        meant, read = self.meant_package(library), partial(read_resource, base)
+        return LibrarySource(names[library], list(files.values()), imports, inner, meant, read)

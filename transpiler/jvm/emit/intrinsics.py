@@ -104,6 +104,7 @@ _FUNCTIONS = {
     "input": "Input.line",
     "now": "Clock.now",
     "args": "Program.arguments",
+    "build.version": "Stamp.version",
     "env": "Program.environment",
     "file.read": "TextFiles.read",
     "file.lines": "TextFiles.lines",

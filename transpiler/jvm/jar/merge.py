@@ -6,6 +6,7 @@ import os
 import re
 from collections.abc import Iterator, Mapping, Sequence
 
+from transpiler.driver.stamp import checked_version
 from transpiler.jvm.jar.combine import LEGAL_NOTICE
 from transpiler.jvm.jar.duplicates import Duplicates
 from transpiler.jvm.jar.entries import BytesEntry, Entry, JarError
@@ -29,6 +30,8 @@ _PACKAGE_ATTRIBUTES = [
     for kind in ("Implementation", "Specification")
     for part in ("Title", "Version", "Vendor")
 ]
+# Where the runtime's `Stamp` looks.
+_STAMP = "dev/mochi/runtime/mochi-build-version"
 
 
 def write_jar(
@@ -39,6 +42,7 @@ def write_jar(
     manifest: Mapping[str, str] | None = None,
     allow_duplicate_classes: bool = False,
     duplicate_resources: Mapping[str, str] | None = None,
+    build_version: str | None = None,
 ) -> list[str]:
     """Write `output`, whole or not at all, and return notices for the user."""
     try:
@@ -48,6 +52,8 @@ def write_jar(
             for entries in _pruned(inputs, listings, main_class):
                 merge.add(entries)
             files = merge.files()
+            if version := checked_version(build_version):
+                files[_STAMP] = BytesEntry("", version.encode())
             main = {"Main-Class": main_class} if main_class else {}
             if any(_VERSIONED.match(name) for name in files):
                 main["Multi-Release"] = "true"

@@ -44,6 +44,7 @@ def uberjar(request: BuildRequest, output: str) -> None:
         manifest=manifest,
         allow_duplicate_classes=packaging.allow_duplicate_classes,
         duplicate_resources=dict(packaging.duplicate_resources),
+        build_version=packaging.build_version,
     )
     for notice in notices:
         print(notice, file=sys.stderr)

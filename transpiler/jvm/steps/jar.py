@@ -20,6 +20,7 @@ def run(request: dict[str, Any]) -> None:
         ),
         allow_duplicate_classes=request.get("allow_duplicate_classes", False),
         duplicate_resources=dict(request.get("duplicate_resources", ())),
+        build_version=request.get("build_version"),
     )
     for notice in notices:
         print(notice, file=sys.stderr)

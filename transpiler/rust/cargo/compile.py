@@ -9,6 +9,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from transpiler.driver import stamp
 from transpiler.driver.errors import BuildError
 from transpiler.driver.files import list_tree
 from transpiler.rust.cargo import third_party
@@ -69,7 +70,12 @@ def rustc_command(rust: Rust, runtime: str, output: str, root: str = "main") -> 
 
 
 def link_program(
-    rust: Rust, crate: str, runtime: str, externs: Mapping[str, str], output: str
+    rust: Rust,
+    crate: str,
+    runtime: str,
+    externs: Mapping[str, str],
+    output: str,
+    version: str | None = None,
 ) -> None:
     """Compiles `src` and `cffi` of the directory `crate`, against `compile_runtime`'s output."""
     with TemporaryDirectory() as scratch:
@@ -81,7 +87,8 @@ def link_program(
         command += profile_options(crate)
         for path in _compile_c(rust, crate, scratch):
             command += _link_object(rust, path)
-        done = run_tool(command, crate, rust.environment())
+        stamped = {stamp.VARIABLE: stamp.checked_version(version)}
+        done = run_tool(command, crate, rust.environment() | stamped)
         if done.returncode:
             raise BuildError(_explain(done.stderr, externs))
         os.makedirs(os.path.dirname(os.path.abspath(output)), exist_ok=True)

@@ -138,6 +138,7 @@ _CALLS = {
     "input": "rt::input",
     "now": "rt::now",
     "args": "rt::args",
+    "build.version": "rt::build_version!",
     "env": "rt::env s",
     "file.read": "rt::read_file s@",
     "file.lines": "rt::read_lines s@",

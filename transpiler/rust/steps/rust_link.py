@@ -15,5 +15,6 @@ from transpiler.rust.cargo.toolchain import Rust
 def run(request: dict[str, Any]) -> None:
     rust = Rust(request["platform"])
     rust.require(request["features"], has_c=bool(c_files(list_tree(request["crate"]))))
+    externs, version = request["externs"], request["build_version"]
     with beside_earlier_work(request["crate"], rust.triple, Cache(request["cache"])) as crate:
-        link_program(rust, crate, request["runtime"], request["externs"], request["output"])
+        link_program(rust, crate, request["runtime"], externs, request["output"], version)
