@@ -8,6 +8,7 @@ import java.nio.file.InvalidPathException;
 import java.nio.file.LinkOption;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.nio.file.Paths;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.util.ArrayList;
@@ -34,7 +35,7 @@ public final class Disk {
     if (path.length == 0) {
       throw new NoSuchFileException("");
     }
-    return Path.of(path.toString());
+    return Paths.get(path.toString());
   }
 
   public static Str kind(Str path, boolean followsLinks) {

@@ -9,6 +9,8 @@ import java.util.concurrent.ConcurrentHashMap;
 public final class Failures {
   private static final int FRAMES_SHOWN = 12;
   private static final List<String> ENTRY_POINTS = List.of("run", "mochiInitialize");
+  private static final List<String> PLATFORM =
+      List.of("dev.mochi.runtime.", "java.", "javax.", "jdk.", "sun.", "com.sun.");
 
   // An instance of another library's generic function has lines counted from that function's
   // start, so that moving the function does not recompile its users. These two give the start.
@@ -79,8 +81,7 @@ public final class Failures {
         if (!ENTRY_POINTS.contains(frame.getMethodName())) {
           mochi.add(frame);
         }
-      } else if (frame.getModuleName() == null
-          && !frame.getClassName().startsWith("dev.mochi.runtime.")) {
+      } else if (PLATFORM.stream().noneMatch(frame.getClassName()::startsWith)) {
         java.add(frame);
       }
     }

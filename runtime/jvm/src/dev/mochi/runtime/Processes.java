@@ -32,14 +32,20 @@ public final class Processes {
       throws IOException, ExecutionException, InterruptedException {
     try {
       FutureTask<byte[]> errors = new FutureTask<>(process.getErrorStream()::readAllBytes);
-      Thread.ofPlatform().daemon().start(errors);
-      Thread.ofPlatform().daemon().start(() -> feed(process, input));
+      startDaemon(errors);
+      startDaemon(() -> feed(process, input));
       String output = new String(process.getInputStream().readAllBytes(), StandardCharsets.UTF_8);
       String errorOutput = new String(errors.get(), StandardCharsets.UTF_8);
       return Strings.listOf(process.waitFor(), output, errorOutput);
     } finally {
       process.destroy();
     }
+  }
+
+  private static void startDaemon(Runnable work) {
+    Thread thread = new Thread(work);
+    thread.setDaemon(true);
+    thread.start();
   }
 
   private static void feed(Process process, String input) {

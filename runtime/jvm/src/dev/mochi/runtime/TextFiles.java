@@ -17,6 +17,7 @@ import java.nio.file.InvalidPathException;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.NotDirectoryException;
 import java.nio.file.Path;
+import java.nio.file.Paths;
 import java.nio.file.StandardOpenOption;
 
 /** Files of text. */
@@ -58,7 +59,7 @@ public final class TextFiles {
   public static void append(Str path, Str text) {
     try {
       byte[] bytes = text.toString().getBytes(StandardCharsets.UTF_8);
-      Path file = Path.of(path.toString());
+      Path file = Paths.get(path.toString());
       Files.write(file, bytes, StandardOpenOption.CREATE, StandardOpenOption.APPEND);
     } catch (IOException | InvalidPathException e) {
       throw new Panic(Panic.GENERAL, failure("write", path, e));
@@ -96,7 +97,7 @@ public final class TextFiles {
 
   static void replace(Str path, byte[] bytes) {
     try {
-      Replacement.write(Path.of(path.toString()), bytes);
+      Replacement.write(Paths.get(path.toString()), bytes);
     } catch (IOException | InvalidPathException e) {
       throw new Panic(Panic.GENERAL, failure("write", path, e));
     }
@@ -105,7 +106,8 @@ public final class TextFiles {
   private static RefList<Str> readAs(Str path, Charset charset, boolean isStandardInput) {
     ByteBuffer input;
     try {
-      byte[] bytes = isStandardInput ? Input.unread() : Files.readAllBytes(Path.of(path.toString()));
+      byte[] bytes =
+          isStandardInput ? Input.unread() : Files.readAllBytes(Paths.get(path.toString()));
       input = ByteBuffer.wrap(bytes);
     } catch (IOException | InvalidPathException e) {
       return Strings.listOf("", "unreadable", failure("read", path, e));

@@ -5,14 +5,12 @@ import dev.mochi.runtime.Program;
 import dev.mochi.runtime.Sharing;
 import dev.mochi.runtime.telemetry.Telemetry;
 import java.util.List;
-import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
 
 /** Starts threads, and counts those that can make progress. When none can, that is a deadlock. */
 public final class Activity {
   private static final long POLL_NANOS = 200_000;
-  private static final ThreadFactory THREADS = Thread.ofVirtual().name("mochi-task").factory();
 
   /** The threads that are not waiting for another, the program's own among them. */
   private static final AtomicInteger UNBLOCKED = new AtomicInteger(1);
@@ -47,10 +45,6 @@ public final class Activity {
     holdEnd();
     count(1);
     strand.turn.startWith(new Launch(new Counted(strand, work), (needs & Turn.DEEP) != 0));
-  }
-
-  static void startVirtual(Runnable job) {
-    THREADS.newThread(job).start();
   }
 
   static void block(Waiter waiter) {
@@ -89,7 +83,7 @@ public final class Activity {
       if (deep) {
         DeepPool.submit(job, job.strand.turn.isAlone());
       } else {
-        startVirtual(job);
+        TaskThreads.start(job);
       }
     }
   }

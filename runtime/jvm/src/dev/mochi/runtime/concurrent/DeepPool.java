@@ -61,7 +61,7 @@ final class DeepPool {
   private static void start(Runnable job) {
     Worker worker = IDLE.isEmpty() ? newWorker() : IDLE.pop();
     if (worker == null) {
-      Activity.startVirtual(job);
+      TaskThreads.start(job);
       return;
     }
     running++;

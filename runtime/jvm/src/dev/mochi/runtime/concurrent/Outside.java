@@ -20,7 +20,7 @@ public final class Outside {
           }
         };
     Activity.countAsleep(strand, 1);
-    Activity.startVirtual(task);
+    TaskThreads.start(task);
     waiter.resume();
     Activity.countAsleep(strand, -1);
     if (task.cancel(true)) {

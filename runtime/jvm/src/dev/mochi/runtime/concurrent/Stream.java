@@ -41,7 +41,7 @@ public final class Stream<T> extends Handle implements Flow.Publisher<T> {
         }
       }
       while (subscribers.size() > kept) {
-        subscribers.removeLast();
+        subscribers.remove(subscribers.size() - 1);
       }
       recent.add(item);
       if (recent.size() > replay) {

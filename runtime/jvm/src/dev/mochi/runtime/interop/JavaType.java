@@ -202,7 +202,7 @@ public final class JavaType {
 
   /** Keys are not lent, since no change may reach one. */
   private Object copyMap(MochiList<?> keys, MochiList<?> values, Loan loan) {
-    Map<Object, Object> copy = LinkedHashMap.newLinkedHashMap(keys.size());
+    Map<Object, Object> copy = new LinkedHashMap<>(2 * keys.size());
     for (int i = 0; i < keys.size(); i++) {
       copy.put(key.of(keys.boxed(i)), element.of(values.boxed(i), loan));
     }
@@ -212,7 +212,7 @@ public final class JavaType {
   /** The fields keep the order of their declaration. */
   private Object copyRecord(Struct record, Loan loan) {
     Object[] fields = record.mochiFields();
-    Map<Object, Object> copy = LinkedHashMap.newLinkedHashMap(fields.length);
+    Map<Object, Object> copy = new LinkedHashMap<>(2 * fields.length);
     for (int i = 0; i < fields.length; i++) {
       copy.put(key.of(record.mochiShape().label(i)), element.of(Any.of(fields[i]), loan));
     }
