@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 from pants.core.goals.package import BuiltPackage, BuiltPackageArtifact, OutputPathField
 from pants.engine.fs import AddPrefix, Digest, MergeDigests
 
 from mochi import engine
+from mochi.target_types import ExecutableOnlyField
 
 
 async def directory_package(
@@ -21,3 +22,13 @@ async def directory_package(
         await engine.add_prefix(AddPrefix(whole, directory)),
         tuple(map(BuiltPackageArtifact, paths)),
     )
+
+
+async def built_directory(
+    output_path: OutputPathField,
+    sources: Digest,
+    products: Mapping[str, Digest],
+    executable_only: ExecutableOnlyField,
+) -> BuiltPackage:
+    kept = [] if products and executable_only.value else [sources]
+    return await directory_package(output_path, [*kept, *products.values()], products)

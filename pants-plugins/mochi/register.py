@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from mochi import back_end, steps
+from mochi import back_end, docker, steps
 from mochi import target_types as core_targets
 from mochi.bundle import compiler
 from mochi.c import register as c
@@ -56,6 +56,6 @@ def rules() -> list[Any]:
         *_BACK_ENDS,
         *(sbom, audit, check_goal, export_codegen, fmt, lint, tailor, reproduce),
         *(test_selection, test, coverage),
-        *(surroundings, fix, doc, lsp),
+        *(surroundings, fix, doc, lsp, docker),
     )
     return [rule for module in modules for rule in module.rules()]

@@ -86,6 +86,12 @@ class MochiOptionalMainField(MochiMainField):
     """Without it, the target is a library for another language."""
 
 
+class MochiNoMainField(MochiOptionalMainField):
+    """Of a target that is always a library. The goals find a target's back end by this field."""
+
+    alias = "_main"
+
+
 class MochiJvmMainField(MochiMainField):
     required = True
 
@@ -101,6 +107,17 @@ class StrictIntField(BoolField):
         """
         Make `int` overflow panic with code 6 instead of wrapping. On a library it applies to
         that library. On a program or a test it also applies to every library that it imports.
+        """
+    )
+
+
+class ExecutableOnlyField(BoolField):
+    alias = "executable_only"
+    default = False
+    help = softwrap(
+        """
+        If true, the package has the executables and none of the generated sources. Set it for an
+        `archive` or a `docker_image`, which get the whole package.
         """
     )
 

@@ -14,7 +14,8 @@ _OUTPUT_ENDINGS = ("", ".jar", ".wasm", ".deb", ".rpm", ".pkg", ".dmg", ".exe", 
 
 
 def run(options: Namespace) -> int:
-    request = load(options.file, options)
+    takes_directory = options.target in FORMATS[options.target].directory_formats
+    request = load(options.file, options, takes_directory and os.path.isdir(options.file))
     output = options.output
     inputs = [*request.project.shown.values(), *request.class_path]
     if os.path.isfile(output):

@@ -26,6 +26,8 @@ class BackEnd:
     # For each `--target` of `mochic build`, a `module:function` under `package`. It takes the
     # request and a path that does not exist yet. Whatever it leaves beside that is thrown away.
     formats: Mapping[str, str]
+    # Those that can be given a directory, for all the libraries under it.
+    directory_formats: Sequence[str] = ()
     package: str
 
     @property

@@ -21,6 +21,8 @@ _FORMATS = {
     "jvm-source": "packaging.program:write_source",
     "jvm-classes": "packaging.formats:classes",
     "jvm-uberjar": "packaging.formats:uberjar",
+    "jvm-library": "library.formats:classes",
+    "jvm-aar": "library.formats:aar",
     "jvm-jlink": "packaging.images.targets:jlink",
     "jvm-jpackage": "packaging.images.targets:jpackage",
     "jvm-native": "packaging.images.targets:native",
@@ -30,6 +32,7 @@ _FORMATS = {
 class JvmBackEnd(BackEnd):
     targets = (JVM,)
     formats = _FORMATS
+    directory_formats = ("jvm-library", "jvm-aar")
     package = "transpiler.jvm"
 
     def checking_options(self, request: BuildRequest) -> Options:

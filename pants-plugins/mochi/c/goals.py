@@ -15,8 +15,9 @@ from mochi.c.binary import build_c_binary
 from mochi.c.sources import CProgramRequest, lay_out_c
 from mochi.c.target_types import HOST, CMainField, CPlatformsField, CSourceOnlyField
 from mochi.digests import renamed
-from mochi.directory_package import directory_package
+from mochi.directory_package import built_directory
 from mochi.supply_chain.sbom import SbomRequest, with_sbom
+from mochi.target_types import ExecutableOnlyField
 from mochi.toolchains.rules import Tool
 
 
@@ -26,6 +27,7 @@ class CPackageFieldSet(PackageFieldSet):
 
     platforms: CPlatformsField
     source_only: CSourceOnlyField
+    executable_only: ExecutableOnlyField
     output_path: OutputPathField
     environment: engine.EnvironmentField
 
@@ -53,7 +55,9 @@ async def package_c_binary(target: CPackageFieldSet) -> BuiltPackage:
         )
         placed[path] = await renamed(binary.digest, path)
     sources = await lay_out_c(CProgramRequest(target.address))
-    built = await directory_package(target.output_path, [sources.digest, *placed.values()], placed)
+    built = await built_directory(
+        target.output_path, sources.digest, placed, target.executable_only
+    )
     embeds = (Tool.CC,) if HOST in platforms else ()
     return await with_sbom(SbomRequest(built, target.address, embeds))
 

@@ -11,7 +11,7 @@ from pants.option.option_types import DictOption
 from pants.option.subsystem import Subsystem
 from pants.util.strutil import softwrap
 
-from mochi.target_types import CODE_FIELDS, MochiOptionalMainField
+from mochi.target_types import CODE_FIELDS, ExecutableOnlyField, MochiOptionalMainField
 
 HOST = "host"
 
@@ -86,6 +86,7 @@ class MochiCBinaryTarget(Target):
         CFlagsField,
         LinkFlagsField,
         CSourceOnlyField,
+        ExecutableOnlyField,
         OutputPathField,
         RestartableField,
     )

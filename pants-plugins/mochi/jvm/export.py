@@ -15,6 +15,7 @@ from mochi.errors import MochiError
 from mochi.inference.program import (
     ProgramRequest,
     enforce_dependency_rules,
+    entry_points,
     find_program,
     target_at,
 )
@@ -32,11 +33,13 @@ async def export_java(
     request: JavaExportRequest, mochi: MochiSubsystem, jvm: JvmSubsystem
 ) -> Files:
     target = await target_at(request.address)
-    program = await find_program(ProgramRequest(target.address))
-    await enforce_dependency_rules([target.address])
-    libraries = await engine.concurrently(
-        transpile(each) for each in library_requests(program, mochi, jvm)
+    programs = await engine.concurrently(
+        find_program(ProgramRequest(each, within=target.address))
+        for each in await entry_points(target)
     )
+    requests = (r for each in programs for r in library_requests(each, mochi, jvm, target=target))
+    await enforce_dependency_rules([target.address])
+    libraries = await engine.concurrently(transpile(each) for each in dict.fromkeys(requests))
     if failures := [each.failure for each in libraries if each.failure]:
         raise MochiError.in_sources(target.address, failures)
     wanted = libraries if target.has_field(MochiMainField) else libraries[-1:]

@@ -21,6 +21,8 @@ from mochi.jvm import (
     transpile,
 )
 from mochi.jvm import target_types as own_targets
+from mochi.jvm.library import android, contents, publish, repository
+from mochi.jvm.library import target_types as library_targets
 from mochi.jvm.mixed import register as mixed
 from mochi.jvm.native import bundled_jvm, image
 from mochi.jvm.native import target_types as native_targets
@@ -39,12 +41,14 @@ class Jvm(BackEnd):
 
 
 def target_types() -> list[Any]:
-    return [*own_targets.target_types(), *native_targets.target_types(), JvmArtifactTarget]
+    modules = (own_targets, native_targets, library_targets)
+    return [*(kind for module in modules for kind in module.target_types()), JvmArtifactTarget]
 
 
 def rules() -> list[Any]:
     modules = (
         *(transpile, javac, classpath, foreign, repack, mixed, jar, binary, bundled_jvm, image),
         *(runtime, testing, export, third_party),
+        *(contents, repository, publish, android),
     )
     return [*Jvm.union_rules(), *(rule for module in modules for rule in module.rules())]

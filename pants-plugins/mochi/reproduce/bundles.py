@@ -29,7 +29,7 @@ class Packages(NamedTuple):
         return sorted([*self.ours, *self.bundles], key=lambda each: each.address)
 
 
-def _is_ours(target: Target) -> bool:
+def is_ours(target: Target) -> bool:
     return type(target).__module__.startswith("mochi.")
 
 
@@ -37,13 +37,13 @@ async def find_packages(targets: Iterable[Target]) -> Packages:
     ordered = sorted(targets, key=lambda each: each.address)
     found = await engine.field_sets(FieldSetsPerTargetRequest(PackageFieldSet, ordered))
     packaged = [(target, sets) for target, sets in zip(ordered, found.collection) if sets]
-    packages = Packages([s for target, sets in packaged if _is_ours(target) for s in sets], [], [])
-    others = [(target, sets) for target, sets in packaged if not _is_ours(target)]
+    packages = Packages([s for target, sets in packaged if is_ours(target) for s in sets], [], [])
+    others = [(target, sets) for target, sets in packaged if not is_ours(target)]
     held = await engine.concurrently(
         engine.transitive_targets(engine.with_packages([target.address])) for target, _ in others
     )
     for (target, sets), inside in zip(others, held):
-        if any(map(_is_ours, inside.dependencies)):
+        if any(map(is_ours, inside.dependencies)):
             if target.alias in _COMPARABLE:
                 packages.bundles.extend(sets)
             else:

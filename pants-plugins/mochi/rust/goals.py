@@ -12,7 +12,7 @@ from pants.engine.unions import UnionRule
 
 from mochi import engine
 from mochi.digests import renamed
-from mochi.directory_package import directory_package
+from mochi.directory_package import built_directory
 from mochi.rust.crate import CrateRequest, generate_crate
 from mochi.rust.executable import ExecutableRequest, build_executable
 from mochi.rust.target_types import (
@@ -25,6 +25,7 @@ from mochi.rust.target_types import (
     triple_of,
 )
 from mochi.supply_chain.sbom import SbomRequest, with_sbom
+from mochi.target_types import ExecutableOnlyField
 from mochi.toolchains.rules import Tool
 
 
@@ -36,6 +37,7 @@ class CratePackageFieldSet(PackageFieldSet):
     name: CrateNameField
     platforms: PlatformsField
     source_only: SourceOnlyField
+    executable_only: ExecutableOnlyField
     output_path: OutputPathField
     environment: engine.EnvironmentField
 
@@ -65,8 +67,8 @@ async def package_crate(target: CratePackageFieldSet) -> BuiltPackage:
         build_executable(ExecutableRequest(target.address, triple_of(each))) for each in platforms
     )
     paths = [target.executable_path(platform) for platform in platforms]
-    placed = [await renamed(each.digest, path) for each, path in zip(executables, paths)]
-    built = await directory_package(target.output_path, [crate.digest, *placed], paths)
+    placed = {path: await renamed(each.digest, path) for each, path in zip(executables, paths)}
+    built = await built_directory(target.output_path, crate.digest, placed, target.executable_only)
     return await with_sbom(SbomRequest(built, target.address, (Tool.RUST,) if platforms else ()))
 
 

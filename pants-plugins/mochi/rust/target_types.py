@@ -19,7 +19,7 @@ from pants.engine.target import (
 )
 from pants.util.strutil import softwrap
 
-from mochi.target_types import CODE_FIELDS, MochiOptionalMainField
+from mochi.target_types import CODE_FIELDS, ExecutableOnlyField, MochiOptionalMainField
 
 HOST = "host"
 WASI = "wasm32-wasip1"
@@ -112,6 +112,7 @@ class MochiRustCrateTarget(Target):
         CrateLicenseField,
         PlatformsField,
         SourceOnlyField,
+        ExecutableOnlyField,
         OutputPathField,
         RestartableField,
     )

@@ -39,8 +39,9 @@ async def with_sbom(
     contents = await take_inventory(back_ends.of(target).inventory(target.address))
     toolchains = await engine.concurrently(find_toolchain(tool) for tool in request.embeds)
     files = [each for each in await engine.entries(package.digest) if isinstance(each, FileEntry)]
-    # The artifact's one file, or the directory of its many.
-    path = posixpath.commonpath([each.path for each in files])
+    # The artifact's one file, or its directory, however little that holds.
+    named = filter(None, (each.relpath for each in package.artifacts))
+    path = posixpath.commonpath([*named, *(each.path for each in files)])
     inventory = await run_step(
         Step(
             "sbom",

@@ -8,8 +8,14 @@ from functools import partial
 
 from transpiler.diagnostics import CompileError, Diagnostic
 from transpiler.driver.errors import BuildError
-from transpiler.driver.files import read_resource, read_source
-from transpiler.driver.project.libraries import EXTENSION, BadImport, FoundLibrary, Resolver
+from transpiler.driver.files import list_tree, read_resource, read_source
+from transpiler.driver.project.libraries import (
+    EXTENSION,
+    TEST_ENDING,
+    BadImport,
+    FoundLibrary,
+    Resolver,
+)
 from transpiler.driver.project.library_names import distinct_names, inner_names
 from transpiler.driver.project.roots import SourceRoots
 from transpiler.driver.project.standard_modules import read_any_source
@@ -56,7 +62,18 @@ class Project:
 def load_project(path: str, source_roots: Sequence[str] = ()) -> Project:
     if os.path.isdir(path):
         raise BuildError(f"{path} is a directory. Name a {EXTENSION} file.")
-    return _Loader(path, source_roots).load()
+    return _Loader(path, source_roots).load([os.path.abspath(path)])
+
+
+def load_directory(path: str, source_roots: Sequence[str] = ()) -> Project:
+    """Every library under the directory, which is a source root unless others are given."""
+    names = [
+        name for name in list_tree(path) if name.endswith(EXTENSION) and "/." not in f"/{name}"
+    ]
+    files = [os.path.join(path, name) for name in names if not name.endswith(TEST_ENDING)]
+    if not files:
+        raise BuildError(f"{path} has no {EXTENSION} file but tests. Name a library's directory.")
+    return _Loader(files[0], source_roots or [path]).load([*map(os.path.abspath, files)])
 
 
 def import_error(header: tree.File, path: str, message: str, hint: str) -> Diagnostic:
@@ -73,8 +90,9 @@ class _Loader(Resolver):
         self._headers: dict[str, tree.File] = {}
         self._errors: list[Diagnostic] = []
 
-    def load(self) -> Project:
-        self.follow(self._entry)
+    def load(self, entries: list[str]) -> Project:
+        for entry in entries:
+            self.follow(entry)
         if self._errors:
             raise CompileError(self._errors)
         ordered = list(self.ordered)

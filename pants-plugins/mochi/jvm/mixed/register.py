@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from typing import Any
 
-from mochi.jvm.mixed import entries, inference, jdks, resources, symbols
+from mochi.jvm.mixed import entries, inference, jdks, resources, symbols, wheel_tags
 
 
 def rules() -> list[Any]:
-    modules = (entries, inference, jdks, resources, symbols)
+    modules = (entries, inference, jdks, resources, symbols, wheel_tags)
     return [rule for module in modules for rule in module.rules()]

@@ -6,20 +6,27 @@ So a `pex_binary` ships it, and `importlib.resources` finds it in the package of
 from __future__ import annotations
 
 import posixpath
+from dataclasses import replace
 from typing import Any
 
 from pants.core.goals.package import (
+    BuiltPackage,
     EnvironmentAwarePackageRequest,
     OutputPathField,
     PackageFieldSet,
 )
 from pants.core.target_types import ResourceSourceField
 from pants.engine.fs import AddPrefix, RemovePrefix
-from pants.engine.target import FieldSetsPerTargetRequest, GeneratedSources, GenerateSourcesRequest
+from pants.engine.target import (
+    FieldSetsPerTargetRequest,
+    GeneratedSources,
+    GenerateSourcesRequest,
+    Target,
+)
 from pants.engine.unions import UnionRule
 
 from mochi import engine
-from mochi.target_types import MochiMainField
+from mochi.target_types import ExecutableOnlyField, MochiMainField
 
 
 class ProgramResourceRequest(GenerateSourcesRequest):
@@ -28,11 +35,19 @@ class ProgramResourceRequest(GenerateSourcesRequest):
     exportable = False
 
 
+async def package_for_python(target: Target) -> BuiltPackage:
+    """Python has no use for the sources that an executable was built from."""
+    found = await engine.field_sets(FieldSetsPerTargetRequest(PackageFieldSet, [target]))
+    fields = found.field_sets[0]
+    if target.has_field(ExecutableOnlyField) and target[MochiMainField].value:
+        fields = replace(fields, executable_only=ExecutableOnlyField(True, target.address))
+    return await engine.package(EnvironmentAwarePackageRequest(fields))
+
+
 @engine.rule(desc="Package a Mochi program as a resource")
 async def package_as_resource(request: ProgramResourceRequest) -> GeneratedSources:
     target = request.protocol_target
-    found = await engine.field_sets(FieldSetsPerTargetRequest(PackageFieldSet, [target]))
-    built = await engine.package(EnvironmentAwarePackageRequest(found.field_sets[0]))
+    built = await package_for_python(target)
     directory = posixpath.dirname(target[OutputPathField].value_or_default(file_ending=None))
     files = await engine.remove_prefix(RemovePrefix(built.digest, directory))
     placed = await engine.add_prefix(AddPrefix(files, target.address.spec_path))

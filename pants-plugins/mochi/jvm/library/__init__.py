@@ -1,0 +1,1 @@
+"""Libraries for builds outside the repository: Maven artifacts and Android archives."""

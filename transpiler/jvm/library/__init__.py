@@ -1,0 +1,1 @@
+"""A library for other builds: its Maven repository, its Android archive, and publishing."""
