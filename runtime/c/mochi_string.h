@@ -137,6 +137,11 @@ MOCHI_INLINE mochi_string mochi_string_character(mochi_string text, int64_t inde
     return (mochi_string){mochi_string_slice(text, index, (int64_t)((uint64_t)index + 1)).bits | 1};
 }
 
+MOCHI_INLINE int64_t mochi_string_unit_at(mochi_string text, int64_t offset) {
+    if ((uint64_t)offset >= mochi_string_size(text)) return -1;
+    return (uint8_t)mochi_string_bytes(&text)[offset];
+}
+
 // Of a literal in ASCII, whose bytes the optimiser then knows. `otherwise` is for any other index.
 #define mochi_literal_at(literal, index, otherwise)                                                \
     (mochi_likely((uint64_t)(index) < sizeof literal - 1)                                          \
@@ -180,6 +185,7 @@ mochi_string mochi_int_str(int64_t number);
 mochi_string mochi_bool_str(bool truth);
 int64_t mochi_string_find(mochi_string text, mochi_string part);
 int64_t mochi_string_code_at(mochi_string text, int64_t index);
+mochi_string mochi_string_units(mochi_string text, int64_t start, int64_t end);
 mochi_list *mochi_string_split(mochi_string text, mochi_string separator);
 mochi_string mochi_string_join(mochi_list *parts, mochi_string separator);
 mochi_string mochi_string_upper(mochi_string text);

@@ -11,6 +11,10 @@ int64_t mochi_string_code_at(mochi_string text, int64_t index) {
     return mochi_code_point_of(mochi_string_get(text, index, NULL));
 }
 
+mochi_string mochi_string_units(mochi_string text, int64_t start, int64_t end) {
+    return mochi_string_part(text, (size_t)start, (size_t)end);
+}
+
 mochi_list *mochi_string_split(mochi_string text, mochi_string separator) {
     mochi_list *pieces = mochi_list_new(&mochi_type_list_string, 0);
     size_t offset = 0;

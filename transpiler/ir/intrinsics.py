@@ -393,6 +393,11 @@ INTRINSICS = {
     "float.fixed": Operation("(float, int): string"),
     # The index is in range, and the code points are those of characters.
     "string.code_at": Operation("(string, int): int"),
+    # A unit is whatever the platform reaches quickest: a byte of UTF-8, or a code point. Both agree
+    # on ASCII, and all others are over 127. No offset is negative. Past the end it gives -1.
+    "string.unit_at": Operation("(string, int): int"),
+    # (text, start, end), in units. Each is in range, and is where a code point starts or ends.
+    "string.units": Operation("(string, int, int): string"),
     "string.from_code_points": Operation("(list<int>): string", READS),
     "console.read_line": Operation("(): string?", PANICS | EFFECT),
     "console.write": Operation("(string): unit", EFFECT),

@@ -87,6 +87,8 @@ _primitive("calendar_month_of", "calendar.month_of", INT, INT, INT)
 _primitive("calendar_days_in_month", "calendar.days_in_month", INT, INT, INT)
 _primitive("float_fixed", "float.fixed", STRING, FLOAT, INT)
 _primitive("code_at", "string.code_at", INT, STRING, INT)
+_primitive("unit_at", "string.unit_at", INT, STRING, INT)
+_primitive("units", "string.units", STRING, STRING, INT, INT)
 _primitive("string_of_codes", "string.from_code_points", STRING, _BYTES)
 _primitive("bytes_of_string", "string.utf8", _BYTES, STRING)
 _primitive("string_of_bytes", "string.from_utf8", STRING, _BYTES)
@@ -112,6 +114,14 @@ _primitive("server_close", "server.close", UNIT, INT)
 _primitive("build_version", "build.version", STRING)
 _primitive("random_bytes", "random.bytes", _BYTES, INT)
 _primitive("panic_of", "panic.attempt", _STRINGS, ty.function_of([], UNIT))
+
+
+@builtin(PLATFORM_PREFIX + "ascii", 1)
+def _ascii(use: Use) -> ir.Expr:
+    """The code of a literal's one character, as a constant."""
+    literal = use.typed(0, STRING)
+    assert isinstance(literal, ir.Constant)
+    return ir.Constant(ord(str(literal.value)), INT)
 
 
 def _in_place(op: str, kind: type[Type], result: Type, second: Type | None = None) -> None:

@@ -128,6 +128,8 @@ _METHODS = {
     "type.name": "title",
     "string.get": "get",
     "string.slice": "slice",
+    "string.unit_at": "unitAt",
+    "string.units": "units",
     "string.character": "character",
     "list.fill": "fill",
     "list.truncate": "truncate",

@@ -118,6 +118,8 @@ _CALLS = {
     **{f"float.{name}": f"f64::{name} oo" for name in BINARY_MATH},
     "float.fixed": "Str::fixed oo",
     "string.code_at": ".code_at ro",
+    "string.unit_at": ".unit_at ro",
+    "string.units": ".units roo",
     "string.from_code_points": "Str::from_code_points b",
     "console.read_line": "rt::platform::read_line @",
     "console.write": "rt::platform::write_part s",

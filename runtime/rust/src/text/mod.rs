@@ -121,6 +121,14 @@ impl Str {
         Self::short(u128::from(byte), 1, 0)
     }
 
+    /// `bytes` are UTF-8, and fit.
+    #[inline(always)]
+    fn short_copy(bytes: &[u8]) -> Self {
+        let packed = pack(bytes);
+        let is_ascii = packed & u128::from_le_bytes([0x80; 16]) == 0;
+        Self::short(packed, bytes.len(), if is_ascii { 0 } else { WIDE })
+    }
+
     /// `bytes` are UTF-8, and `wide` says whether they are more than ASCII.
     #[inline]
     fn copy(bytes: &[u8], wide: u64) -> Self {
@@ -407,9 +415,7 @@ impl Deref for Str {
 impl From<&str> for Str {
     fn from(text: &str) -> Self {
         if text.len() <= SHORT_CAPACITY {
-            let packed = pack(text.as_bytes());
-            let is_ascii = packed & u128::from_le_bytes([0x80; 16]) == 0;
-            return Self::short(packed, text.len(), if is_ascii { 0 } else { WIDE });
+            return Self::short_copy(text.as_bytes());
         }
         Self::copy(text.as_bytes(), if text.is_ascii() { 0 } else { WIDE })
     }

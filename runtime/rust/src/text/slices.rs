@@ -34,6 +34,23 @@ impl Str {
         }
     }
 
+    #[doc(hidden)]
+    #[inline(always)]
+    pub fn unit_at(&self, offset: i64) -> i64 {
+        let offset = usize::try_from(offset).unwrap_or(usize::MAX);
+        self.as_bytes().get(offset).map_or(-1, |&byte| byte.into())
+    }
+
+    #[doc(hidden)]
+    #[inline]
+    #[must_use]
+    pub fn units(&self, start: i64, end: i64) -> Self {
+        match &self.as_bytes()[start as usize..end as usize] {
+            bytes if bytes.len() <= SHORT_CAPACITY => Self::short_copy(bytes),
+            _ => self.part(start as usize, end as usize),
+        }
+    }
+
     fn slice_wide(&self, start: i64, end: i64) -> Self {
         // An offset stops at the end by itself, so only a negative bound needs the length.
         let length = if start < 0 || end < 0 { self.length() } else { self.len() as i64 };

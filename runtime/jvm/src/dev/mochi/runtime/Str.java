@@ -145,6 +145,26 @@ public final class Str extends Window implements Comparable<Str> {
     return index >= 0 && index < length ? at(index) : codePointOrNone((long) index);
   }
 
+  public long unitAt(long offset) {
+    return offset < length ? at((int) offset) : NONE;
+  }
+
+  /** A part of a wide string is copied, at a byte a code point if it can be, to let the whole go. */
+  public Str units(long from, long to) {
+    int count = (int) (to - from);
+    if (shift == 0) {
+      return new Str(data, offset + (int) from, count, 0);
+    }
+    byte[] narrow = new byte[count];
+    int all = 0;
+    for (int i = 0; i < count; i++) {
+      int point = at((int) from + i);
+      narrow[i] = (byte) point;
+      all |= point;
+    }
+    return all <= 0xff ? new Str(narrow, 0, count, 0) : EMPTY.concat(slice(from, to));
+  }
+
   public Str character(long index) {
     return ofCodePoint(codePointOrNone(index));
   }
@@ -313,10 +333,17 @@ public final class Str extends Window implements Comparable<Str> {
     if (shift == 0) {
       return new String(data, offset, length, StandardCharsets.ISO_8859_1);
     }
-    StringBuilder text = new StringBuilder(length);
+    char[] text = new char[length];
+    int count = 0;
     for (int i = 0; i < length; i++) {
-      text.appendCodePoint(at(i));
+      int point = at(i);
+      if (Character.isBmpCodePoint(point)) {
+        text[count++] = (char) point;
+      } else {
+        text = text.length > count + length - i ? text : Arrays.copyOf(text, 2 * length);
+        count += Character.toChars(point, text, count);
+      }
     }
-    return text.toString();
+    return new String(text, 0, count);
   }
 }

@@ -15,6 +15,9 @@ public final class StrBuilder {
 
   private int end;
 
+  /** The value's length, if {@code text} is wide and its tail has been claimed. Otherwise 0. */
+  private int wideLength;
+
   public StrBuilder(Str text) {
     this.text = text;
   }
@@ -23,18 +26,22 @@ public final class StrBuilder {
     text = value;
     room = NO_ROOM;
     end = 0;
+    wideLength = 0;
   }
 
   public Str text() {
     if (room != NO_ROOM) {
       set(new Str(room, text.offset, end - text.offset, 0));
       text.tail = true;
+    } else if (wideLength != 0) {
+      set(new Str(text.data, text.offset, wideLength, text.shift));
+      text.tail = true;
     }
     return text;
   }
 
   public long length() {
-    return room == NO_ROOM ? text.length : end - text.offset;
+    return room == NO_ROOM ? Math.max(text.length, wideLength) : end - text.offset;
   }
 
   public StrBuilder append(int point) {
@@ -83,10 +90,25 @@ public final class StrBuilder {
   }
 
   private void grow(Str piece) {
+    int capacity = (text.data.length - text.offset) >> text.shift;
+    if (wideLength != 0 && piece.length <= capacity - wideLength) {
+      text.put(wideLength, piece);
+      wideLength += piece.length;
+    } else {
+      move(piece);
+    }
+  }
+
+  private void move(Str piece) {
     set(text().concat(piece));
-    if (text.shift == 0 && text.claimTail()) {
+    if (!text.claimTail()) {
+      return;
+    }
+    if (text.shift == 0) {
       room = text.data;
       end = text.offset + text.length;
+    } else {
+      wideLength = text.length;
     }
   }
 }
