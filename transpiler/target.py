@@ -21,9 +21,9 @@ class Lowering:
 class Target:
     """`title` completes the sentence "... is not available on".
 
-    `foreign` has the languages that it can call: `java`, through imports, and `c`, through
-    `extern fun`. With a `collector`, no value needs to be dropped. One that `records_queries` gets
-    `query.start` and `query.end`. A function of over `max_function_nodes` is cut into parts.
+    `foreign` has the languages that it can call: `java`, through imports, and `c` and `rust`,
+    through `extern`. With a `collector`, no value needs to be dropped. One that `records_queries`
+    gets `query.start` and `query.end`. A function of over `max_function_nodes` is cut up.
     """
 
     __slots__ = (

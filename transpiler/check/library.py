@@ -235,7 +235,7 @@ class _Checker:
                 try:
                     if isinstance(node, tree.ExternFun):
                         values[node.name] = Broken()
-                        values[node.name] = declarations.declare_extern(unit, origin, scope, node)
+                        values[node.name] = self.importer.extern_function(origin, scope, file, node)
                     elif isinstance(node, tree.ExternJavaFun):
                         values[node.name] = Broken()
                         values[node.name] = self.importer.java_function(origin, scope, node)

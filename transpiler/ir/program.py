@@ -33,6 +33,7 @@ class Function:
     __slots__ = (
         "body",
         "c_symbol",
+        "crate",
         "exported",
         "file",
         "itself",
@@ -69,6 +70,9 @@ class Function:
         self.itself: Variable | None = None
         # The symbol that an `extern fun` binds. Its types are int, float, bool and unit.
         self.c_symbol = ""
+        # For an `extern rust fun`: the crate's name, version and features. The symbol is then a
+        # path inside it, and strings, lists and optionals cross too.
+        self.crate: tuple[str, str, list[str]] | None = None
         # For an instance of another library's generic function: that library, and the key in its
         # `template_lines` whose line is to be added to every line in this function.
         self.template: tuple[str, str] | None = None

@@ -159,6 +159,9 @@ class _Resolver:
                 binding.entered = True
                 self._declaration(node)
                 binding.entered = False
+            case tree.ExternFun(language="rust"):
+                self.free_names.add(node.path.partition(".")[0])
+                self._visit_all(tree.children(node))
             case tree.Lambda():
                 self._function(node)
             case tree.SupervisorDecl():

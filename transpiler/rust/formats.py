@@ -111,8 +111,10 @@ def _sources(request: BuildRequest, target: Target = RUST) -> Sources:
 
 
 def _runtime_for(rust: Rust, sources: Sources, cache: Cache) -> str:
-    rust.require(sources.features, has_c=bool(c_files(list(sources.files))))
-    return cached_runtime(rust, RuntimeCrate(sources.features), cache)
+    rust.require(
+        [*sources.features, *sources.imported.crates], has_c=bool(c_files(list(sources.files)))
+    )
+    return cached_runtime(rust, RuntimeCrate(sources.features, sources.imported), cache)
 
 
 def _link(

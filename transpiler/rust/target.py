@@ -11,7 +11,7 @@ def _target(name: str, title: str, has_system: bool, *lowerings: str) -> Target:
         sockets=has_system,
         collector=False,
         records_queries=False,
-        foreign=["c"],
+        foreign=["c", "rust"],
         lowerings=[Lowering.HOISTED_VARIABLES, *lowerings],
         # rustc's time grows faster than a function's size.
         max_function_nodes=1500,

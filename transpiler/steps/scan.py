@@ -35,6 +35,7 @@ def _describe(source: SourceFile) -> dict[str, Any]:
     resources = filter(None, (resource_path(source.path, path) for path in written))
     return {
         "resources": [path for path in resources if path.partition("/")[0] not in (".", "..")],
+        "crates": [each.path for each in header.imports if each.language == "rust"],
         "package": header.package.name if header.package else "",
         "imports": [each.path for each in header.imports if each.language is None],
         "java_classes": [*imported, *_extern_classes(source)],

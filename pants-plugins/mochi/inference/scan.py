@@ -32,6 +32,8 @@ class Header:
     requirements: tuple[FrozenDict[str, Any], ...] = ()
     # The files that `import resource` names, from the repository's root.
     resources: tuple[str, ...] = ()
+    # What each `import rust` names, as written.
+    crates: tuple[str, ...] = ()
     # The diagnostics, if the header cannot be read.
     error: str = ""
 

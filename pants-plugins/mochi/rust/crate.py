@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from pants.engine.addresses import Address
-from pants.engine.fs import Digest, RemovePrefix
+from pants.engine.fs import Digest, PathGlobs, RemovePrefix
 from pants.engine.target import DescriptionField
 from pants.util.frozendict import FrozenDict
 
@@ -22,6 +22,7 @@ from mochi.inference.program import (
     target_at,
 )
 from mochi.rust.extension_target import ModuleField
+from mochi.rust.lockfile import LOCKFILE
 from mochi.rust.target_types import (
     WASI,
     CrateLicenseField,
@@ -29,7 +30,7 @@ from mochi.rust.target_types import (
     CrateVersionField,
     PlatformsField,
 )
-from mochi.steps import Step, run_step
+from mochi.steps import Step, frozen, run_step
 from mochi.target_types import (
     MochiFileField,
     MochiSourceField,
@@ -37,6 +38,7 @@ from mochi.target_types import (
 )
 
 _OUTPUT = "__crate"
+Imported = tuple[FrozenDict[str, Any], str]
 
 
 @dataclass(frozen=True)
@@ -55,6 +57,8 @@ class Crate:
     features: tuple[str, ...]
     # Where each C function is declared.
     externs: FrozenDict[str, str]
+    # The crates that it imports, by name, and their lockfile.
+    imported: Imported
 
 
 @engine.rule(desc="Generate a Rust crate")
@@ -66,6 +70,7 @@ async def generate_crate(request: CrateRequest) -> Crate:
     )
     libraries = list({each.files: each for p in programs for each in p.libraries}.values())
     await enforce_dependency_rules([target.address])
+    lockfile = await engine.capture(PathGlobs([LOCKFILE]))
     step = Step(
         "rust_crate",
         {
@@ -87,7 +92,7 @@ async def generate_crate(request: CrateRequest) -> Crate:
             "output": _OUTPUT,
         },
         f"Generate the crate of {target.address}",
-        inputs=[await library_sources(libraries), await c_sources(libraries)],
+        inputs=[await library_sources(libraries), await c_sources(libraries), lockfile],
         output_directories=[_OUTPUT],
         runtimes=["rust", *runtimes_holding(libraries)],
         mounts=await standard_library_mount("rust"),
@@ -98,6 +103,7 @@ async def generate_crate(request: CrateRequest) -> Crate:
         await engine.remove_prefix(RemovePrefix(output.digest, _OUTPUT)),
         tuple(facts["features"]),
         FrozenDict(facts["externs"]),
+        frozen(facts["imported"]),
     )
 
 

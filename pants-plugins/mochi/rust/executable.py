@@ -12,7 +12,7 @@ from pants.util.logging import LogLevel
 from mochi import engine
 from mochi.compile.stamp import StampRequest, find_stamp
 from mochi.compile.standard_library import standard_library_mount
-from mochi.rust.crate import CrateRequest, generate_crate
+from mochi.rust.crate import CrateRequest, Imported, generate_crate
 from mochi.rust.platform_tools import (
     PlatformToolsRequest,
     RegistryAccessRequest,
@@ -35,6 +35,12 @@ _PROGRAM = "program"
 class RustRuntimeRequest:
     triple: str
     features: tuple[str, ...]
+    imported: Imported
+
+    @property
+    def extras(self) -> list[str]:
+        """Each needs third-party crates."""
+        return [*self.features, *self.imported[0]]
 
 
 @dataclass(frozen=True)
@@ -57,15 +63,20 @@ class Executable:
     path: str = _PROGRAM
 
 
-async def _third_party(features: tuple[str, ...]) -> Digest:
+async def _third_party(request: RustRuntimeRequest) -> Digest:
     """The one step that may use the network. The next one checks each file's SHA-256."""
-    if not features:
+    if not request.extras:
         return EMPTY_DIGEST
     access = await registry_access(RegistryAccessRequest())
     step = Step(
         "rust_fetch",
-        {"features": features, "access": access.path, "output": _CRATES},
-        f"Fetch the crates for {', '.join(features)}",
+        {
+            "features": request.features,
+            "imported": request.imported,
+            "access": access.path,
+            "output": _CRATES,
+        },
+        f"Fetch the crates for {', '.join(request.extras)}",
         output_directories=[_CRATES],
         tools=[Tool.RUST],
         runtimes=["rust"],
@@ -83,14 +94,15 @@ async def build_rust_runtime(request: RustRuntimeRequest) -> RustRuntime:
         {
             "platform": request.triple,
             "features": request.features,
+            "imported": request.imported,
             "crates": _CRATES,
             "output": _RUNTIME,
         },
-        f"Build the Rust runtime for {', '.join([request.triple, *request.features])}",
-        inputs=[await _third_party(request.features)],
+        f"Build the Rust runtime for {', '.join([request.triple, *request.extras])}",
+        inputs=[await _third_party(request)],
         output_directories=[_RUNTIME],
         # Only third-party crates have build scripts to link, and C.
-        tools=[tools.rust, *([Tool.CC] if request.features else []), *tools.cross_compiler],
+        tools=[tools.rust, *([Tool.CC] if request.extras else []), *tools.cross_compiler],
         runtimes=["rust"],
         mounts=await standard_library_mount("rust"),
         env=tools.environment,
@@ -106,7 +118,7 @@ async def build_executable(request: ExecutableRequest) -> Executable:
     await engine.concurrently(find_toolchain(tool) for tool in _TOOLS)
     crate = await generate_crate(CrateRequest(request.address, request.tests))
     runtime, tools, code = await engine.concurrently(
-        build_rust_runtime(RustRuntimeRequest(request.triple, crate.features)),
+        build_rust_runtime(RustRuntimeRequest(request.triple, crate.features, crate.imported)),
         find_platform_tools(PlatformToolsRequest(request.triple)),
         engine.subset(DigestSubset(crate.digest, PathGlobs(["src/**", "cffi/**"]))),
     )

@@ -66,6 +66,9 @@ mod attempts;
 #[cfg(feature = "std")]
 mod console;
 #[cfg(feature = "std")]
+#[doc(hidden)]
+pub mod crates;
+#[cfg(feature = "std")]
 mod data;
 #[cfg(feature = "std")]
 mod disk;

@@ -14,6 +14,7 @@ from transpiler.check.model.symbols import (
     Symbol,
     TypeSymbol,
 )
+from transpiler.check.statements.declarations import declare_extern
 from transpiler.inputs import LibrarySource
 from transpiler.ir import nodes as ir
 from transpiler.ir import types as ty
@@ -50,6 +51,11 @@ class Importer:
             try:
                 if node.language == "java":
                     self._java_class(origin, scope, node, name)
+                elif node.language == "rust" and "rust" in self.unit.options.target.foreign:
+                    from transpiler.check.linking.crates import check_import
+
+                    check_import(origin, node)
+                    continue
                 else:
                     self._library(origin, scope, node, name)
             except Refusal as refused:
@@ -112,6 +118,15 @@ class Importer:
         if self._does_without_java():
             return _dynamic(node.name)
         return declare(self.unit, origin, scope, node)
+
+    def extern_function(
+        self, origin: Origin, scope: Scope, file: tree.File, node: tree.ExternFun
+    ) -> Symbol:
+        if node.language != "rust" or "rust" not in self.unit.options.target.foreign:
+            return declare_extern(self.unit, origin, scope, node)
+        from transpiler.check.linking.crates import declare_function
+
+        return declare_function(self.unit, origin, scope, file, node)
 
     def _does_without_java(self) -> bool:
         """The linter needs no JDK: to it, whatever comes from Java is `any`."""

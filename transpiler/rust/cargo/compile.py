@@ -17,10 +17,12 @@ from transpiler.rust.cargo.crate import C_DIRECTORY, PYO3_SETTINGS, c_files
 from transpiler.rust.cargo.increments import profile_options
 from transpiler.rust.cargo.runtime_crate import LIBRARY, RuntimeCrate
 from transpiler.rust.cargo.toolchain import Rust, run_tool
+from transpiler.rust.emit.crates import CALL_NOTE
 
 _C_OPTIONS = ("-O2", "-fPIC")
 # As lld, GNU ld and Apple's linker put it.
 _UNDEFINED = re.compile(r"undefined (?:symbol: |reference to [`'])(\w+)|\"_(\w+)\", referenced")
+_ERROR = re.compile(r"(?m)^error.*?: (.*)\n +--> (src/.*\.rs):(\d+):\d+((?:\n.+)*)")
 
 
 def compile_runtime(rust: Rust, runtime: RuntimeCrate, crates: str, output: str) -> None:
@@ -34,7 +36,8 @@ def compile_runtime(rust: Rust, runtime: RuntimeCrate, crates: str, output: str)
             'source.pinned.directory="../vendor"',
             "profile.release.codegen-units=1",
         ]
-        command = [rust.cargo, "build", "--release", "--frozen", "--target", rust.triple]
+        command = [rust.cargo, "build", "--release", "--offline", "--target", rust.triple]
+        command += third_party.exactly(runtime)
         command += (f"--config={setting}" for setting in settings)
         remaps = [f"{scratch}/runtime=mochi-runtime", f"{scratch}/vendor=vendor"]
         # Not `allow`: cargo learns from rustc's warnings which kinds of crate a platform lacks.
@@ -50,8 +53,13 @@ def compile_runtime(rust: Rust, runtime: RuntimeCrate, crates: str, output: str)
         }
         done = run_tool(command, f"{scratch}/runtime", variables)
         if done.returncode:
-            raise BuildError(f"cargo could not compile the runtime:\n{done.stderr}".rstrip())
+            subject = ", ".join(["the runtime", *runtime.imported])
+            raise BuildError(f"cargo could not compile {subject}:\n{done.stderr}".rstrip())
         os.makedirs(output, exist_ok=True)
+        # rustc loads the macros that a crate was compiled with, whenever it loads that crate.
+        for library in Path(variables["CARGO_TARGET_DIR"]).glob("release/deps/*"):
+            if library.suffix in (".so", ".dylib") and runtime.imported:
+                shutil.copy(library, output)
         for library in Path(variables["CARGO_TARGET_DIR"], rust.triple).glob("release/deps/*.rlib"):
             is_ours = library.name.startswith(f"lib{LIBRARY}-")
             shutil.copyfile(
@@ -90,7 +98,7 @@ def link_program(
         stamped = {stamp.VARIABLE: stamp.checked_version(version)}
         done = run_tool(command, crate, rust.environment() | stamped)
         if done.returncode:
-            raise BuildError(_explain(done.stderr, externs))
+            raise BuildError(_misfits(done.stderr, crate) or _explain(done.stderr, externs))
         os.makedirs(os.path.dirname(os.path.abspath(output)), exist_ok=True)
         shutil.move(program, output)
 
@@ -121,6 +129,21 @@ def _compile_c(rust: Rust, crate: str, scratch: str) -> Sequence[str]:
         if done.returncode:
             raise BuildError(f"{source[2:]} does not compile:\n{done.stderr}".rstrip())
     return objects
+
+
+def _misfits(complaint: str, crate: str) -> str:
+    found: dict[str, str] = {}
+    for cause, path, line, label in _ERROR.findall(complaint):
+        text = Path(crate, path).read_text(encoding="utf-8").split("\n")[int(line) - 1]
+        if place := text.partition(CALL_NOTE)[2]:
+            detail = re.search(r"expected `.*`, found `.*`", label)
+            cause = re.sub(r".*`(.*): TryFrom<i64>`.*", r"it takes `\1`, and not an `int`", cause)
+            found.setdefault(place, detail[0] if detail else re.sub(r"\bcrate_", "", cause))
+    return "\n".join(
+        f"{place}: this `extern rust fun` does not fit its crate: {cause}. "
+        "Compare it with the crate's documentation."
+        for place, cause in found.items()
+    )
 
 
 def _explain(complaint: str, externs: Mapping[str, str]) -> str:

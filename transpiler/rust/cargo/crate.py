@@ -10,7 +10,7 @@ from typing import NamedTuple
 from transpiler.driver.errors import BuildError
 from transpiler.driver.files import read_bytes
 from transpiler.rust.cargo import runtime_crate
-from transpiler.rust.cargo.runtime_crate import RuntimeCrate
+from transpiler.rust.cargo.runtime_crate import Imported, RuntimeCrate
 from transpiler.rust.cargo.toml_text import toml_text
 
 C_DIRECTORY = "cffi"
@@ -47,6 +47,7 @@ class Sources(NamedTuple):
     features: Sequence[str]
     # Where each C function is declared, as `file:line`.
     externs: Mapping[str, str]
+    imported: Imported = Imported()
 
 
 def _is_taken(name: str) -> bool:
@@ -84,7 +85,12 @@ def c_files(paths: Sequence[str]) -> list[str]:
 
 def crate_files(sources: Sources, metadata: Metadata, wasi: bool = False) -> dict[str, str | bytes]:
     check_metadata(metadata)
-    runtime = RuntimeCrate(sources.features)
+    runtime = RuntimeCrate(sources.features, sources.imported)
+    if any(each["name"] == metadata.name for each in runtime.third_party()):
+        raise BuildError(
+            f"the program uses a crate called `{metadata.name}`. "
+            "Choose another name for its own, with `crate_name` (mochic: --crate-name)."
+        )
     # Named after the crate, so that its owner can publish it, and two such crates can meet.
     runtime_name = f"{metadata.name}-runtime"
     directory = runtime_crate.NAME

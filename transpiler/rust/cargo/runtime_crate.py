@@ -8,13 +8,15 @@ from __future__ import annotations
 
 import os
 import tomllib
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Mapping, Sequence
+from hashlib import sha256
+from typing import Any, NamedTuple
 
 from transpiler.driver.files import RUST_RUNTIME, read_bytes, read_tree
 from transpiler.driver.standard_library import standard_files
 from transpiler.rust.cargo.toml_text import toml_text
 from transpiler.rust.emit import standard
+from transpiler.rust.emit.crates import extern_name
 from transpiler.rust.target import RUST
 
 NAME = "mochi-runtime"
@@ -28,10 +30,23 @@ def _read_toml(name: str) -> dict[str, Any]:
     return tomllib.loads(read_bytes(os.path.join(RUST_RUNTIME, name)).decode())
 
 
+class Imported(NamedTuple):
+    """A program's own third-party crates."""
+
+    # The `version` and `features` of each, by its name.
+    crates: Mapping[str, Mapping[str, Any]] = {}
+    # It takes the place of the runtime's `Cargo.lock`.
+    lock: str = ""
+
+
+_NONE = Imported()
+
+
 class RuntimeCrate:
-    def __init__(self, features: Sequence[str]) -> None:
+    def __init__(self, features: Sequence[str], imported: Imported = _NONE) -> None:
+        self.imported = dict(sorted(imported.crates.items()))
         self._manifest = _read_toml("Cargo.toml")
-        self._lock = _read_toml("Cargo.lock")
+        self._lock = tomllib.loads(imported.lock) if imported.lock else _read_toml("Cargo.lock")
         self.package: dict[str, Any] = self._manifest["package"]
         declared: dict[str, list[str]] = self._manifest["features"]
         self.optional_features = [name for name, needs in declared.items() if _crates(needs)]
@@ -60,11 +75,19 @@ class RuntimeCrate:
     def locked_names(self) -> set[str]:
         return {package["name"] for package in self._lock["package"]}
 
+    def may_depend_on(self, crate: str) -> bool:
+        return any(crate in _crates(needs) for needs in self._manifest["features"].values())
+
+    def pins_digest(self) -> str:
+        return sha256(repr(self._lock["package"]).encode()).hexdigest()[:16]
+
     def files(self, name: str, version: str) -> dict[str, str | bytes]:
         """Its manifest and sources, with the standard library's, as the package `name`."""
         sources = read_tree(os.path.join(RUST_RUNTIME, "src")) | standard_files(
             RUST, standard.generate_standard
         )
+        passed_on = (f"#[doc(hidden)]\npub extern crate {extern_name(n)};\n" for n in self.imported)
+        sources["lib.rs"] += "".join(passed_on).encode()
         return {
             "Cargo.toml": self.manifest(name, version),
             "README.md": read_bytes(os.path.join(RUST_RUNTIME, "README.md")),
@@ -77,11 +100,15 @@ class RuntimeCrate:
             package.pop(key, None)
         left_out = ", ".join(f'"{n}"' for n in self.optional_features if n not in self._features)
         known = {"level": "warn", "check-cfg": [f"cfg(feature, values({left_out}))"]}
+        imported = {
+            extern_name(crate): {**pin, "package": crate, "version": f"={pin['version']}"}
+            for crate, pin in self.imported.items()
+        }
         tables = {
             "package": package,
             "lib": {"name": LIBRARY},
             "features": self._features,
-            "dependencies": self._needed(self._manifest),
+            "dependencies": self._needed(self._manifest) | imported,
             **{
                 f"target.'{platforms}'.dependencies": needed
                 for platforms, table in self._manifest["target"].items()
@@ -114,7 +141,7 @@ class RuntimeCrate:
 
     def _own_edges(self) -> list[str]:
         edges = self._find(NAME).get("dependencies", ())
-        return [edge for edge in edges if edge.split()[0] in self._dependencies]
+        return [edge for edge in edges if edge.split()[0] in (*self._dependencies, *self.imported)]
 
     def _find(self, edge: str) -> Locked:
         """An edge is `name` or `name version`."""

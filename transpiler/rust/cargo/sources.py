@@ -9,6 +9,7 @@ from transpiler.driver.files import read_bytes
 from transpiler.driver.stack import on_deep_stack
 from transpiler.ir.program import Library
 from transpiler.rust.cargo.crate import C_DIRECTORY, Sources
+from transpiler.rust.cargo.imported import pinned_crates
 from transpiler.rust.emit import RustOptions, generate
 from transpiler.rust.emit.roots import Api
 
@@ -34,9 +35,9 @@ def rust_sources(
         function.c_symbol: f"{function.file}:{function.line}"
         for library in libraries
         for function in library.functions
-        if function.c_symbol
+        if function.c_symbol and not function.crate
     }
-    return Sources(files, output.features, externs)
+    return Sources(files, output.features, externs, pinned_crates(libraries, base))
 
 
 def _c_sources(mochi_file: str, base: str) -> list[str]:

@@ -7,6 +7,7 @@ import os
 import shutil
 import tarfile
 from collections.abc import Mapping
+from functools import partial
 from hashlib import sha256
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -26,9 +27,31 @@ def write_runtime_alone(runtime: RuntimeCrate, directory: str, with_sources: boo
     write_tree(directory, {**files, "Cargo.toml": manifest, "Cargo.lock": lockfile})
 
 
+def exactly(runtime: RuntimeCrate) -> list[str]:
+    """A repository's lockfile may have more edges than one program's crates need."""
+    return [] if runtime.imported else ["--locked"]
+
+
+def _home(environment: Mapping[str, str]) -> str:
+    return environment.get("CARGO_HOME") or f"{environment.get('HOME', Path.home())}/.cargo"
+
+
+def run_online(
+    rust: Rust, arguments: list[str], directory: str, environment: Mapping[str, str], aim: str
+) -> None:
+    home = _home(environment)
+    variables = {**environment, "CARGO_HOME": home, "RUSTC": rust.rustc}
+    done = run_tool([rust.cargo, *arguments, "--quiet"], directory, variables)
+    if done.returncode:
+        raise BuildError(
+            f"cargo could not {aim}. Check the network, "
+            f"or the mirror in {home}/config.toml.\n{done.stderr}".rstrip()
+        )
+
+
 def fetch(rust: Rust, runtime: RuntimeCrate, output: str, environment: Mapping[str, str]) -> None:
     """Copies the `.crate` files to `output`. Cargo runs in the user's `environment`."""
-    home = environment.get("CARGO_HOME") or f"{environment.get('HOME', Path.home())}/.cargo"
+    home = _home(environment)
 
     def downloaded(package: Locked) -> Path | None:
         copies = Path(home, "registry/cache").glob(f"*/{_file_name(package)}")
@@ -38,12 +61,9 @@ def fetch(rust: Rust, runtime: RuntimeCrate, output: str, environment: Mapping[s
     if not all(map(downloaded, packages)):
         with TemporaryDirectory() as scratch:
             write_runtime_alone(runtime, scratch, with_sources=False)
-            variables = {**environment, "CARGO_HOME": home, "RUSTC": rust.rustc}
-            done = run_tool([rust.cargo, "fetch", "--locked", "--quiet"], scratch, variables)
-        if done.returncode:
-            raise BuildError(
-                "cargo could not download the crates that this program needs. Check the network, "
-                f"or the mirror in {home}/config.toml.\n{done.stderr}".rstrip()
+            arguments = ["fetch", *exactly(runtime)]
+            run_online(
+                rust, arguments, scratch, environment, "download the crates that this program needs"
             )
     os.makedirs(output, exist_ok=True)
     for package in packages:
@@ -68,11 +88,16 @@ def vendor(runtime: RuntimeCrate, crates: str, output: str) -> None:
                 f"Delete {crates}, and build again."
             )
         with tarfile.open(path) as archive:
-            # The digest vouches for the members.
-            archive.extraction_filter = lambda member, _: member
+            archive.extraction_filter = partial(_inside, path.stem)
             archive.extractall(output)
         checksums = json.dumps({"files": {}, "package": found})
         Path(output, path.stem, ".cargo-checksum.json").write_text(checksums, encoding="utf-8")
+
+
+def _inside(directory: str, member: tarfile.TarInfo, _: str) -> tarfile.TarInfo | None:
+    """A crate has plain files in one directory, and cargo unpacks nothing else."""
+    is_inside = os.path.normpath(member.name).startswith(f"{directory}/")
+    return member if is_inside and member.isfile() else None
 
 
 def _file_name(package: Locked) -> str:

@@ -79,7 +79,8 @@ def generate(libraries: Sequence[Library], options: RustOptions) -> RustOutput:
         root += [] if options.batched else [roots.ALLOCATOR]
         is_test = options.form == "test"
         root.append(roots.lower_test_main(entry, tests) if is_test else roots.lower_main(crate))
-    c_files = {f.file for library in libraries for f in library.functions if f.c_symbol}
+    externs = (f for library in libraries for f in library.functions if f.c_symbol)
+    c_files = {function.file for function in externs if not function.crate}
     limit = recursion_limit(crate.survey.types)
     heading = [*roots.heading(entry), *([] if options.batched else limit_attribute(limit))]
     files = {root_file: print_file([*heading, *root]), **files}

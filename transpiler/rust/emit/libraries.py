@@ -5,6 +5,7 @@ from __future__ import annotations
 from transpiler.ir.program import Function
 from transpiler.rust.emit import tree as rust
 from transpiler.rust.emit.constants import empty_value
+from transpiler.rust.emit.crates import lower_crate_function
 from transpiler.rust.emit.declarations import declare_type
 from transpiler.rust.emit.large_programs import keep_signature
 from transpiler.rust.emit.modules import Module
@@ -59,6 +60,8 @@ def _function(module: Module, name: str, function: Function) -> rust.Item:
 
 
 def _foreign(module: Module, name: str, function: Function) -> rust.Item:
+    if function.crate:
+        return lower_crate_function(module, name, function)
     names = Scope(module, function).names
     parameters = ", ".join(
         f"{names.claim(p.name)}: {module.spell(p.type)}" for p in function.params

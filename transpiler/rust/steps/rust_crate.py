@@ -32,7 +32,7 @@ def run(request: dict[str, Any]) -> None:
     name = request["name"] or crate_name_for(request["default_name"])
     metadata = Metadata(name, request["version"], request["description"], request["license"])
     write_tree(request["output"], crate_files(sources, metadata, request["wasi"]))
-    facts = {"features": sources.features, "externs": sources.externs}
+    facts = {"features": sources.features, "externs": sources.externs, "imported": sources.imported}
     print(json.dumps(facts, sort_keys=True))
 
 

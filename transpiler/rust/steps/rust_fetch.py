@@ -7,10 +7,11 @@ from typing import Any
 
 from transpiler.driver.files import read_bytes
 from transpiler.rust.cargo import third_party
-from transpiler.rust.cargo.runtime_crate import RuntimeCrate
+from transpiler.rust.cargo.runtime_crate import Imported, RuntimeCrate
 from transpiler.rust.cargo.toolchain import Rust
 
 
 def run(request: dict[str, Any]) -> None:
     environment = json.loads(read_bytes(request["access"]))
-    third_party.fetch(Rust(), RuntimeCrate(request["features"]), request["output"], environment)
+    runtime = RuntimeCrate(request["features"], Imported(*request["imported"]))
+    third_party.fetch(Rust(), runtime, request["output"], environment)

@@ -221,8 +221,18 @@ class DeclarationParser(StatementParser):
             return self._extern_java(start, name)
         params = self.parameters()
         result = self.annotation()
+        path = name.name if language == "rust" else ""
+        if path:
+            last = path.rpartition(".")[2]
+            name = (
+                self.name()
+                if self.accept("as")
+                else tree.Name(name.end - len(last), name.end, last)
+            )
         end = self.last_end()
-        return tree.ExternFun(start, end, language, name.name, name.start, params, result, False)
+        return tree.ExternFun(
+            start, end, language, name.name, name.start, params, result, False, path
+        )
 
     def _extern_java(self, start: int, target: tree.Name) -> tree.ExternJavaFun:
         params = self.parameter_types()

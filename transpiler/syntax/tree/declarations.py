@@ -213,9 +213,12 @@ class Test(Stmt):
 
 
 class ExternFun(Stmt):
-    """`extern fun c_twice(n: int): int`; `extern go fun a.b()` has a language and a dotted name."""
+    """`extern fun c_twice(n: int): int`; `extern go fun a.b()` has a language and a dotted name.
 
-    __slots__ = ("exported", "language", "name", "name_start", "params", "result")
+    `extern rust fun hex.encode(text: string): string` has that `path`, and the name `encode`.
+    """
+
+    __slots__ = ("exported", "language", "name", "name_start", "params", "path", "result")
 
     def __init__(
         self,
@@ -227,9 +230,11 @@ class ExternFun(Stmt):
         params: list[Param],
         result: Type | None,
         exported: bool,
+        path: str = "",
     ) -> None:
         self.start = start
         self.end = end
+        self.path = path
         self.language = language
         self.name = name
         self.name_start = name_start
@@ -306,6 +311,8 @@ class Import(Stmt):
         last = self.path.rstrip("/").rpartition("/")[2].removesuffix(".mochi")
         if self.language == "java":
             last = last.replace("$", ".").rpartition(".")[2]
+        elif self.language == "rust":
+            last = self.path.partition("@")[0].replace("-", "_")
         return self.alias.name if self.alias else package or last
 
 
