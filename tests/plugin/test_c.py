@@ -2,7 +2,10 @@
 
 import json
 
+import pytest
+
 from tests.transpiler.c.test_c_products import CALLER, LIBRARY, output_of
+from tests.wasi import run_wasi
 
 QUICK = "cflags=['-O0']"
 
@@ -47,11 +50,22 @@ def test_its_own_c_and_another_platform(repo):
             "c/main.c": '#include "main.h"\nint triple(int n) { return 3 * n; }\n',
         }
     )
-    assert "`[mochi-c].cross_compilers`" in repo.fails("package", "c:")
+    assert "Found no Zig" in repo.fails("--mochi-zig-path=no-such-zig", "package", "c:")
     option = "--mochi-c-cross-compilers={{'linux-arm64': '{}'}}".format
     assert "no-such-cc" in repo.fails(option("no-such-cc"), "package", "c:")
     repo.pants(option("aarch64-linux-gnu-gcc"), "package", "c:")
     assert output_of("qemu-aarch64", repo.root / "dist/c/x/bin/linux-arm64/x") == "42\n"
+
+
+@pytest.mark.thorough
+def test_the_provided_zig_builds_for_wasi(repo):
+    build = f"mochi_c_binary(name='x', main='main.mochi', {QUICK}, platforms=['wasm32-wasip1'])"
+    repo.write({"z/BUILD": build, "z/main.mochi": 'print([6 * 7], "é")'})
+    repo.pants("package", "z:")
+    module = repo.root / "dist/z/x/bin/wasm32-wasip1/x.wasm"
+    assert run_wasi(module) == (0, "[42] é\n", "")
+    [bill] = (repo.root / "dist/z").glob("*.cdx.json")
+    assert "zig" in {each["name"] for each in json.loads(bill.read_text())["components"]}
 
 
 def test_the_bill_of_materials_has_the_libraries_that_are_used(repo):

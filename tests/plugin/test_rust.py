@@ -1,6 +1,7 @@
 """`mochi_rust_crate` through Pants. tests/transpiler/driver has more cases for the crates."""
 
 import os
+import re
 import shutil
 import subprocess
 import tarfile
@@ -88,6 +89,28 @@ def test_c_is_built_for_the_host_and_for_arm64(repo):
     )
     assert output_of(repo.root / "dist/c/c/bin/x") == "42\n"
     assert output_of("qemu-aarch64", repo.root / f"dist/c/c/bin/{ARM}/x") == "42\n"
+
+
+@pytest.mark.thorough
+def test_a_static_executable_on_musl(repo):
+    main = """
+        fun depth(n: int): int {
+          return if n == 0 { 0 } else { 1 + depth(n - 1) }
+        }
+
+        try {
+          print([1][depth(1000000)])
+        } catch code {
+          print(code, pow(2.0, depth(1) as float / 2.0))
+        }
+        """
+    build = 'mochi_rust_crate(main="main.mochi", platforms=["linux-x64"])'
+    repo.write({"m/BUILD": build, "m/main.mochi": main})
+    repo.pants("package", "m:", timeout=3600)
+    program = repo.root / "dist/m/m/bin/linux-x64/m"
+    assert output_of(program) == f"4 {2**0.5}\n"
+    assert not re.search("INTERP|NEEDED", output_of("objdump", "-p", program))
+    assert not re.search(rb"GLIBC|/tmp/|mochi_tools", program.read_bytes())
 
 
 def test_wasi(repo):

@@ -62,11 +62,10 @@ async def find_c_tools(request: CToolsRequest, options: CSubsystem) -> CTools:
     if platform == HOST:
         await bring_toolchain(Need(Tool.CC))
         return CTools(Need(Tool.CC))
+    cache = {"ZIG_GLOBAL_CACHE_DIR": f"{CACHE_PATH}/zig"}
     if program is None:
-        raise MochiError(
-            f"Building C for {platform} needs a compiler for it. "
-            "Name one in `[mochi-c].cross_compilers`."
-        )
+        await bring_toolchain(Need(Tool.ZIG))
+        return CTools(Need(Tool.ZIG), FrozenDict(cache))
     need = Need(Tool.CC, program=program)
     try:
         found = await bring_toolchain(need)
@@ -75,8 +74,7 @@ async def find_c_tools(request: CToolsRequest, options: CSubsystem) -> CTools:
             f"`[mochi-c].cross_compilers` names {program} for {platform}, but no such compiler "
             "runs where the steps do. Install it, or correct the option."
         ) from None
-    variables = {"CROSS_CC": f"{found.home}/bin/cc", "ZIG_GLOBAL_CACHE_DIR": f"{CACHE_PATH}/zig"}
-    return CTools(need, FrozenDict(variables))
+    return CTools(need, FrozenDict({"CROSS_CC": f"{found.home}/bin/cc", **cache}))
 
 
 @engine.rule(desc="Compile C")

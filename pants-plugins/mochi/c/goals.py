@@ -11,14 +11,13 @@ from pants.engine.target import Target
 from pants.engine.unions import UnionRule
 
 from mochi import engine
-from mochi.c.binary import build_c_binary
+from mochi.c.binary import CToolsRequest, build_c_binary, find_c_tools
 from mochi.c.sources import CProgramRequest, lay_out_c
 from mochi.c.target_types import HOST, CMainField, CPlatformsField, CSourceOnlyField
 from mochi.digests import renamed
 from mochi.directory_package import built_directory
 from mochi.supply_chain.sbom import SbomRequest, with_sbom
 from mochi.target_types import ExecutableOnlyField
-from mochi.toolchains.rules import Tool
 
 
 @dataclass(frozen=True)
@@ -58,7 +57,8 @@ async def package_c_binary(target: CPackageFieldSet) -> BuiltPackage:
     built = await built_directory(
         target.output_path, sources.digest, placed, target.executable_only
     )
-    embeds = (Tool.CC,) if HOST in platforms else ()
+    tools = await engine.concurrently(find_c_tools(CToolsRequest(each)) for each in platforms)
+    embeds = tuple(dict.fromkeys(it.compiler.tool for it in tools if not it.compiler.program))
     return await with_sbom(SbomRequest(built, target.address, embeds))
 
 

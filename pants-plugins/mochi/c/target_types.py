@@ -22,7 +22,7 @@ class CSubsystem(Subsystem):
 
     cross_compilers = DictOption[str](
         advanced=True,
-        help="Maps each of `platforms` to its C compiler, by path or by name on `PATH`.",
+        help="Maps any of `platforms` to a C compiler to use in place of Zig, by path or by name.",
     )
 
 
@@ -49,8 +49,8 @@ class CPlatformsField(StringSequenceField):
     help = softwrap(
         """
         What to build for. The host's executable goes to `bin/NAME` and the others' to
-        `bin/PLATFORM/NAME`, and libraries likewise to `lib/`. Each but the host needs its entry
-        in `[mochi-c].cross_compilers`.
+        `bin/PLATFORM/NAME`, and libraries likewise to `lib/`. Each but the host is compiled by
+        Zig, unless it is in `[mochi-c].cross_compilers`.
         """
     )
 

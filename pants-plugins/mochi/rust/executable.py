@@ -19,6 +19,7 @@ from mochi.rust.platform_tools import (
     find_platform_tools,
     registry_access,
 )
+from mochi.rust.sysroot import SysrootRequest, build_sysroot
 from mochi.rust.target_types import HOST
 from mochi.steps import Step, run_step
 from mochi.toolchains.rules import CACHE_PATH, find_toolchain
@@ -89,6 +90,7 @@ async def _third_party(request: RustRuntimeRequest) -> Digest:
 @engine.rule(desc="Build the Rust runtime")
 async def build_rust_runtime(request: RustRuntimeRequest) -> RustRuntime:
     tools = await find_platform_tools(PlatformToolsRequest(request.triple))
+    sysroot = await build_sysroot(SysrootRequest(request.triple))
     step = Step(
         "rust_runtime",
         {
@@ -104,8 +106,8 @@ async def build_rust_runtime(request: RustRuntimeRequest) -> RustRuntime:
         # Only third-party crates have build scripts to link, and C.
         tools=[tools.rust, *([Tool.CC] if request.extras else []), *tools.cross_compiler],
         runtimes=["rust"],
-        mounts=await standard_library_mount("rust"),
-        env=tools.environment,
+        mounts={**await standard_library_mount("rust"), **sysroot.mounts},
+        env={**tools.environment, **sysroot.environment},
         level=LogLevel.INFO,
     )
     output = await run_step(step)
@@ -124,6 +126,7 @@ async def build_executable(request: ExecutableRequest) -> Executable:
     )
     stamp = await find_stamp(StampRequest(request.address, request.tests))
     has_c = "cffi" in (await engine.snapshot(code)).dirs
+    sysroot = await build_sysroot(SysrootRequest(request.triple))
     step = Step(
         "rust_link",
         {
@@ -138,11 +141,11 @@ async def build_executable(request: ExecutableRequest) -> Executable:
         },
         f"Build the executable of {request.address} for {request.triple}",
         inputs=[await engine.add_prefix(AddPrefix(code, _CRATE))],
-        mounts={_RUNTIME: runtime.digest},
+        mounts={_RUNTIME: runtime.digest, **sysroot.mounts},
         output_files=[_PROGRAM],
         tools=[tools.rust, Tool.CC if has_c else LINKER, *tools.cross_compiler],
         runtimes=["rust"],
-        env=tools.environment,
+        env={**tools.environment, **sysroot.environment},
     )
     return Executable((await run_step(step)).digest)
 

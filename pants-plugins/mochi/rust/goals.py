@@ -15,6 +15,7 @@ from mochi.digests import renamed
 from mochi.directory_package import built_directory
 from mochi.rust.crate import CrateRequest, generate_crate
 from mochi.rust.executable import ExecutableRequest, build_executable
+from mochi.rust.sysroot import SysrootRequest, build_sysroot
 from mochi.rust.target_types import (
     HOST,
     WASI,
@@ -69,7 +70,11 @@ async def package_crate(target: CratePackageFieldSet) -> BuiltPackage:
     paths = [target.executable_path(platform) for platform in platforms]
     placed = {path: await renamed(each.digest, path) for each, path in zip(executables, paths)}
     built = await built_directory(target.output_path, crate.digest, placed, target.executable_only)
-    return await with_sbom(SbomRequest(built, target.address, (Tool.RUST,) if platforms else ()))
+    sysroots = await engine.concurrently(
+        build_sysroot(SysrootRequest(triple_of(each))) for each in platforms
+    )
+    embeds = [Tool.RUST] * bool(platforms) + [Tool.ZIG] * any(each.mounts for each in sysroots)
+    return await with_sbom(SbomRequest(built, target.address, tuple(embeds)))
 
 
 @engine.rule(desc="Prepare to run a Rust crate")

@@ -6,7 +6,7 @@ from typing import Any
 
 from mochi import engine
 from mochi.back_end import BackEnd, ExportRequest, Files, StepPart, SuiteRequest
-from mochi.rust import crate, executable, goals, lockfile, platform_tools, third_party
+from mochi.rust import crate, executable, goals, lockfile, platform_tools, sysroot, third_party
 from mochi.rust.crate import CrateRequest, generate_crate
 from mochi.rust.executable import ExecutableRequest, build_executable
 from mochi.rust.extension_target import MochiPythonExtensionTarget
@@ -48,14 +48,8 @@ def target_types() -> list[Any]:
 
 def rules() -> list[Any]:
     modules = (
-        crate,
-        executable,
-        goals,
-        lockfile,
-        platform_tools,
-        third_party,
-        extension,
-        inference,
+        *(crate, executable, goals, lockfile, platform_tools, sysroot, third_party),
+        *(extension, inference),
     )
     own = [*engine.collect(globals()), *Rust.union_rules()]
     return [*own, *(rule for module in modules for rule in module.rules())]

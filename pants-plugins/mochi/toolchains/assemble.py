@@ -75,7 +75,12 @@ def _make_gcc_ordinary(tree: Path) -> None:
         header.rename(system / "include" / header.name)
 
 
-_FINISH = {Tool.PYTHON: _zip_standard_library, Tool.CC: _make_gcc_ordinary}
+def _name_zig(tree: Path) -> None:
+    [zig] = tree.glob("bin/*-zig")
+    zig.rename(tree / "bin/zig")
+
+
+_FINISH = {Tool.PYTHON: _zip_standard_library, Tool.CC: _make_gcc_ordinary, Tool.ZIG: _name_zig}
 
 
 def from_packages(recipe: Recipe, platform: str, channel: str, tree: Path) -> None:

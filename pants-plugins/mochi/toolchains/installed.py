@@ -211,12 +211,26 @@ def find_python(machine: Machine, path: str | None) -> Installed:
     )
 
 
+def find_zig(machine: Machine, path: str | None) -> Installed:
+    """It is known by its executable alone: the sources of its C libraries go with the release."""
+    zig = machine.which(path or "zig")
+    if not zig or not (version := machine.ask_once(zig, "version")):
+        raise MochiError(
+            f"Found no Zig: {path or '`zig`'} does not run, or is not on PATH. "
+            "Install it, and put it on PATH or set `[mochi-zig].path` to it."
+        )
+    place = zig.resolve()
+    identity = machine.fingerprint([place, *machine.loaded_by([place])], place.parent)
+    return Installed(place, _dotted_version(version), identity, {"bin/zig": place})
+
+
 _FINDERS: dict[Tool, Callable[[Machine, str | None], Installed]] = {
     Tool.JDK: find_jdk,
     Tool.RUST: find_rust,
     Tool.GRAALVM: find_graalvm,
     Tool.CC: find_cc,
     Tool.PYTHON: find_python,
+    Tool.ZIG: find_zig,
 }
 
 

@@ -93,6 +93,23 @@ RECIPES = (
         # Some of netfilter's headers differ only in case, which a client on macOS cannot hold.
         drop=r".*/linux/netfilter.*",
     ),
+    Recipe(
+        Tool.ZIG,
+        "zig",
+        "zig_impl",
+        keep=rf"bin/{_TRIPLE}-zig|lib/zig/.*|"
+        + _libraries(r"clang-cpp|LLVM|z|zstd|stdc\+\+|gcc_s|xml2|iconv|icuuc|icudata"),
+        # The C libraries of platforms that no target can name.
+        drop=r".*/linux/netfilter.*|lib/zig/libc/(include/)?[^/]*(bsd|glibc|-linux-gnu)[^/]*/.*",
+    ),
+    Recipe(
+        Tool.RUST_SOURCE,
+        "rust-src",
+        "rust-src",
+        keep="lib/rustlib/src/rust/library/.*",
+        drop="",
+        home="lib/rustlib/src/rust",
+    ),
 )
 
 

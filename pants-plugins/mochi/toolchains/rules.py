@@ -36,6 +36,7 @@ from mochi.toolchains.subsystems import (
     PythonSubsystem,
     RustSubsystem,
     ToolchainSubsystem,
+    ZigSubsystem,
 )
 from mochi.toolchains.tool import SYSTEM, Need
 from mochi.toolchains.tool import Tool as Tool
@@ -175,12 +176,13 @@ async def choose_toolchain(
     graalvm: GraalVmSubsystem,
     cc: CcSubsystem,
     python: PythonSubsystem,
+    zig: ZigSubsystem,
     mochi: MochiSubsystem,
     here: Client,
     workplace: Workplace,
 ) -> Found:
     tool = need.tool
-    options = dict(zip(Tool, (jdk, rust, graalvm, cc, python)))[tool]
+    options = dict(zip(Tool, (jdk, rust, graalvm, cc, python, zig, rust)))[tool]
     is_for_client = need.on_client or workplace.is_client
     platform = (CLIENT if is_for_client else workplace).platform
     has_graalvm = is_for_client and bool(here.environment.get("GRAALVM_HOME"))

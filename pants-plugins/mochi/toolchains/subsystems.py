@@ -89,6 +89,14 @@ class CcSubsystem(ToolchainSubsystem):
     archive_help = "that holds `bin/cc` and its C library"
 
 
+class ZigSubsystem(ToolchainSubsystem):
+    options_scope = "mochi-zig"
+    help = "The Zig that compiles C for other platforms, and musl for static Rust executables."
+    title = "Zig"
+    path_help = "Zig's executable, or `system` for `zig` on `PATH`."
+    archive_help = "that holds `bin/zig` and `lib/zig`"
+
+
 class PythonSubsystem(ToolchainSubsystem):
     options_scope = "mochi-python"
     help = "The Python, 3.11 or later, that runs the Mochi compiler."

@@ -15,6 +15,9 @@ class Tool(Enum):
     GRAALVM = "graalvm"
     CC = "cc"
     PYTHON = "python"
+    ZIG = "zig"
+    # Of the standard library of the Rust that the rules provide.
+    RUST_SOURCE = "rust-src"
 
     @property
     def program(self) -> str:
@@ -28,6 +31,8 @@ _PROGRAMS = {
     Tool.GRAALVM: "bin/native-image",
     Tool.CC: "bin/cc",
     Tool.PYTHON: "bin/python3",
+    Tool.ZIG: "bin/zig",
+    Tool.RUST_SOURCE: "library/Cargo.lock",
 }
 
 

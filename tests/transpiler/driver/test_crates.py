@@ -127,7 +127,7 @@ def test_the_key_of_a_program_sees_the_compiler_behind_a_wrapper(tmp_path, monke
 def test_the_lockfile_is_exact_for_features_alone_in_pairs_and_together(tmp_path):
     crates = str(tmp_path / "crates")
     third_party.fetch(Rust(), RuntimeCrate(FEATURES), crates, os.environ)
-    third_party.vendor(RuntimeCrate(FEATURES), crates, str(tmp_path / "vendor"))
+    third_party.vendor(RuntimeCrate(FEATURES).third_party(), crates, str(tmp_path / "vendor"))
     config = '[source]\ncrates-io.replace-with = "v"\nv.directory = "vendor"\n'
     write_tree(str(tmp_path), {".cargo/config.toml": config})
     for size in (0, 1, 2, len(FEATURES)):
@@ -146,7 +146,7 @@ def test_an_altered_crate_stops_the_build(tmp_path):
     with pytest.raises(
         BuildError, match=f"locked: {package['checksum']}\n  found:  [0-9a-f]{{64}}"
     ):
-        third_party.vendor(runtime, str(tmp_path), str(tmp_path / "vendor"))
+        third_party.vendor(runtime.third_party(), str(tmp_path), str(tmp_path / "vendor"))
 
 
 def test_a_description_stays_text():

@@ -30,7 +30,7 @@ def compile_runtime(rust: Rust, runtime: RuntimeCrate, crates: str, output: str)
     with TemporaryDirectory() as directory:
         scratch = os.path.realpath(directory)
         third_party.write_runtime_alone(runtime, f"{scratch}/runtime")
-        third_party.vendor(runtime, crates, f"{scratch}/vendor")
+        third_party.vendor(runtime.third_party(), crates, f"{scratch}/vendor")
         settings = [
             'source.crates-io.replace-with="pinned"',
             'source.pinned.directory="../vendor"',

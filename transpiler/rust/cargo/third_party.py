@@ -6,7 +6,7 @@ import json
 import os
 import shutil
 import tarfile
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import partial
 from hashlib import sha256
 from pathlib import Path
@@ -51,20 +51,31 @@ def run_online(
 
 def fetch(rust: Rust, runtime: RuntimeCrate, output: str, environment: Mapping[str, str]) -> None:
     """Copies the `.crate` files to `output`. Cargo runs in the user's `environment`."""
+
+    def download() -> None:
+        with TemporaryDirectory() as scratch:
+            write_runtime_alone(runtime, scratch, with_sources=False)
+            aim = "download the crates that this program needs"
+            run_online(rust, ["fetch", *exactly(runtime)], scratch, environment, aim)
+
+    copy_downloads(runtime.third_party(), download, output, environment)
+
+
+def copy_downloads(
+    packages: list[Locked],
+    download: Callable[[], None],
+    output: str,
+    environment: Mapping[str, str],
+) -> None:
+    """From Cargo's own cache. `download` is called only if that lacks one."""
     home = _home(environment)
 
     def downloaded(package: Locked) -> Path | None:
         copies = Path(home, "registry/cache").glob(f"*/{_file_name(package)}")
         return next((path for path in copies if _sha256(path) == package["checksum"]), None)
 
-    packages = runtime.third_party()
     if not all(map(downloaded, packages)):
-        with TemporaryDirectory() as scratch:
-            write_runtime_alone(runtime, scratch, with_sources=False)
-            arguments = ["fetch", *exactly(runtime)]
-            run_online(
-                rust, arguments, scratch, environment, "download the crates that this program needs"
-            )
+        download()
     os.makedirs(output, exist_ok=True)
     for package in packages:
         path = downloaded(package)
@@ -76,10 +87,10 @@ def fetch(rust: Rust, runtime: RuntimeCrate, output: str, environment: Mapping[s
         shutil.copyfile(path, os.path.join(output, _file_name(package)))
 
 
-def vendor(runtime: RuntimeCrate, crates: str, output: str) -> None:
+def vendor(packages: list[Locked], crates: str, output: str) -> None:
     """Unpacks the files that `fetch` gave into a directory that Cargo takes for the registry."""
     os.makedirs(output)
-    for package in runtime.third_party():
+    for package in packages:
         path = Path(crates, _file_name(package))
         if (found := _sha256(path)) != package["checksum"]:
             raise BuildError(

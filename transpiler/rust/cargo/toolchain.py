@@ -19,6 +19,8 @@ _FETCH = "fetch"
 # What the C toolchain of macOS goes by. Nothing else of the user's environment reaches a build.
 _SDK = ("DEVELOPER_DIR", "SDKROOT")
 _OWN_RUST = ' and, under Pants, set `[mochi-rust].path = "system"`'
+# It names a directory that has the standard library for the platform, if the toolchain has none.
+_SYSROOT_VARIABLE = "MOCHI_RUST_SYSROOT"
 _INHERITED = (*_SDK, "TMPDIR")
 
 
@@ -70,6 +72,8 @@ class Rust:
             raise BuildError(f"{self.rustc} is Rust {version}, which is too old. {advice}")
         self.host = self._facts["host"]
         self.triple = self.host if platform == HOST else platform
+        built = os.environ.get(_SYSROOT_VARIABLE) if self.triple != self.host else None
+        self._built_sysroot = built and os.path.realpath(built)
         self._compilers = [compiler_for(musl=self.host.endswith("-musl"))]
         if self.triple != self.host:
             self._compilers.append(self._cross_cc())
@@ -79,7 +83,9 @@ class Rust:
     def require(self, features: Sequence[str], has_c: bool, links: bool = True) -> None:
         """Raises, with every piece that such a program needs and this machine lacks."""
         missing = []
-        if not os.path.isdir(f"{self.sysroot}/lib/rustlib/{self.triple}/lib"):
+        if not os.path.isdir(
+            f"{self._built_sysroot or self.sysroot}/lib/rustlib/{self.triple}/lib"
+        ):
             install = f"`rustup target add {self.triple}`"
             missing.append(f"Rust's standard library for {self.triple}: run {install}{_OWN_RUST}")
         # Third-party crates have build scripts, which run here whatever the platform.
@@ -102,7 +108,7 @@ class Rust:
             if each
         ]
         sdk = [os.environ.get(name) for name in _SDK]
-        return self.sysroot, self._facts, self.triple, compilers, sdk
+        return self.sysroot, self._facts, self.triple, compilers, sdk, self._built_sysroot
 
     def flags(self) -> list[str]:
         """For every crate that is compiled for the platform."""
@@ -111,6 +117,7 @@ class Rust:
         library_sources = f"{self.sysroot}/lib/rustlib/src/rust"
         return [
             *(("-C", f"linker={linker}") if linker else ()),
+            *(("--sysroot", self._built_sysroot) if self._built_sysroot else ()),
             *(WASI_FLAGS if self.triple == WASI else ()),
             f"--remap-path-prefix={library_sources}=/rustc/{self._facts.get('commit-hash')}",
         ]
