@@ -16,6 +16,8 @@
 // gcc takes what `main` calls once for cold, and would optimise its loops for size.
 #define MOCHI_HOT __attribute__((hot))
 #define MOCHI_TOP_LEVEL __attribute__((hot, noinline))
+#define MOCHI_PRAGMA(words) _Pragma(#words)
+#define MOCHI_UNROLL(rounds) MOCHI_PRAGMA(GCC unroll rounds)
 
 // A variable whose address went to a function that was not inlined would have to live in memory.
 #ifdef __OPTIMIZE__

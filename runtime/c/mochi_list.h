@@ -63,7 +63,8 @@ void *mochi_from_constants(const mochi_type *type, int64_t count, const mochi_co
         ((T *)list->items)[list->length++] = item;                                                 \
     }                                                                                              \
     MOCHI_INLINE name *name##_slice(name *list, int64_t start, int64_t end) {                      \
-        if (list->object.owners != 1 || start != 0 || end != list->length - 1 || end < 0) {        \
+        bool pops = start == 0 && end == list->length - 1 && end >= 0;                             \
+        if (mochi_unlikely(list->object.owners != 1 || !pops)) {                                   \
             return mochi_list_slice(list, start, end);                                             \
         }                                                                                          \
         list->length = end;                                                                        \

@@ -48,8 +48,25 @@ char *mochi_table_search_int(mochi_table *table, int64_t key) {
     SEARCH(mochi_hash_word((uint64_t)key), *(int64_t *)(void *)entry == key);
 }
 
+// Most keys are words, and two reads that overlap cover one without a call.
+static inline bool has_long_key(const char *entry, const mochi_text *key) {
+    mochi_string own = *(const mochi_string *)(const void *)entry;
+    if (mochi_is_short(own) || mochi_text_of(own)->size != key->size) return false;
+    const char *left = mochi_text_of(own)->bytes, *right = key->bytes;
+    if (key->size > 16) return !memcmp(left, right, key->size);
+    size_t last = key->size - 8;
+    return !memcmp(left, right, 8) && !memcmp(left + last, right + last, 8);
+}
+
+static char *search_long(mochi_table *table, mochi_string key) {
+    // The caller has compared only addresses, and an equal string is seldom the same one.
+    if (table->recent && has_long_key(table->recent, mochi_text_of(key))) return table->recent;
+    SEARCH(mochi_hash_string(key), has_long_key(entry, mochi_text_of(key)));
+}
+
 char *mochi_table_search_string(mochi_table *table, mochi_string key) {
-    SEARCH(mochi_hash_string(key), mochi_string_equal(*(mochi_string *)(void *)entry, key));
+    if (!mochi_is_short(key)) return search_long(table, key);
+    SEARCH(mochi_hash_string(key), ((mochi_string *)(void *)entry)->bits == key.bits);
 }
 
 char *mochi_table_find_other(mochi_table *table, const void *key) {

@@ -11,6 +11,7 @@ from transpiler.c.emit.frame import BORROWED, FREE, ORDER, OWNED, UNARY, Frame, 
 from transpiler.c.emit.layout import can_close_cycle, is_counted, suffix
 from transpiler.c.emit.operations import cell, container
 from transpiler.c.emit.tree import Compound, Line, Node
+from transpiler.c.emit.unrolling import rounds_to_unroll
 from transpiler.ir import nodes as ir
 from transpiler.ir import types as ty
 from transpiler.ir.intrinsics import INTRINSICS
@@ -38,13 +39,15 @@ class _Target:
 
 
 class Statements:
-    __slots__ = ("_around", "_in_cells", "checked", "frame", "unit", "values")
+    __slots__ = ("_around", "_has_try", "_in_cells", "checked", "frame", "unit", "values")
 
     def __init__(
         self, frame: Frame, body: list[ir.Stmt], lower_closure: Callable[[ir.Closure], Value]
     ) -> None:
         self.frame = frame
         self.unit = frame.unit
+        # After a `setjmp`, gcc may not see a loop as one.
+        self._has_try = any(type(node) is ir.Try for node in walk(body, closures=False))
         self.values = Expressions(frame, lower_closure)
         # The statement before which the stack is checked.
         self.checked: ir.Stmt | None = None
@@ -207,7 +210,9 @@ class Statements:
         ):
             end = frame.claim(f"{name} end")
             start += f", {end} = {high.code}"
-        self._labelled(statement, f"for ({start}; {name} < {end}; {name}++)")
+        head = f"for ({start}; {name} < {end}; {name}++)"
+        rounds = 0 if self._has_try else rounds_to_unroll(statement, low.code, high.code)
+        self._labelled(statement, f"MOCHI_UNROLL({rounds}) {head}" if rounds else head)
 
     def _for_each(self, statement: ir.ForEach) -> None:
         frame, variable, [source] = self.frame, statement.variable, statement.operands
