@@ -38,6 +38,7 @@ SUITES = {
     "large-checks": builds.checking_at_scale,
     "crate-builds": builds.against_cargo,
     "rust-by-module": programs.by_module,
+    "c-builds": builds.c_against_a_crate,
     "remote-builds": remote.against_local,
 }
 

@@ -171,3 +171,21 @@ def against_cargo(bench: Bench) -> Iterator[Row]:
         )
         yield from _rows("a crate after a body edit, less Pants' no-op", edited - idle, peer, 0.5)
         yield from _testing(bench, ours)
+
+
+def c_against_a_crate(bench: Bench) -> Iterator[Row]:
+    with _mochi_repo(bench) as repo:
+        ours = Workspace(repo, layers.in_mochi)
+        ours.cold(target="c")
+
+        def after_an_edit(target: str) -> Spent:
+            # The other target's turn has edited the library too.
+            ours.unchanged(target)
+            return ours.edited(target)
+
+        in_c, crate = _best(bench, partial(after_an_edit, "c"), partial(after_an_edit, "rs"))
+        ours.unchanged("c")
+        printed = [bench.run([ours.output(f"{it}/bin/{it}")]).output for it in ("c", "rs")]
+        if printed[0] != printed[1]:
+            raise SystemExit(f"The two programs disagree: {printed}")
+        yield from _rows("C after a body edit, against a crate", in_c, crate, 0.5)

@@ -164,7 +164,7 @@ def _total(imported: list[str]) -> str:
 
 
 def in_mochi(tree: str, count: int) -> dict[str, str]:
-    """The files under the directory `tree`. The targets are `app:app` and `app:rs`."""
+    """The files under the directory `tree`. The targets are `app:app`, `app:rs` and `app:c`."""
 
     def imports(names: list[str]) -> str:
         return "".join(f'import "{tree}/{name}"\n' for name in names)
@@ -179,7 +179,8 @@ def in_mochi(tree: str, count: int) -> dict[str, str]:
     calls = "".join(f"result = result + {name}.total(9)\n" for name in top)
     files["app/main.mochi"] = f"{imports(top)}\nvar result = 0\n{calls}print(result)\n"
     files["app/BUILD"] = (
-        'mochi_jvm_binary(main="main.mochi")\nmochi_rust_crate(name="rs", main="main.mochi")'
+        'mochi_jvm_binary(main="main.mochi")\nmochi_rust_crate(name="rs", main="main.mochi")\n'
+        'mochi_c_binary(name="c", main="main.mochi")'
     )
     return {f"{tree}/{path}": text for path, text in files.items()}
 

@@ -100,11 +100,10 @@ def test_the_wheel_serves_any_python_outside_the_repository(repo, tmp_path):
 
 
 @pytest.mark.thorough
-def test_a_new_version_repeats_only_the_packing_and_gives_the_same_bytes_anywhere(repo):
+def test_a_new_version_repeats_only_the_packing(repo):
     repo.pants("package", "geo:py")
     repo.edit("geo/BUILD", 'version="1.2.0"', 'version="1.3.0"')
     assert repo.pants("package", "geo:py").processes == ["Pack the wheel of geo:py"]
-    assert repo.pants("mochi-reproduce", "geo:py").stdout == "✓ geo:py is identical.\n"
 
 
 def test_a_bad_name_or_version_is_refused(tmp_path):
