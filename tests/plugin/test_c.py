@@ -1,6 +1,7 @@
 """`mochi_c_binary` through Pants. tests/transpiler/c has more cases for what it builds."""
 
 import json
+import zipfile
 
 import pytest
 
@@ -68,7 +69,7 @@ def test_the_provided_zig_builds_for_wasi(repo):
     assert "zig" in {each["name"] for each in json.loads(bill.read_text())["components"]}
 
 
-def test_the_bill_of_materials_has_the_libraries_that_are_used(repo):
+def test_the_bill_of_materials_and_the_audit_have_the_libraries_that_are_used(repo):
     build = "mochi_c_binary(name='x', main='main.mochi', source_only=True)"
     repo.write({"big/BUILD": build, "big/main.mochi": "print(pow(2 as bigint, 100))"})
     assert repo.pants("package", "big:").ran("Compile the C") == []
@@ -76,3 +77,21 @@ def test_the_bill_of_materials_has_the_libraries_that_are_used(repo):
     listed = [each["purl"] for each in json.loads(bill.read_text())["components"] if "purl" in each]
     assert listed == ["pkg:generic/libtommath@1.3.0"]
     assert (repo.root / "dist/big/x/libmochi/third_party/libtommath/LICENSE").exists()
+
+    # As OSV writes a CVE: with no package, a range of commits, and the tags in that range.
+    commits = [{"introduced": "0"}, {"fixed": "abc123"}]
+    ranges = [{"type": "GIT", "repo": "https://github.com/libtom/libtommath", "events": commits}]
+    with zipfile.ZipFile(repo.root / "git.zip", "w") as database:
+        for name, tag in (("CVE-1", "v1.3.0"), ("CVE-2", "v1.2.0")):
+            flaw = {"id": name, "affected": [{"ranges": ranges, "versions": [tag]}]}
+            database.writestr(f"{name}.json", json.dumps(flaw))
+    report = repo.try_pants("mochi-audit", "--database=git.zip", "big:")
+    assert (report.status, report.stdout.splitlines()[:4]) == (
+        1,
+        [
+            "https://github.com/libtom/libtommath.git v1.3.0",
+            "  from big:x",
+            "  CVE-1: no summary (fixed in commit abc123)",
+            "",
+        ],
+    ), report.stderr

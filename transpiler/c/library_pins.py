@@ -45,6 +45,12 @@ class Pin(NamedTuple):
     files: dict[str, list[str]]
     sha256: str
 
+    @property
+    def release(self) -> tuple[str, str]:
+        """Its repository and its tag, by which OSV knows it."""
+        repository, _, archive = self.url.partition("/archive/refs/tags/")
+        return f"{repository}.git", archive.removesuffix(".tar.gz")
+
 
 def _kept(*paths: str) -> dict[str, list[str]]:
     return {os.path.basename(path): [path] for path in paths}

@@ -9,7 +9,7 @@ from typing import Any
 
 from transpiler.maven.lockfile import parse_lock
 from transpiler.supply_chain.audit import audit
-from transpiler.supply_chain.packages import MAVEN, Package, of_cargo_lock, of_parser
+from transpiler.supply_chain.packages import GIT, MAVEN, Package, of_cargo_lock, of_parser
 
 
 def run(request: dict[str, Any]) -> None:
@@ -28,5 +28,8 @@ def run(request: dict[str, Any]) -> None:
     for owner, text in request["cargo_locks"].items():
         for component in of_cargo_lock(text):
             users.setdefault(component.package, set()).add(owner)
+    for owner, releases in request["c_releases"].items():
+        for repository, tag in releases:
+            users.setdefault(Package(GIT, repository, tag), set()).add(owner)
     report = audit(users, request["url"], request["databases"], request["ignore"])
     print(json.dumps(report._asdict()))

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import Any, TypeAlias
 
 from transpiler.driver.errors import BuildError
-from transpiler.supply_chain.packages import Package
+from transpiler.supply_chain.packages import GIT, Package
 from transpiler.supply_chain.versions import version_key
 
 Advisory: TypeAlias = dict[str, Any]
@@ -23,13 +23,18 @@ class AuditError(BuildError):
 def affects(advisory: Advisory, package: Package) -> bool:
     return any(
         package.version in entry.get("versions", ())
-        or any(_in_range(package, events) for events in _ranges(entry))
+        # Commits have no order here, so OSV lists every tag that is affected.
+        or (package.ecosystem != GIT and any(_in_range(package, it) for it in _ranges(entry)))
         for entry in _entries(advisory, package)
     )
 
 
 def first_fix(advisory: Advisory, package: Package) -> str | None:
-    """The lowest version above the package's that the advisory calls fixed."""
+    """The lowest version above the package's that the advisory calls fixed, or else a commit."""
+    if package.ecosystem == GIT:
+        ranges = (each for entry in _entries(advisory, package) for each in entry.get("ranges", ()))
+        events = (event for each in ranges if each["type"] == GIT for event in each["events"])
+        return next((f"commit {event['fixed']}" for event in events if "fixed" in event), None)
 
     def key(version: str) -> Any:
         return version_key(package.ecosystem, version)
@@ -45,12 +50,19 @@ def first_fix(advisory: Advisory, package: Package) -> str | None:
 
 
 def _entries(advisory: Advisory, package: Package) -> Iterator[dict[str, Any]]:
-    for entry in advisory.get("affected") or ():
-        named = entry.get("package", {})
+    own = package.ecosystem, package.name
+    return (entry for entry in advisory.get("affected") or () if own in subjects(entry))
+
+
+def subjects(entry: dict[str, Any]) -> set[tuple[str, str]]:
+    """The ecosystem and name of its package, and of each repository that its ranges are in."""
+    named = entry.get("package", {})
+    repositories = (each["repo"] for each in entry.get("ranges", ()) if "repo" in each)
+    return {
         # An ecosystem may be followed by `:` and a repository.
-        ecosystem = named.get("ecosystem", "").partition(":")[0]
-        if (ecosystem, named.get("name")) == (package.ecosystem, package.name):
-            yield entry
+        (named.get("ecosystem", "").partition(":")[0], named.get("name", "")),
+        *((GIT, f"{each.rstrip('/').removesuffix('.git').lower()}.git") for each in repositories),
+    }
 
 
 def _ranges(entry: dict[str, Any]) -> list[list[dict[str, str]]]:

@@ -7,8 +7,8 @@ import zipfile
 import zlib
 from collections.abc import Sequence
 
-from transpiler.supply_chain.advisories import AuditError, Findings, affects
-from transpiler.supply_chain.packages import Package
+from transpiler.supply_chain.advisories import AuditError, Findings, affects, subjects
+from transpiler.supply_chain.packages import GIT, Package
 
 
 def search(archives: Sequence[str], packages: Sequence[Package]) -> Findings:
@@ -22,9 +22,11 @@ def search(archives: Sequence[str], packages: Sequence[Package]) -> Findings:
             with zipfile.ZipFile(path) as archive:
                 for member in (name for name in archive.namelist() if name.endswith(".json")):
                     advisory = json.loads(archive.read(member))
-                    named = [entry.get("package", {}) for entry in advisory.get("affected") or ()]
-                    covered |= {each.get("ecosystem") for each in named}
-                    for name in {each.get("name") for each in named}:
+                    entries = advisory.get("affected") or ()
+                    named = {each for entry in entries for each in subjects(entry)}
+                    # Another ecosystem's advisory may name a repository too, and covers no other.
+                    covered |= {it.get("package", {}).get("ecosystem", GIT) for it in entries}
+                    for name in {name for _, name in named}:
                         for package in by_name.get(name, ()):
                             if affects(advisory, package):
                                 findings.setdefault(package, []).append(advisory)

@@ -13,6 +13,8 @@ from transpiler.maven.parser_pins import PINS
 # OSV's names.
 MAVEN = "Maven"
 CRATES = "crates.io"
+# A repository, by its address. Its versions are its tags.
+GIT = "GIT"
 # C libraries, which are built from source.
 SOURCES = ""
 

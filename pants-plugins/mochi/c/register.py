@@ -65,8 +65,9 @@ async def list_c_libraries(request: CInventoryRequest) -> StepPart:
 
 @engine.rule(desc="Find what pins a C binary's packages")
 async def find_c_locks(request: CLocksRequest) -> StepPart:
-    """OSV has no ecosystem for C libraries that are built from source."""
-    return StepPart()
+    owners = request.addresses
+    directories = await engine.concurrently(lay_out_c(CProgramRequest(each)) for each in owners)
+    return StepPart({"c_releases": {a.spec: it.releases for a, it in zip(owners, directories)}})
 
 
 @engine.rule(desc="Export a program's C")

@@ -24,7 +24,7 @@ from mochi.inference.program import (
     find_program,
     target_at,
 )
-from mochi.steps import Step, run_step
+from mochi.steps import Step, frozen, run_step
 from mochi.subsystem import MochiSubsystem
 from mochi.target_types import MochiFileField
 
@@ -82,6 +82,8 @@ class CDirectory:
     product: str
     # The name, version and digest of each library that is not ours.
     third_party: tuple[tuple[str, str, str], ...]
+    # The repository and the tag of each.
+    releases: tuple[tuple[str, str], ...]
 
 
 @engine.rule(desc="Find what dependents see of a Mochi library on C")
@@ -175,8 +177,8 @@ async def lay_out_c(request: CProgramRequest) -> CDirectory:
         for digest, prefix in ((sources, SOURCES), (output.digest, _ADDED))
     )
     said = json.loads(output.stdout)
-    third_party = tuple(tuple(each) for each in said["libraries"])
-    return CDirectory(await engine.merge(MergeDigests(parts)), said["product"], third_party)
+    digest = await engine.merge(MergeDigests(parts))
+    return CDirectory(digest, said["product"], frozen(said["libraries"]), frozen(said["releases"]))
 
 
 def rules() -> list[Any]:

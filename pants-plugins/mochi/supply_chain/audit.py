@@ -31,7 +31,7 @@ class AuditSubsystem(GoalSubsystem):
     name = "mochi-audit"
     help = softwrap(
         """
-        Check the targets' JVM lockfiles and third-party crates for known vulnerabilities, with
+        Check the targets' JVM lockfiles, crates and C libraries for known vulnerabilities, with
         OSV. Fails if there are any, and also if OSV cannot be asked.
         """
     )

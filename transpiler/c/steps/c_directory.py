@@ -24,4 +24,5 @@ def run(request: dict[str, Any]) -> None:
     write_tree(request["output"], {path: whole[path] for path in whole.keys() - program.files})
     used = [pin for part, pin in PINS.items() if f"{HOME}/with/{part}.c" in parts]
     libraries = [(pin.name, pin.version, pin.sha256) for pin in used]
-    print(json.dumps({"product": product, "libraries": libraries}))
+    releases = [pin.release for pin in used]
+    print(json.dumps({"product": product, "libraries": libraries, "releases": releases}))
