@@ -20,7 +20,7 @@ from transpiler.rust.target import RUST, RUST_IN_PYTHON, RUST_ON_WASI
 def run(request: dict[str, Any]) -> None:
     project = Project(".", list(map(library_source, request["libraries"])), [], {})
     _require_distinct_names(project.libraries)
-    form, module = request["form"], request["python_module"]
+    form, module = request["form"], request.get("python_module")
     target = RUST_IN_PYTHON if module is not None else RUST_ON_WASI if request["wasi"] else RUST
     options = Options(target, request["strict_int"], form == "test")
     strict = {library["name"] for library in request["libraries"] if library["strict_int"]}
