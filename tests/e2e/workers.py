@@ -88,10 +88,10 @@ def _graalvm_settings(directory):
 
 
 @contextmanager
-def team(directory, wheel):
+def team(directory, wheel, system=None):
     """Yields a repository whose steps run on its `cluster`, through its `tap`."""
     with ExitStack() as stack:
-        cluster = stack.enter_context(Cluster(directory / "cluster", 2, free_port()))
+        cluster = stack.enter_context(Cluster(directory / "cluster", 2, free_port(), system=system))
         tap = Tap(cluster.port)
         stack.callback(tap.close)
         remote = documented(PAGE, "remote").replace("grpc://127.0.0.1:50971", tap.address)

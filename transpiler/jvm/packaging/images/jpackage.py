@@ -18,9 +18,9 @@ from transpiler.jvm.packaging.images.runtime_image import Application, link_runt
 from transpiler.jvm.packaging.images.tools import LOCALE, QUICK_START, run_tool
 from transpiler.jvm.toolchain.jdk import Jdk
 
-# Each kind, the system that makes it, and the programs of that system that jpackage calls.
+# Each kind, the system that makes it, and the programs of that system that jpackage needs.
 KINDS = {
-    "deb": ("linux", ("dpkg", "dpkg-deb", "fakeroot")),
+    "deb": ("linux", ("dpkg", "dpkg-deb", "fakeroot", "tar")),
     "rpm": ("linux", ("rpm", "rpmbuild")),
     "pkg": ("darwin", ("pkgbuild", "productbuild")),
     "dmg": ("darwin", ("hdiutil",)),
