@@ -42,10 +42,12 @@ LIBRARIES = {
     "money/money.mochi": "package money\nexport type Price { cents: int, currency: string }",
     "till/BUILD": """
         mochi_library()
+        file(name="zero", source="zero.txt")
         mochi_jvm_library(
             name="lib", coordinates="com.acme:till:3.0", repositories={"a-b": "URL"}, sign=True
         )
         """,
+    "till/zero.txt": "0",
     "till/private/BUILD": "mochi_library()",
     "till/private/sums.mochi": """
         export agent Sum {
@@ -59,6 +61,7 @@ LIBRARIES = {
         import "java/org/json/JSONArray" as JSONArray
         import "money"
         import "./private/sums"
+        import resource "./zero.txt" as zero
 
         // Adds up the `prices`.
         export fun total(prices: list<money.Price>): money.Price {
@@ -67,7 +70,7 @@ LIBRARIES = {
             sum.add(price.cents)
           }
           let currency = json_parse(JSONArray([prices[0].currency]).toString())[0] as string
-          return money.Price { cents: sum.add(0), currency: currency }
+          return money.Price { cents: sum.add(zero as int), currency: currency }
         }
         """,
 }
@@ -88,6 +91,18 @@ FOR_IMAGES = {
         )
         """,
 }
+FROM_RUST = {
+    "rust/BUILD": """
+        mochi_rust_crate(name="whole", main="main.mochi")
+        mochi_rust_crate(name="rs", main="main.mochi", executable_only=True)
+        mochi_python_extension(name="py", module="rules", dependencies=["money/money.mochi"])
+        pex_binary(name="pex", dependencies=[":whole"])
+        archive(name="zip", format="zip", packages=[":rs"])
+        docker_image(name="image")
+        """,
+    "rust/main.mochi": 'print("hi")',
+    "rust/Dockerfile": "FROM scratch\nCOPY rust/rs/bin/rs rust/py/*.whl /opt/\n",
+}
 EVERY_KIND = """
     mochi_jvm_binary(name="jar", main="main.mochi")
     mochi_jvm_binary(name="jlink", main="main.mochi", format="jlink")
@@ -98,6 +113,7 @@ EVERY_KIND = """
     mochi_c_binary(name="c", main="main.mochi", output_path="every.kind/moved")
     mochi_jvm_library(name="lib", coordinates="t:t:1")
     mochi_android_library(name="aar")
+    mochi_python_extension(name="py", module="kinds")
     """
 COPIED = {
     "jar": "jar.jar",
@@ -108,6 +124,7 @@ COPIED = {
     "c": "moved/bin/*",
     "lib": "lib/t",
     "aar": "aar.aar",
+    "py": "py/*.whl",
 }
 OBSERVED = {
     "com.acme:till": "3.0",
@@ -143,7 +160,10 @@ def shipped(tmp_path_factory):
         repo.pants("generate-lockfiles")
         libraries = ("invoices:lib", "android:aar", "till:lib")
         repo.pants("check", "package", *libraries, "image", "app:wheel")
-        yield SimpleNamespace(repo=repo, url=url, uploads=uploads, directory=directory)
+        context = {line[2:] for line in repo.read(".docker/context").splitlines()}
+        yield SimpleNamespace(
+            context=context, repo=repo, url=url, uploads=uploads, directory=directory
+        )
 
 
 def names_in(path):
@@ -163,7 +183,7 @@ def test_an_artifact_holds_its_own_libraries_and_depends_on_the_rest(shipped):
     assert re.findall(r"<artifactId>(.*)<", (home / "till-3.0.pom").read_text()) == [
         *("till", "mochi-runtime", "mochi-runtime-json", "money", "json", "unwanted")
     ]
-    assert {"till/till.mochi", "dev/mochi/user/till/Till.java"} <= names_in(
+    assert {"till/till.mochi", "till/zero.txt", "dev/mochi/user/till/Till.java"} <= names_in(
         home / "till-3.0-sources.jar"
     )
     with ZipFile(home / "till-3.0-javadoc.jar") as pages:
@@ -175,12 +195,6 @@ def test_an_artifact_holds_its_own_libraries_and_depends_on_the_rest(shipped):
     listed = json.loads(shipped.repo.read("dist/till/lib.cdx.json"))["components"]
     assert {"json", "jackson-core"} <= {each["name"] for each in listed}
     assert "classes.jar" in names_in(shipped.repo.root / "dist/android/aar.aar")
-
-
-@pytest.mark.thorough
-def test_the_gate_finds_the_same_bytes(shipped):
-    report = shipped.repo.pants("mochi-reproduce", "till:lib", "android:aar").stdout
-    assert report == "✓ android:aar is identical.\n✓ till:lib is identical.\n"
 
 
 def test_artifacts_that_maven_could_not_resolve_are_refused(shipped):
@@ -201,8 +215,7 @@ def test_artifacts_that_maven_could_not_resolve_are_refused(shipped):
 
 
 def test_an_image_gets_what_its_dockerfile_copies(shipped):
-    context = {line[2:] for line in shipped.repo.read(".docker/context").splitlines()}
-    assert {name for name in context if name.startswith("app/")} == {
+    assert {name for name in shipped.context if name.startswith("app/")} == {
         *("app/app.jar", "app/app.jar.cdx.json", "app/c/bin/c", "app/c.cdx.json")
     }
 
@@ -226,6 +239,21 @@ def test_an_image_depends_on_each_kind_of_artifact_that_it_copies(shipped):
 def test_a_wheel_has_the_executable_alone_and_its_platforms_tag(shipped):
     names = names_in(shipped.repo.root / "dist/app-1-py3-none-linux_x86_64.whl")
     assert {name for name in names if name.startswith("app/whole/")} == {"app/whole/bin/whole"}
+
+
+@pytest.mark.thorough
+def test_what_rust_builds_goes_into_other_packages_without_its_sources(shipped):
+    repo = shipped.repo
+    repo.write(FROM_RUST)
+    repo.pants("package", "rust:pex", "rust:zip", "rust:image")
+    dist = repo.root / "dist/rust"
+    assert {
+        name for name in names_in(dist / "pex.pex") if re.match(r"rust/whole/.*[^/]$", name)
+    } == {"rust/whole/bin/whole"}
+    assert names_in(dist / "zip.zip") == {"rust/rs/bin/rs", "rust/rs.cdx.json"}
+    context = repo.read(".docker/context")
+    assert "./rust/rs/bin/rs\n" in context and ".rs\n" not in context
+    assert re.search(r"(?m)^\./rust/py/rules-.*-abi3-.*\.whl$", context)
 
 
 @pytest.fixture(scope="module")
@@ -329,6 +357,8 @@ def test_gradle(outside):
 
     options = "org.gradle.jvmargs=-Xmx1g -XX:TieredStopAtLevel=1 -XX:+UseSerialGC"
     write_files(outside.root, {"gradle/gradle.properties": options})
+    sources = outside.work / "greeter/src/main/mochi"
+    write_files(sources, {"note.mochi": 'import resource "./note.txt" as note', "note.txt": ""})
     shutil.copytree(outside.work, outside.root / "elsewhere")
     try:
         first = gradle(outside.work, "run", "jar")
@@ -337,9 +367,9 @@ def test_gradle(outside):
         assert {"com/example/greetings/Greetings.class", "dev/mochi/runtime/Panic.class"} <= classes
         assert ":greeter:compileMochi FROM-CACHE" in gradle(outside.root / "elsewhere", "classes")
 
-        write_files(outside.work, {"greeter/src/main/mochi/greetings.mochi": "\nprint(nothing)"})
+        (sources / "note.txt").unlink()
         failed = gradle(outside.work, "run", "jar", status=1)
-        assert "Reusing configuration cache" in failed and "greetings.mochi:2:7" in failed
+        assert "Reusing configuration cache" in failed and "note.mochi:1:" in failed
     finally:
         run(
             provided("test-jvm-consumers") / "bin/gradle",

@@ -206,7 +206,7 @@ async def write_artifact(request: ArtifactRequest, jvm: JvmSubsystem) -> Artifac
             "dependencies": [*((coordinates_of(each), ()) for each in owners), *third_parties],
             "boms": boms,
             "java": [each.path for each in java],
-            "sources": [file for each in libraries for file in each.own_files],
+            "sources": [file for each in libraries for file in (*each.own_files, *each.resources)],
             "api": [path for each in own for path in each.transpiled.api],
             "classpath": [
                 *(each.jar for each in contents.members),

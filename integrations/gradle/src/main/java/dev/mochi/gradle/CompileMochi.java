@@ -50,6 +50,14 @@ public abstract class CompileMochi extends DefaultTask {
         .matching(files -> files.include("**/*.mochi").exclude("**/*_test.mochi"));
   }
 
+  /** Any of them may be built in, by {@code import resource}. */
+  @InputFiles
+  @IgnoreEmptyDirectories
+  @PathSensitive(PathSensitivity.RELATIVE)
+  public FileTree getResources() {
+    return getSourceDirectory().getAsFileTree().matching(files -> files.exclude("**/*.mochi"));
+  }
+
   @Input
   public abstract Property<String> getBasePackage();
 
