@@ -16,6 +16,7 @@ _FIXED = {
     **dict.fromkeys(("list.find", "string.find", "any.position"), (-1, 2**31)),
     **dict.fromkeys(("any.size", "any.kind", "type.size", "type.kind"), (0, 2**31)),
     "string.code_at": (0, 0x10FFFF),
+    "string.unit_at": (-1, 0x10FFFF),
 }
 
 
@@ -37,10 +38,11 @@ class Overflow(Ranges):
     def of(self, node: ir.Expr) -> Range:
         if type(node) is not ir.Intrinsic or node.type is not ty.INT:
             return super().of(node)
-        if node not in self._of_nodes:
-            least, greatest = found = self._of_operation(node)
-            self._of_nodes[node] = found if least >= ANY_INT[0] >= -greatest - 1 else ANY_INT
-        return self._of_nodes[node]
+        found = self._of_nodes.get(node) or _unless_wrapped(*self._of_operation(node))
+        # While a variable is being bounded, what reads it gets a wider answer than it will later.
+        if not self._depth:
+            self._of_nodes[node] = found
+        return found
 
     def _of_operation(self, node: ir.Intrinsic) -> Range:
         op = node.op
@@ -68,8 +70,11 @@ class Overflow(Ranges):
             return super()._from_sources(variable)
         least, greatest = union([self.of(start) for start in starts])
         moves = [step * _MOST_STEPS for step in (0, *steps.values()) if step is not None]
-        least, greatest = least + min(moves), greatest + max(moves)
-        return (least, greatest) if least >= ANY_INT[0] and greatest <= ANY_INT[1] else ANY_INT
+        return _unless_wrapped(least + min(moves), greatest + max(moves))
+
+
+def _unless_wrapped(least: int, greatest: int) -> Range:
+    return (least, greatest) if least >= ANY_INT[0] and greatest <= ANY_INT[1] else ANY_INT
 
 
 def _step(source: ir.Expr, variable: ir.Variable) -> int | None:
