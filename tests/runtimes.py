@@ -12,6 +12,7 @@ from transpiler.driver.files import RUST_RUNTIME, write_tree
 from transpiler.driver.standard_library import standard_files
 from transpiler.jvm.packaging.runtime import write_runtime_source
 from transpiler.maven.parser_pins import PINS
+from transpiler.php.packaging.runtime import whole_runtime
 from transpiler.rust.emit.standard import generate_standard
 from transpiler.rust.target import RUST
 
@@ -26,5 +27,6 @@ def write_rust_runtime(directory):
 if __name__ == "__main__":
     write_runtime_source(f"{sys.argv[1]}/jvm", PINS)
     write_rust_runtime(f"{sys.argv[1]}/rust")
+    write_tree(f"{sys.argv[1]}/php", whole_runtime())
     runtime = Runtime()
     write_tree(f"{sys.argv[1]}/c", runtime.with_third_party(runtime.files))

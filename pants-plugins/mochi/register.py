@@ -35,13 +35,14 @@ from mochi.inference import (
 )
 from mochi.jvm import register as jvm
 from mochi.maven import register as maven
+from mochi.php import register as php
 from mochi.reproduce import goal as reproduce
 from mochi.rust import register as rust
 from mochi.supply_chain import audit, sbom
 from mochi.toolchains import rules as toolchains
 
 # Nothing else imports a back end.
-_BACK_ENDS = (jvm, rust, c)
+_BACK_ENDS = (jvm, rust, c, php)
 
 
 def target_types() -> list[Any]:

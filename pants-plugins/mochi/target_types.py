@@ -167,7 +167,7 @@ class MochiTestBackendsField(StringSequenceField):
     alias = "backends"
     help = softwrap(
         """
-        Where the tests run: any of `"jvm"`, `"rust"` and `"c"`. Defaults to
+        Where the tests run: any of `"jvm"`, `"rust"`, `"c"` and `"php"`. Defaults to
         `[mochi-test-runner].backends`.
         """
     )

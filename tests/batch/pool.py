@@ -13,7 +13,7 @@ from typing import Any
 from tests.batch.model import Outcome, Program, Settings
 from tests.batch.worker import Worker
 
-BACK_ENDS = ("jvm", "rust", "c")
+BACK_ENDS = ("jvm", "rust", "c", "php")
 
 
 def run_programs(
@@ -66,6 +66,10 @@ def _worker_class(back_end: str) -> type[Worker[Any]]:
         from tests.batch.c import CWorker, SanitizedWorker
 
         return CWorker if back_end == "c" else SanitizedWorker
+    if back_end in ("php", "php-interpreted"):
+        from tests.batch.php import InterpretedWorker, PhpWorker
+
+        return PhpWorker if back_end == "php" else InterpretedWorker
     from tests.batch.rust import RustWorker
 
     return RustWorker

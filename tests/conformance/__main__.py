@@ -21,8 +21,8 @@ def _parser() -> ArgumentParser:
     parser = ArgumentParser("tests/conformance/run", description="Runs the conformance corpus.")
     add = parser.add_argument
     add("patterns", nargs="*", metavar="PATTERN", help="a suite, a case, or a glob: 'judge/*-1*'")
-    back_ends = (*BACK_ENDS, "native", "c-sanitized")
-    add("-b", "--back-end", choices=back_ends, action="append", help="default: jvm, rust and c")
+    back_ends = (*BACK_ENDS, "native", "c-sanitized", "php-interpreted")
+    add("-b", "--back-end", choices=back_ends, action="append", help="default: the first four")
     add("-j", "--jobs", type=int, default=os.cpu_count())
     corpus = os.environ.get("MOCHI_CONFORMANCE", _CHECKOUT.parent / "shared/conformance")
     add("--corpus", type=Path, default=corpus, help="default: $MOCHI_CONFORMANCE, or ../shared/...")

@@ -6,6 +6,7 @@ import argparse
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from tests.batch import BACK_ENDS
 from tests.fuzz.campaigns import compare_back_ends, compare_passes, compile_mutants, own_programs
 from tests.fuzz.split.campaign import compare_split
 from transpiler.driver.files import write_tree
@@ -17,6 +18,7 @@ def main() -> int:
     parser.add_argument("campaign", choices=["passes", "back-ends", "split", "mutants"])
     parser.add_argument("--first", type=int, default=0, help="the first seed")
     parser.add_argument("--count", type=int, default=200)
+    parser.add_argument("-b", "--back-end", action="append", help="for `back-ends`; default: all")
     parser.add_argument("--corpus", type=Path, help="mutate the programs under this directory")
     parser.add_argument("--keep", type=Path, default=Path("dist/fuzz"), help="where faults go")
     arguments = parser.parse_args()
@@ -27,7 +29,7 @@ def main() -> int:
     with TemporaryDirectory() as scratch:
         faults = {
             "passes": compare_passes(seeds),
-            "back-ends": compare_back_ends(seeds, Path(scratch)),
+            "back-ends": compare_back_ends(seeds, Path(scratch), arguments.back_end or BACK_ENDS),
             "split": compare_split(seeds),
             "mutants": compile_mutants(seeds, originals, Path(scratch)),
         }[arguments.campaign]

@@ -10,7 +10,7 @@ from itertools import zip_longest
 from pathlib import Path
 from random import Random
 
-from tests.batch import BACK_ENDS, Outcome, Program, Settings, Stage, run_programs
+from tests.batch import BACK_ENDS, Program, Settings, Stage, run_programs
 from tests.fuzz.compiling import check_passes, compile_files
 from tests.fuzz.generator import generate
 from tests.fuzz.mutation import mutate
@@ -22,7 +22,6 @@ from transpiler.jvm.target import JVM
 _TESTS = Path(__file__).parents[1]
 # One program imports this many, so that they share the start of javac, rustc and the JVM.
 _PACK = 50
-_CONFIGURATIONS = [("jvm", False), ("jvm", True), ("rust", True), ("c", True)]
 
 
 @dataclass(frozen=True)
@@ -47,23 +46,32 @@ def compare_passes(seeds: Sequence[int]) -> Iterator[Fault]:
             yield Fault(seed, files, traceback.format_exc(limit=-8))
 
 
-def compare_back_ends(seeds: Sequence[int], scratch: Path) -> Iterator[Fault]:
-    """The JVM without optimisation, the JVM, Rust and C must all print the same."""
+def compare_back_ends(
+    seeds: Sequence[int], scratch: Path, back_ends: Sequence[str] = BACK_ENDS
+) -> Iterator[Fault]:
+    """Each must print what the JVM does without optimisation."""
+    configurations = [("jvm", False), *((each, True) for each in back_ends)]
     for start in range(0, len(seeds), _PACK):
-        yield from _compare_pack(list(seeds[start : start + _PACK]), scratch)
+        yield from _compare_pack(list(seeds[start : start + _PACK]), scratch, configurations)
 
 
-def _compare_pack(seeds: list[int], scratch: Path) -> Iterator[Fault]:
+def _compare_pack(
+    seeds: list[int], scratch: Path, configurations: list[tuple[str, bool]]
+) -> Iterator[Fault]:
     files = {name: text for seed in seeds for name, text in generate(seed, probing=True).items()}
     files["main.mochi"] = "".join(f'import "./p{seed}"\n' for seed in seeds)
     directory = scratch / f"pack{seeds[0]}x{len(seeds)}"
     write_tree(str(directory), files)
     outputs = {}
-    for back_end, optimise in _CONFIGURATIONS:
+    for back_end, optimise in configurations:
         program = Program(directory / "main.mochi", optimise=optimise)
         outcome = run_programs([program], back_end)[program]
         if outcome.status != 0:
-            yield from _find_culprit(seeds, f"{back_end}, {optimise=}", outcome, scratch)
+            if len(seeds) == 1:
+                report = f"{back_end}, {optimise=}: {outcome}"
+                yield Fault(seeds[0], generate(seeds[0], probing=True), report)
+            for part in smaller_packs(seeds, outcome.stderr):
+                yield from _compare_pack(part, scratch, configurations)
             return
         outputs[f"{back_end}, {optimise=}"] = re.split(r"(?m)^== \d+\n", outcome.stdout)[1:]
     for seed, *printed in zip(seeds, *outputs.values(), strict=True):
@@ -77,13 +85,6 @@ def first_difference(printed: dict[str, str]) -> str:
     index = next(index for index, row in enumerate(rows) if len(set(row)) > 1)
     shown = (f"{name}: {line}" for name, line in zip(printed, rows[index], strict=True))
     return "\n".join([f"line {len(rows) - 1 - index} from the end of the output differs", *shown])
-
-
-def _find_culprit(seeds: list[int], where: str, outcome: Outcome, scratch: Path) -> Iterator[Fault]:
-    if len(seeds) == 1:
-        yield Fault(seeds[0], generate(seeds[0], probing=True), f"{where}: {outcome}")
-    for part in smaller_packs(seeds, outcome.stderr):
-        yield from _compare_pack(part, scratch)
 
 
 def smaller_packs(seeds: list[int], complaint: str) -> list[list[int]]:

@@ -129,10 +129,13 @@ def _add_compiling_options(command: ArgumentParser, back_end: bool = True) -> No
 
 def _add_packaging_options(build: ArgumentParser) -> None:
     build.add_argument(
-        "--version", metavar="TEXT", help="of a jar, an installer, a crate or a wheel"
+        "--version", metavar="TEXT", help="of a jar, an installer, a crate, a wheel or a package"
     )
     build.add_argument("--build-version", metavar="TEXT", help="what `std/build` tells the program")
     build.add_argument("--module", metavar="NAME", help="the Python package in a wheel")
+    build.add_argument("--package", metavar="VENDOR/NAME", help="of a Composer package")
+    build.add_argument("--namespace", metavar="NAME", help="of its classes; default: the vendor")
+    build.add_argument("--signing-key", metavar="FILE", help="an RSA key in PEM, to sign a Phar")
     build.add_argument(
         "--allow-duplicate-classes",
         action="store_true",

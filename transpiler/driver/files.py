@@ -19,6 +19,7 @@ STANDARD_SOURCES = os.path.join(_RUNTIMES, "std")
 COMPILED_STANDARD = os.path.join(_RUNTIMES, "compiled-std")
 JVM_RUNTIME = os.path.join(_RUNTIMES, "jvm", "src")
 C_RUNTIME = os.path.join(_RUNTIMES, "c")
+PHP_RUNTIME = os.path.join(_RUNTIMES, "php")
 RUST_RUNTIME = os.path.join(_RUNTIMES, "rust")
 # The Python packages that the PEX carries.
 VENDOR = os.path.join(_RUNTIMES, "vendor")

@@ -18,6 +18,9 @@ class Packaging:
     version: str | None = None
     build_version: str | None = None
     module: str | None = None
+    package: str | None = None
+    namespace: str | None = None
+    signing_key: str | None = None
     linking: str = "dynamic"
     build_memory_gb: int | None = None
 

@@ -53,7 +53,7 @@ class MochiTestSubsystem(Subsystem):
     )
     backends = StrListOption(
         default=[DEFAULT_BACK_END],
-        help="Where tests run unless their target's `backends` says: `jvm`, `rust` or `c`.",
+        help="Where tests run unless their target's `backends` says: `jvm`, `rust`, `c` or `php`.",
     )
 
     def filters(self) -> tuple[str, ...]:

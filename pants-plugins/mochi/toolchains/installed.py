@@ -14,6 +14,7 @@ from mochi.toolchains.machine import Machine, files_under, is_script
 from mochi.toolchains.tool import Tool
 
 OLDEST_PYTHON = (3, 11)
+OLDEST_PHP = (8, 4)
 UNKNOWN = "unknown"
 
 # What no step reads, and the archives that only make a JVM start sooner.
@@ -224,6 +225,30 @@ def find_zig(machine: Machine, path: str | None) -> Installed:
     return Installed(place, _dotted_version(version), identity, {"bin/zig": place})
 
 
+def find_php(machine: Machine, path: str | None) -> Installed:
+    """It is asked every time, since its `php.ini` chooses its extensions."""
+    question = (
+        'echo "\\n", PHP_VERSION, "\\n", PHP_BINARY, "\\n", ini_get("extension_dir"), "\\n", '
+        'implode(",", get_loaded_extensions());'
+    )
+    php = machine.which(path or "php")
+    answer = machine.ask(php, "-r", question).splitlines()[-4:] if php else []
+    version = _dotted_version(answer[0]) if len(answer) == 4 else "0"
+    if not php or version == UNKNOWN or tuple(map(int, version.split("."))) < OLDEST_PHP:
+        where = f"{path or php} is not one" if path or php else "there is none on PATH"
+        raise MochiError(
+            f"Mochi needs PHP 8.4 or later, and {where}. "
+            "Install it, and put it on PATH or set `[mochi-php].path` to it."
+        )
+    binary = Path(answer[1]).resolve()
+    files = [binary, *machine.loaded_by([binary]), *Path(answer[2]).glob("*.so")]
+    made_of = f"{machine.fingerprint(files, binary.parent.parent)} {answer[3]}"
+    program = machine.with_own_path(php) if is_script(php) else php
+    return Installed(
+        php, version, hashlib.sha256(made_of.encode()).hexdigest(), {"bin/php": program}
+    )
+
+
 _FINDERS: dict[Tool, Callable[[Machine, str | None], Installed]] = {
     Tool.JDK: find_jdk,
     Tool.RUST: find_rust,
@@ -231,6 +256,7 @@ _FINDERS: dict[Tool, Callable[[Machine, str | None], Installed]] = {
     Tool.CC: find_cc,
     Tool.PYTHON: find_python,
     Tool.ZIG: find_zig,
+    Tool.PHP: find_php,
 }
 
 

@@ -110,6 +110,13 @@ RECIPES = (
         drop="",
         home="lib/rustlib/src/rust",
     ),
+    Recipe(
+        Tool.PHP,
+        "php",
+        "php",
+        keep=f"bin/php|{_libraries('[^/]*')}",
+        drop=_libraries(r"gomp|itm|atomic|quadmath|icutest|icutu"),
+    ),
 )
 
 

@@ -33,6 +33,7 @@ from mochi.toolchains.subsystems import (
     CcSubsystem,
     GraalVmSubsystem,
     JdkSubsystem,
+    PhpSubsystem,
     PythonSubsystem,
     RustSubsystem,
     ToolchainSubsystem,
@@ -177,12 +178,13 @@ async def choose_toolchain(
     cc: CcSubsystem,
     python: PythonSubsystem,
     zig: ZigSubsystem,
+    php: PhpSubsystem,
     mochi: MochiSubsystem,
     here: Client,
     workplace: Workplace,
 ) -> Found:
     tool = need.tool
-    options = dict(zip(Tool, (jdk, rust, graalvm, cc, python, zig, rust)))[tool]
+    options = dict(zip(Tool, (jdk, rust, graalvm, cc, python, zig, rust, php)))[tool]
     is_for_client = need.on_client or workplace.is_client
     platform = (CLIENT if is_for_client else workplace).platform
     has_graalvm = is_for_client and bool(here.environment.get("GRAALVM_HOME"))

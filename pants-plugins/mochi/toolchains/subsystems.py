@@ -106,3 +106,24 @@ class PythonSubsystem(ToolchainSubsystem):
         the first suitable one on `PATH`.
         """
     archive_help = "that holds `bin/python3`"
+
+
+class PhpSubsystem(ToolchainSubsystem):
+    options_scope = "mochi-php"
+    help = "The PHP, 8.4 or later, that runs Mochi programs and tests, and signs Phars."
+    title = "PHP"
+    path_help = """
+        The interpreter's executable, or `system` for `php` on `PATH`. `extern fun` needs one with
+        FFI, which the rules' own lacks.
+        """
+    archive_help = "that holds `bin/php`"
+
+    signing_key = StrOption(
+        default=None,
+        help=softwrap(
+            """
+            The file of the private RSA key, in PEM, for each `mochi_php_phar` that is `signed`. It
+            is read where it is, on this machine, and reaches no cache and no worker.
+            """
+        ),
+    )

@@ -18,6 +18,7 @@ class Tool(Enum):
     ZIG = "zig"
     # Of the standard library of the Rust that the rules provide.
     RUST_SOURCE = "rust-src"
+    PHP = "php"
 
     @property
     def program(self) -> str:
@@ -33,6 +34,7 @@ _PROGRAMS = {
     Tool.PYTHON: "bin/python3",
     Tool.ZIG: "bin/zig",
     Tool.RUST_SOURCE: "library/Cargo.lock",
+    Tool.PHP: "bin/php",
 }
 
 

@@ -101,7 +101,9 @@ def declare_extern(unit: Unit, origin: Origin, scope: Scope, node: tree.ExternFu
         raise refusal(origin, node, message)
     if "c" not in unit.options.target.foreign:
         message = f"`extern fun`, which binds C, is not available on {back_end}"
-        raise refusal(origin, node, message, "build it for Rust or C, or use `extern java fun`")
+        raise refusal(
+            origin, node, message, "build it for Rust, C or PHP, or use `extern java fun`"
+        )
     params = functions.parameters(unit, origin, scope, node.params)
     result = resolution.resolve_result(unit, origin, scope, node.result)
     if not (node.name.isascii() and node.name.isidentifier()):

@@ -1,0 +1,210 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Mochi\Runtime;
+
+/**
+ * The operations on lists.
+ *
+ * One that gives a new list first replaces its parameter with a clone. If the caller has let go of
+ * the old list, that frees it, and the array is then changed without a copy.
+ */
+final class Lists
+{
+    /** Up to this many are cheaper to take off an array than to leave out of a copy. */
+    private const int FEW = 4;
+
+    /** @param array<int, mixed> $items */
+    public static function position(array $items, int $index): int
+    {
+        $length = \count($items);
+        if ($index >= $length || $index < -$length) {
+            self::outOfRange($index, $length);
+        }
+        return $index < 0 ? $index + $length : $index;
+    }
+
+    public static function outOfRange(int $index, int $length): never
+    {
+        throw new Panic(Panic::INDEX, "index {$index} is out of range for length {$length}");
+    }
+
+    /** Where a slice's bound falls. */
+    public static function clamp(int $bound, int $length): int
+    {
+        return $bound < 0 ? \max($bound + $length, 0) : ($bound < $length ? $bound : $length);
+    }
+
+    /**
+     * @template T
+     * @param array<int, T> $items whose keys count up, though those of a queue do not start at 0
+     * @return T
+     */
+    public static function at(array $items, int $index): mixed
+    {
+        return $items[self::position($items, $index) + (int) \array_key_last($items) + 1 - \count($items)];
+    }
+
+    /**
+     * @template T
+     * @param Vector<T> $list
+     * @param T $item
+     * @return Vector<T>
+     */
+    public static function append(Vector $list, mixed $item): Vector
+    {
+        $list = clone $list;
+        $list->items[] = $item;
+        return $list;
+    }
+
+    /**
+     * @template T
+     * @param Vector<T> $list
+     * @param T $item
+     * @return Vector<T>
+     */
+    public static function fill(Vector $list, mixed $item, int $count): Vector
+    {
+        $added = new Vector($list->type, self::copies($item, $count));
+        return $list->items === [] ? $added : self::concat(Moves::take($list), $added);
+    }
+
+    /**
+     * @template T
+     * @param T $item
+     * @return list<T>
+     */
+    public static function copies(mixed $item, int $count): array
+    {
+        if ($count >= 1 << 30) {
+            throw new Halt('out of memory', Failure::OTHER);
+        }
+        return $count > 0 ? \array_fill(0, $count, $item) : [];
+    }
+
+    /**
+     * @template T
+     * @param list<T> $items
+     * @return list<T>
+     */
+    public static function part(array $items, int $start, int $end): array
+    {
+        if ($start === 0 && $end >= \count($items)) {
+            return $items;
+        }
+        $start = $start >= 0 ? $start : self::clamp($start, \count($items));
+        $end = $end >= 0 ? $end : self::clamp($end, \count($items));
+        return $end > $start ? \array_slice($items, $start, $end - $start) : [];
+    }
+
+    /**
+     * @template T
+     * @param Vector<T> $list
+     * @param Vector<T> $more
+     * @return Vector<T>
+     */
+    public static function concat(Vector $list, Vector $more): Vector
+    {
+        if (\count($more->items) > \count($list->items)) {
+            return new Vector($list->type, [...$list->items, ...$more->items]);
+        }
+        $list = clone $list;
+        foreach ($more->items as $item) {
+            $list->items[] = $item;
+        }
+        return $list;
+    }
+
+    /**
+     * @template T
+     * @param Vector<T> $list
+     * @return Vector<T>
+     */
+    public static function slice(Vector $list, int $start, int $end): Vector
+    {
+        $length = \count($list->items);
+        $end = $end >= 0 ? $end : self::clamp($end, $length);
+        if ($start !== 0 || $length - $end > self::FEW) {
+            return new Vector($list->type, self::part($list->items, $start, $end));
+        }
+        $list = clone $list;
+        for (; $length > $end; --$length) {
+            \array_pop($list->items);
+        }
+        return $list;
+    }
+
+    /**
+     * @template T
+     * @param Vector<T> $list
+     * @param T $item
+     */
+    public static function find(Vector $list, mixed $item): int
+    {
+        if (\is_string($item) || (!\is_object($item) && $list->type !== 'list<any>')) {
+            $found = \array_search($item, $list->items, true);
+            return $found === false ? -1 : $found;
+        }
+        foreach ($list->items as $position => $each) {
+            if (Values::equal($each, $item)) {
+                return $position;
+            }
+        }
+        return -1;
+    }
+
+    /**
+     * @template T
+     * @param Vector<T> $list
+     * @return Vector<T>
+     */
+    public static function reverse(Vector $list): Vector
+    {
+        return new Vector($list->type, \array_reverse($list->items));
+    }
+
+    /**
+     * @template T
+     * @param Vector<T> $list
+     * @return Vector<T>
+     */
+    public static function sort(Vector $list): Vector
+    {
+        return new Vector($list->type, \array_values(Values::sorted($list->items, $list->type)));
+    }
+
+    /**
+     * @param Vector<int> $positions
+     * @param Vector<mixed> $keys
+     * @return Vector<int>
+     */
+    public static function order(Vector $positions, Vector $keys, bool $descends): Vector
+    {
+        $keyed = [];
+        foreach ($positions->items as $position) {
+            $keyed[$position] = $keys->items[$position];
+        }
+        /** @var Vector<int> */
+        return new Vector('list<int>', \array_keys(Values::sorted($keyed, $keys->type, $descends)));
+    }
+
+    /**
+     * @template T
+     * @param Vector<T> $list
+     * @param T $item
+     */
+    public static function push(Vector $list, mixed $item): void
+    {
+        $list->items[] = $item;
+    }
+
+    /** @param Vector<mixed> $list */
+    public static function truncate(Vector $list, int $length): void
+    {
+        while (\count($list->items) > $length) {
+            \array_pop($list->items);
+        }
+    }
+}

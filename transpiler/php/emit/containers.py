@@ -1,0 +1,166 @@
+"""Lowers the making of lists, sets and maps, and finding what is in them.
+
+Each is an object around a PHP array, `items`. Looking there costs no call, and what is not found
+is left to the runtime: a negative index, a null, or a panic. The JIT does not compile `??`, so a
+list is asked with `isset`.
+"""
+
+from __future__ import annotations
+
+from transpiler.ir import nodes as ir
+from transpiler.ir import types as ty
+from transpiler.php.emit.code import LOOSE, UNARY, Code, choice, listed
+from transpiler.php.emit.scope import bare, is_op, variable_in
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from transpiler.php.emit.expressions import Expressions
+
+
+def has_plain_keys(table: ty.Type) -> bool:
+    """PHP takes the key "1" for 1, which does no harm where all keys have one type."""
+    return table.parts[0] is ty.INT or table.parts[0] is ty.STRING
+
+
+def _may_be_null(type_: ty.Type) -> bool:
+    return type_ is ty.ANY or isinstance(type_, ty.OptionalType)
+
+
+def is_array(lowering: Expressions, node: ir.Expr) -> bool:
+    return variable_in(node) in lowering.scope.arrays
+
+
+def items_of(lowering: Expressions, node: ir.Expr) -> Code:
+    """The array of a container."""
+    if (variable := variable_in(node)) and variable in lowering.scope.arrays:
+        return Code(lowering.scope.place(variable))
+    if type(node) is ir.New and isinstance(node.type, ty.ListType):
+        return Code(f"[{listed(lowering.all(node.operands))}]")
+    if is_op(node, "list.slice") and not any(map(lowering.scope.acts, node.operands)):
+        whole = items_of(lowering, node.operands[0])
+        return lowering.scope.call("Lists::part", [whole, *lowering.all(node.operands[1:])])
+    return Code(f"{lowering.lower(node).atom}->items")
+
+
+def lower_new(lowering: Expressions, node: ir.Expr) -> Code:
+    type_, file = node.type, lowering.file
+    if isinstance(type_, ty.ListType):
+        return lowering.vector(type_, items_of(lowering, node))
+    kind, described = file.hint(type_), file.described(type_)
+    if isinstance(type_, ty.MapType) and has_plain_keys(type_):
+        pairs = zip(node.operands[::2], node.operands[1::2], strict=True)
+        entries = ("{} => {}".format(*lowering.in_order(pair)) for pair in pairs)
+        return Code(f"new {kind}({described}, [{listed(entries)}])", UNARY)
+    if not node.operands:
+        return Code(f"new {kind}({described}, [])", UNARY)
+    return Code(f"{kind}::of({described}, [{listed(lowering.all(node.operands))}])")
+
+
+def lower_path(lowering: Expressions, node: ir.Expr) -> Code:
+    """Fields and elements, one inside another. One test serves them all."""
+    scope = lowering.scope
+    steps: list[ir.Expr] = []
+    while type(node) is ir.GetField or is_op(node, "list.get"):
+        steps.insert(0, node)
+        node = bare(node.operands[0])
+        # What this index does must come after the panics of those before it.
+        if not all(map(scope.is_quiet, steps[0].operands[1:])):
+            break
+    indexes = [step.operands[1] for step in steps if type(step) is ir.Intrinsic]
+    if not indexes:
+        code = lowering.lower(node)
+        for step in steps:
+            assert type(step) is ir.GetField
+            code = lowering.field(code, step)
+        return code
+    in_array = is_array(lowering, node)
+    pairs = lowering.held(indexes if in_array else [node, *indexes])
+    quick, sure = [items_of(lowering, node)] * 2 if in_array else pairs.pop(0)
+    known = sure
+    for step in steps:
+        if type(step) is ir.GetField:
+            quick, known, sure = (lowering.field(it, step) for it in (quick, known, sure))
+            continue
+        assert type(step) is ir.Intrinsic
+        index, again = pairs.pop(0)
+        if in_array:
+            front = scope.front(variable_in(node))
+            quick = Code(f"{quick}[{_past(front, index)}]")
+            known = Code(f"{known}[{_past(front, again)}]")
+            sure = scope.call("Lists::at", [sure, again], step.line)
+        else:
+            quick = Code(f"{quick.atom}->items[{index}]")
+            known = Code(f"{known.atom}->items[{again}]")
+            sure = Code(f"{sure.atom}{scope.mark(step.line)}->at({again})")
+        in_array = False
+    return choice(f"isset({quick})", known, sure)
+
+
+def _past(front: str, index: Code) -> Code:
+    """In a queue. A sum that became a float would be no key, and is out of range anyway."""
+    if not front:
+        return index
+    return Code(front if index.text == "0" else f"{front} + \\min({index}, 1 << 40)")
+
+
+def element_place(lowering: Expressions, items: Code, index: Code, line: int) -> str:
+    """One that can be assigned. Both operands are given more than once."""
+    position = lowering.scope.call("Lists::position", [items, index], line)
+    return f"{items}[isset({items}[{index}]) ? {index} : {position}]"
+
+
+def take_element(lowering: Expressions, place: ir.Expr, take: str) -> Code:
+    assert type(place) is ir.Intrinsic
+    scope, (whole, key, *absent) = lowering.scope, place.operands
+    if scope.front(variable_in(whole)):
+        return lowering.lower(place)
+    if is_array(lowering, whole):
+        items = items_of(lowering, whole)
+        index = scope.call("Lists::position", [items, lowering.lower(key)], place.line)
+        return scope.call(take, [f"{items}[{index}]"])
+    if not absent:
+        return scope.call(f"{take}Element", lowering.all([whole, key]), place.line)
+    if _may_be_null(place.type) and not _is_null(absent[0]):
+        return lowering.lower(place)
+    table = lowering.lower(whole)
+    found = scope.call(f"{take}Entry", [table, _key(lowering, place, lowering.lower(key))])
+    return Code(f"{found} ?? {lowering.lower(absent[0]).within(UNARY)}", LOOSE)
+
+
+def _is_null(node: ir.Expr) -> bool:
+    return type(node) is ir.Constant and node.value is None
+
+
+def _key(lowering: Expressions, lookup: ir.Intrinsic, key: Code) -> Code:
+    is_plain = has_plain_keys(lookup.operands[0].type)
+    return key if is_plain else lowering.scope.call("Keys::of", [key])
+
+
+def _lookup(lowering: Expressions, node: ir.Intrinsic) -> str:
+    operands = node.operands[:2]
+    if lowering.scope.acts(operands[1]):
+        table, key = (first for first, _ in lowering.held(operands))
+    else:
+        table, key = lowering.all(operands)
+    return f"{table.atom}->items[{_key(lowering, node, key)}]"
+
+
+def lower_contains(lowering: Expressions, node: ir.Intrinsic) -> Code:
+    if _may_be_null(node.operands[0].type.parts[-1]):
+        table, key = lowering.all(node.operands)
+        return Code(f"{table.atom}->has({key})")
+    return Code(f"isset({_lookup(lowering, node)})")
+
+
+def lower_find(lowering: Expressions, node: ir.Intrinsic) -> Code:
+    if node.op == "map.find" or _is_null(absent := node.operands[2]):
+        return Code(f"{_lookup(lowering, node)} ?? null", LOOSE)
+    if not _may_be_null(node.type):
+        return Code(f"{_lookup(lowering, node)} ?? {lowering.lower(absent).within(UNARY)}", LOOSE)
+    (table, table_again), (key, key_again) = lowering.held(node.operands[:2])
+    found = f"{table_again.atom}->items[{_key(lowering, node, key_again)}]"
+    return choice(f"{table.atom}->has({key})", found, lowering.lower(absent))
+
+
+def lower_length(lowering: Expressions, node: ir.Intrinsic) -> Code:
+    return Code(f"\\count({items_of(lowering, node.operands[0])})")

@@ -1,0 +1,119 @@
+"""Lowers functions and closures.
+
+PHP's stack grows until memory ends. So the functions of a recursion pass its depth along, and a
+closure that could be a part of one counts itself.
+"""
+
+from __future__ import annotations
+
+from functools import partial
+
+from transpiler.analysis.measure import measure
+from transpiler.ir import nodes as ir
+from transpiler.ir import types as ty
+from transpiler.ir.program import Function
+from transpiler.php.emit.code import (
+    LOOSE,
+    Code,
+    in_comment,
+    indented,
+    listed,
+    quote,
+    with_line_comments,
+)
+from transpiler.php.emit.expressions import Expressions
+from transpiler.php.emit.file import docblock
+from transpiler.php.emit.scope import Scope
+from transpiler.php.emit.statements import Statements
+from transpiler.php.emit.unit import GLOBALS, Unit
+
+# As the runtime's `Stack::LIMIT`. A constant of another class would cost each call a look-up.
+_DEEPEST = "1_500_000"
+# A larger frame counts as several.
+_NODES_IN_A_FRAME = 150
+_C_TYPES = {"int": "int64_t", "float": "double", "bool": "bool", "unit": "void"}
+
+
+def lower_function(
+    unit: Unit, function: Function, name: str, foreign_library: str = ""
+) -> list[str]:
+    """`foreign_library` is the file that has an `extern fun`, if that is not the C library."""
+    scope, file = Scope(unit, function), unit.file
+    parameters = _parameters(scope)
+    body = []
+    if function in unit.recursion.cycles:
+        scope.depth = scope.claim("depth")
+        parameters.append(f"int {scope.depth} = 0")
+        body = _depth_check(scope, scope.depth)
+    body += _foreign_call(scope, foreign_library) if function.c_symbol else _body(scope)
+    typed = [("param", each.type, scope.declare(each)) for each in function.params]
+    tags = file.tags([*typed, ("return", function.result, "")])
+    access = "public" if function.exported else "private"
+    return [
+        *docblock([f"From {in_comment(function.file)}", *tags]),
+        f"{access} static function {name}({listed(parameters)}): {file.hint(function.result)}",
+        *("{", *with_line_comments(indented(body)), "}"),
+    ]
+
+
+def _parameters(scope: Scope) -> list[str]:
+    hint = scope.unit.file.hint
+    return [f"{hint(each.type)} {scope.declare(each)}" for each in scope.function.params]
+
+
+def _body(scope: Scope) -> list[str]:
+    values = Expressions(scope, partial(_lower_closure, scope))
+    lines = Statements(values).block(scope.function.body)
+    return [f"{scope.globals} = self::${GLOBALS};", *lines] if scope.globals else lines
+
+
+def _weight(function: Function) -> int:
+    return 1 + measure(function.body)[0] // _NODES_IN_A_FRAME
+
+
+def _depth_check(scope: Scope, depth: str) -> list[str]:
+    weight = _weight(scope.function)
+    deeper = f"++{depth}" if weight == 1 else f"({depth} += {weight})"
+    overflow = scope.call("Stack::overflow", [], scope.function.line)
+    return [f"if ({deeper} > {_DEEPEST}) {{", *indented([f"{overflow};"]), "}"]
+
+
+def _lower_closure(outer: Scope, closure: ir.Closure) -> Code:
+    unit, function = outer.unit, closure.function
+    scope, uses = Scope(unit, function, outer), []
+    for variable in closure.captures:
+        name = scope.variables[variable] = outer.declare(variable)
+        scope.names.claim_exactly(name[1:])
+        uses.append("&" * outer.is_reference(variable) + name)
+    head = f"static function ({listed(_parameters(scope))})"
+    head += f" use ({listed(uses)})" * bool(uses) + f": {unit.file.hint(function.result)} {{"
+    body = _body(scope)
+    if unit.recursion.leads_to_closure(function):
+        depth = unit.file.runtime("Stack::$depth")
+        leave = indented([f"{depth} -= {_weight(function)};"])
+        body = [*_depth_check(scope, depth), "try {", *indented(body), "} finally {", *leave, "}"]
+    signature = f"#[{unit.file.runtime('Signature')}({unit.file.described(closure.type)})]"
+    end = f"{outer.mark(function.line)}}}"
+    return Code("\n".join([f"{signature} {head}", *indented(body), end]), LOOSE)
+
+
+def c_declaration(function: Function, name: str) -> str:
+    parameters = listed(f"{_C_TYPES[it.type.key]} _{at}" for at, it in enumerate(function.params))
+    return f"{_C_TYPES[function.result.key]} {name}({parameters or 'void'})"
+
+
+def foreign_symbol(function: Function, library: str) -> str:
+    return f"mochi_foreign_{function.c_symbol}" if library else function.c_symbol
+
+
+def _foreign_call(scope: Scope, library: str) -> list[str]:
+    function = scope.function
+    symbol = foreign_symbol(function, library)
+    arguments = [
+        f"__DIR__ . {quote(f'/{library}')}" if library else "null",
+        quote(f"{c_declaration(function, symbol)};"),
+        quote(symbol),
+        f"[{listed(map(scope.declare, function.params))}]",
+    ]
+    call = scope.call("Foreign::call", arguments, function.line)
+    return [f"{call};" if function.result is ty.UNIT else f"return ({function.result}) {call};"]

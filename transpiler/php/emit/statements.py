@@ -1,0 +1,216 @@
+"""Lowers statements."""
+
+from __future__ import annotations
+
+from transpiler.analysis.confinement import grown_alone, is_fresh
+from transpiler.analysis.variables import declared_by
+from transpiler.ir import nodes as ir
+from transpiler.ir import types as ty
+from transpiler.ir.intrinsics import CALLS, INTRINSICS, WRITES
+from transpiler.ir.walk import walk
+from transpiler.php.emit import containers
+from transpiler.php.emit.code import SUM, indented
+from transpiler.php.emit.expressions import Expressions
+from transpiler.php.emit.scope import bare, is_op, variable_in
+from transpiler.php.emit.stores import Stores
+from transpiler.php.emit.texts import KEPT
+
+
+class Statements:
+    def __init__(self, values: Expressions) -> None:
+        self._values = values
+        self._scope = values.scope
+        self._stores = Stores(values)
+        # What `break` counts, from the outermost.
+        self._labels: list[ir.Label] = []
+
+    def block(self, statements: list[ir.Stmt]) -> list[str]:
+        lines = []
+        for statement in statements:
+            self._scope.start_statement()
+            lines += self._statement(statement)
+        return lines
+
+    def _simple(self, node: ir.Stmt, texts: list[str]) -> list[str]:
+        mark = self._scope.mark(node.line)
+        return [it if it == "}" else f"{mark}{it}{';' * (it[-1] != '{')}" for it in texts]
+
+    def _statement(self, node: ir.Stmt) -> list[str]:
+        values = self._values
+        if type(node) is ir.Declare or type(node) is ir.Assign:
+            stores = (self._stores.to_variable(node.variable, it) for it in node.operands)
+            return self._simple(
+                node, [*self._renewed(node), *(it for each in stores for it in each)]
+            )
+        if type(node) is ir.SetField:
+            return self._simple(node, self._stores.to_field(node))
+        if type(node) is ir.Evaluate:
+            return self._simple(node, self._evaluate(node.operands[0]))
+        if type(node) is ir.Return and any(is_op(it, "panic") for it in node.operands):
+            return self._simple(node, self._evaluate(node.operands[0]))
+        if type(node) is ir.Return:
+            return self._simple(node, [" ".join(["return", *map(str, values.all(node.operands))])])
+        if isinstance(node, ir.Jump):
+            levels = len(self._labels) - self._labels.index(node.label)
+            keyword = "break" if type(node) is ir.Break else "continue"
+            return [f"{keyword} {levels};" if levels > 1 else f"{keyword};"]
+        if type(node) is ir.If:
+            return self._if(node)
+        if type(node) is ir.Match:
+            return self._match(node)
+        if type(node) is ir.Try:
+            return self._try(node)
+        assert isinstance(node, ir.Labelled)
+        if type(node) is ir.Block:
+            return ["do {", *self._inside(node), "} while (false);"]
+        return self._loop(node)
+
+    def _renewed(self, node: ir.Stmt) -> list[str]:
+        """The closures of an earlier round keep the variable that they had."""
+        shared = filter(self._scope.is_reference, declared_by(node) if self._labels else ())
+        return [f"unset({self._scope.declare(variable)})" for variable in shared]
+
+    def _evaluate(self, value: ir.Expr) -> list[str]:
+        if type(value) is ir.Intrinsic and value.op in ("list.set", "map.set"):
+            return self._stores.to_element(value)
+        return [] if is_op(value, "requires") else [self._values.taken(value).text]
+
+    def _if(self, node: ir.Stmt) -> list[str]:
+        lines: list[str] = []
+        while True:
+            start = "} elseif" if lines else "if"
+            test = self._values.lower(node.operands[0])
+            lines.append(f"{self._scope.mark(node.line)}{start} ({test}) {{")
+            then, otherwise = node.blocks
+            lines += indented(self.block(then))
+            if len(otherwise) != 1 or type(otherwise[0]) is not ir.If:
+                break
+            [node] = otherwise
+        return [*lines, *["} else {"] * bool(otherwise), *indented(self.block(otherwise)), "}"]
+
+    def _subject(self, node: ir.Stmt, name: str) -> tuple[list[str], str]:
+        """Statements that evaluate its operand, and a variable that has it until the end."""
+        variable, code = variable_in(node.operands[0]), self._values.lower(node.operands[0])
+        if variable and not variable.reassigned and type(node.operands[0]) is not ir.Move:
+            return [], code.text
+        name = self._scope.claim(name)
+        return self._simple(node, [f"{name} = {code}"]), name
+
+    def _match(self, node: ir.Match) -> list[str]:
+        lines, subject = self._subject(node, "subject")
+        for position, block in enumerate(node.blocks):
+            body = []
+            if position < len(node.cases):
+                variant, bindings = node.cases[position].variant, node.cases[position].bindings
+                names = self._values.unit.properties(variant)
+                for field, variable in zip(variant.fields, bindings, strict=True):
+                    if variable:
+                        body.append(
+                            f"{self._scope.declare(variable)} = {subject}->{names[field.name]};"
+                        )
+            body += self.block(block)
+            if len(node.blocks) == 1:
+                return lines + body
+            if position == len(node.blocks) - 1:
+                lines.append("} else {")
+            else:
+                test = f"{subject} instanceof {self._values.file.class_for(variant)}"
+                lines.append(f"{'} elseif' if position else 'if'} ({test}) {{")
+            lines += indented(body)
+        return [*lines, "}"]
+
+    def _try(self, node: ir.Try) -> list[str]:
+        file, caught = self._values.file, self._scope.claim("panic")
+        guards = file.runtime("Moves::$guards")
+        body = self.block(node.blocks[0])
+        code = [*self._renewed(node), f"{self._scope.declare(node.variable)} = {caught}->code()"]
+        handler = [*(f"{each};" for each in code), *self.block(node.blocks[1])]
+        return [
+            *(f"++{guards};", "try {", *indented(body)),
+            *(f"}} catch ({file.runtime('Panic')} {caught}) {{", *indented(handler)),
+            *("} finally {", *indented([f"--{guards};"]), "}"),
+        ]
+
+    def _inside(self, node: ir.Labelled, first: tuple[str, ...] = ()) -> list[str]:
+        self._labels.append(node.label)
+        body = self.block(node.blocks[0])
+        self._labels.pop()
+        return indented([*first, *body])
+
+    def _loop(self, node: ir.Labelled) -> list[str]:
+        scope, values = self._scope, self._values
+        strings = _unchanged_strings(node) - scope.indexed.keys()
+        scope.indexed |= {each: {} for each in strings}
+        lists = [
+            it for it in grown_alone(node) if it not in scope.arrays and it not in scope.own_copies
+        ]
+        scope.own_copies |= {each: scope.claim(f"owns {each.name}") for each in lists}
+        before: list[str] = []
+        first: tuple[str, ...] = ()
+        if type(node) is ir.ForRange:
+            counter = scope.declare(node.variable)
+            low, high = values.all(node.operands)
+            start, limit = f"{counter} = {low}", high.within(SUM)
+            bound = variable_in(node.operands[1])
+            if type(node.operands[1]) is not ir.Constant and (
+                not bound or bound.reassigned or bound.library
+            ):
+                limit = scope.claim(f"{node.variable.name} end")
+                start += f", {limit} = {high}"
+            head = f"for ({start}; {counter} < {limit}; ++{counter})"
+        elif type(node) is ir.ForEach:
+            before, head, first = self._for_each(node)
+        else:
+            head = f"while ({values.lower(node.operands[0])})"
+        lines = [*before, f"{scope.mark(node.line)}{head} {{", *self._inside(node, first), "}"]
+        kept = sorted(name for each in strings for name in scope.indexed.pop(each).values())
+        kept += map(scope.own_copies.pop, lists)
+        return [" = ".join([*kept, "null;"]), *lines] if kept else lines
+
+    def _for_each(self, node: ir.ForEach) -> tuple[list[str], str, tuple[str, ...]]:
+        scope, [source], item = self._scope, node.operands, self._scope.declare(node.variable)
+        if source.type is ty.STRING:
+            points = scope.call("Text::characters", [self._values.lower(source)])
+            return [], f"foreach ({points} as {item})", ()
+        is_array = containers.is_array(self._values, source)
+        is_own = is_fresh(bare(source)) or (is_array and type(source) is ir.Move)
+        if is_own or not _may_change(node, variable_in(source) if is_array else None):
+            return [], f"foreach ({containers.items_of(self._values, source)} as {item})", ()
+        # PHP's `foreach` would walk the list as it was at the start.
+        before: list[str]
+        if is_array:
+            before, items = [], containers.items_of(self._values, source).text
+        else:
+            before, whole = self._subject(node, "items")
+            items = f"{whole}->items"
+        at = scope.claim(f"{node.variable.name} at")
+        head = f"for ({at} = 0; {at} < \\count({items}); ++{at})"
+        return before, head, (f"{item} = {items}[{at}];",)
+
+
+def _may_change(loop: ir.ForEach, confined: ir.Variable | None) -> bool:
+    """Whether its body may change the list that it walks."""
+    for node in walk(loop.blocks[0], closures=False):
+        if type(node) is ir.Intrinsic and node.op in ("list.set", "map.set"):
+            whole = node.operands[0]
+            if variable_in(whole) is confined if confined else whole.type is loop.operands[0].type:
+                return True
+        elif not confined and (
+            isinstance(node, (ir.Call, ir.CallValue))
+            or (type(node) is ir.Intrinsic and INTRINSICS[node.op].flags & (WRITES | CALLS))
+        ):
+            return True
+    return False
+
+
+def _unchanged_strings(loop: ir.Labelled) -> set[ir.Variable]:
+    """Those from outside the loop that it indexes or measures."""
+    used, changed = set(), set()
+    for node in walk([loop], closures=False):
+        if type(node) is ir.Intrinsic and node.op in KEPT:
+            variable = variable_in(node.operands[0])
+            if variable and not (variable.reassigned and (variable.library or variable.captured)):
+                used.add(variable)
+        elif isinstance(node, ir.Stmt):
+            changed.update([node.variable] if type(node) is ir.Assign else declared_by(node))
+    return used - changed

@@ -1,0 +1,98 @@
+"""What is known of the library that is being lowered, and of those that it imports."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from functools import cache
+from typing import Any
+
+from transpiler.analysis.overflow import Overflow
+from transpiler.analysis.recursion import Recursion
+from transpiler.ir import nodes as ir
+from transpiler.ir import types as ty
+from transpiler.ir.program import Function, Library
+from transpiler.php.emit.file import File
+from transpiler.php.emit.names import (
+    MODULE,
+    PROGRAM,
+    RULES,
+    Names,
+    class_word,
+    namespace_of,
+    properties,
+)
+from transpiler.source import is_rule
+
+# What a library's dependents must know beside its interface, by topic. It covers its imports too.
+Notes = dict[str, dict[str, Any]]
+# The methods that no Mochi function stands for.
+START, TESTS = "startUp", "testCases"
+# It holds an instance of the library's class, whose properties the JIT finds sooner than statics.
+GLOBALS = "globals"
+
+
+def merge_notes(all_notes: Iterable[Notes]) -> Notes:
+    merged: Notes = {"template_lines": {}, "needs": {}, "renamed": {}}
+    for notes in all_notes:
+        for topic, entries in notes.items():
+            merged[topic] |= entries
+    return merged
+
+
+def module_of(root: str, library: str) -> str:
+    return f"{namespace_of(root, library)}\\{MODULE}"
+
+
+def member_name(notes: Notes, of: Function | ir.Variable) -> str:
+    """Of an export."""
+    return str(notes["renamed"].get(f"{of.library}:{of.name}", of.name))
+
+
+class Unit:
+    """It adds to the notes."""
+
+    def __init__(self, library: Library, notes: Notes) -> None:
+        self.library = library
+        self.notes = notes
+        root = RULES if any(map(is_rule, library.files)) else PROGRAM
+        self.file = File(root, module_of(root, library.name))
+        self.overflow = Overflow(library)
+        self.recursion = Recursion(library)
+        self.properties = cache(properties)
+        # The records that have had a field moved out.
+        self.emptied: set[ty.Type] = set()
+        self.methods = Names(START, TESTS, ignores_case=True)
+        self._members: dict[str, str] = {}
+        self._claim(library.functions, self.methods)
+        self._claim(library.globals, Names(GLOBALS))
+        if library.template_lines:
+            notes["template_lines"][library.name] = library.template_lines
+
+    def _claim(self, members: Iterable[Function | ir.Variable], names: Names) -> None:
+        """Exports come first, so that no other name changes what dependents see."""
+        for each in sorted(members, key=lambda each: (not each.exported, each.name)):
+            name = self._members[each.name] = names.claim(each.name)
+            if each.exported and name != each.name:
+                self.notes["renamed"][f"{each.library}:{each.name}"] = name
+
+    def module(self, library: str, root: str = "") -> str:
+        alias = class_word(library.rpartition("/")[2].replace("-", "_"))
+        return self.file.use(module_of(root or self.file.root, library), alias)
+
+    def name_of(self, member: Function | ir.Variable) -> str:
+        is_own = member.library == self.library.name
+        return self._members[member.name] if is_own else member_name(self.notes, member)
+
+    def is_private(self, variable: ir.Variable) -> bool:
+        return variable.library == self.library.name and not variable.exported
+
+    def reference(self, member: Function | ir.Variable) -> str:
+        sigil = "$" * isinstance(member, ir.Variable)
+        return f"{self.module(member.library or '')}::{sigil}{self.name_of(member)}"
+
+    def first_line(self, function: Function) -> int:
+        """What is to be added to each of its lines."""
+        if not function.template:
+            return 0
+        library, key = function.template
+        return int(self.notes["template_lines"][library][key])

@@ -1,0 +1,1 @@
+"""What the rules run as `mochic step NAME`."""
