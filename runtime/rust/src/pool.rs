@@ -41,6 +41,18 @@ pub(crate) fn class(layout: Layout) -> Option<usize> {
     (class < CLASSES && layout.align() <= GRAIN).then_some(class)
 }
 
+/// The bytes to skip, so that a block which may hold a panic's exception is aligned to 16.
+///
+/// Rust asks for 8 there. Unwinders are compiled to expect what `malloc` gives, and LLVM's crashes.
+pub(crate) fn gap_before(address: usize, size: usize) -> usize {
+    const SMALLEST_EXCEPTION: usize = 56;
+    if size >= SMALLEST_EXCEPTION {
+        address % 16
+    } else {
+        0
+    }
+}
+
 impl Blocks {
     #[inline(always)]
     fn take(&self, class: usize) -> *mut u8 {
@@ -55,7 +67,7 @@ impl Blocks {
 
     #[inline(never)]
     fn carve(&self, size: usize) -> *mut u8 {
-        if self.left.get() < size {
+        if self.left.get() < size + GRAIN {
             // SAFETY: the layout is not empty.
             let chunk = unsafe { System.alloc(CHUNK) };
             if chunk.is_null() {
@@ -64,8 +76,9 @@ impl Blocks {
             self.fresh.set(chunk);
             self.left.set(CHUNK.size());
         }
-        self.left.set(self.left.get() - size);
-        self.fresh.replace(self.fresh.get().wrapping_add(size))
+        let gap = gap_before(self.fresh.get().addr(), size);
+        self.left.set(self.left.get() - gap - size);
+        self.fresh.replace(self.fresh.get().wrapping_add(gap + size)).wrapping_add(gap)
     }
 }
 

@@ -212,6 +212,7 @@ fn the_pool_never_gives_a_block_out_twice() {
                 _ => Pool.realloc(block, layout(size), wanted),
             };
             assert!((0..size.min(wanted)).all(|at| *next.add(at) == mark as u8));
+            assert!(wanted < 56 || next.addr() % 16 == 0, "an exception could be misaligned");
             next.write_bytes(mark as u8, wanted);
             blocks[mark] = (next, wanted);
         }

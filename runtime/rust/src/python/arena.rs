@@ -10,7 +10,7 @@ use std::sync::{Mutex, PoisonError};
 
 use super::{turn, Key};
 use crate::cycles::note_large_block;
-use crate::pool::{class, CLASSES, GRAIN};
+use crate::pool::{class, gap_before, CLASSES, GRAIN};
 
 /// Of address space, which costs memory only as it is used. Past it, the system allocates.
 const SIZE: usize = 16 << 30;
@@ -51,7 +51,8 @@ fn carve(class: usize, layout: Layout) -> *mut u8 {
         RETURNED_CLASSES.fetch_and(!(1 << class), Relaxed);
         FREE[class].set(std::mem::take(&mut returned[class]) as *mut u8);
     }
-    let (used, size) = (USED.get(), (class + 1) * GRAIN);
+    let size = (class + 1) * GRAIN;
+    let used = USED.get() + gap_before(USED.get(), size);
     if used + size > SIZE {
         // SAFETY: a small layout is not empty.
         return unsafe { System.alloc(layout) };
