@@ -11,16 +11,16 @@ from tests.benchmarks.measure import Bench, Row
 from tests.benchmarks.programs import kernel_source, mean_of
 
 _TWIN = Path(__file__).with_name("python") / "Cargo.toml"
-# The recursive function gives the library the deep stack that most have.
+# A function that may recurse is given a stack of its own.
 _LIBRARY = """
 export fun plus(a: int, b: int): int { return a + b }
-export fun depth(n: int): int { return if n == 0 { 0 } else { 1 + depth(n - 1) } }
+export fun deep(a: int, b: int): int { return if a > 9 { 1 + deep(a - 1, b) } else { a + b } }
 """
 _CALLS = """
 import time, timeit, twin
 from calls import calls
-both = calls.plus, twin.plus
-timers = [timeit.Timer("f(3, 4)", "f = g", time.process_time, {"g": g}) for g in both]
+every = calls.plus, calls.deep, twin.plus
+timers = [timeit.Timer("f(3, 4)", "f = g", time.process_time, {"g": g}) for g in every]
 print(*map(min, zip(*([each.timeit(10**6) * 1000 for each in timers] for _ in range(20)))))
 """
 
@@ -33,8 +33,9 @@ def in_python(bench: Bench) -> Iterator[Row]:
     settings = ["PYO3_NO_PYTHON=1", "PYO3_BUILD_EXTENSION_MODULE=1"]
     bench.run(["env", *settings, *cargo, f"--manifest-path={_TWIN}"])
     (bench.scratch / "target/release/libtwin.so").rename(bench.scratch / "twin.abi3.so")
-    ours, twin = map(float, bench.run([sys.executable, "-c", _CALLS]).output.split())
+    ours, deep, twin = map(float, bench.run([sys.executable, "-c", _CALLS]).output.split())
     yield Row("a call with two ints", ours, twin, "ns", 1.5)
+    yield Row("the same, of a function that may recurse", deep, twin, "ns")
 
     rows = []
     for name in bench.kernels:

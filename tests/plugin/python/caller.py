@@ -193,6 +193,13 @@ class Failures(unittest.TestCase):
         assert panic.file.endswith("shop.mochi") and panic.code == 4
         assert str(panic) == f"{panic.file}:{panic.line}: panic: {panic.message} (code 4)"
 
+    def test_a_panic_on_pythons_own_stack(self) -> None:
+        with self.assertRaises(store.Panic) as raised:
+            shop.share(1, 0)
+        assert raised.exception.code == 5
+        assert shop.code_of(lambda: shop.share(1, 0)) == 7
+        assert shop.share(7, 2) == 3
+
     def test_exit_and_overflow_end_only_the_call(self) -> None:
         with self.assertRaises(store.Exit) as raised:
             shop.stop(3)

@@ -10,7 +10,9 @@ from transpiler.rust.emit.modules import Module, argument_tuple
 from transpiler.rust.emit.mutation import Mutations
 from transpiler.rust.emit.printer import quote
 from transpiler.rust.emit.scope import is_reference
+from transpiler.rust.emit.survey import Symbol, symbol_of
 from transpiler.rust.python.offer import Entry, Offer, declaration_of
+from transpiler.rust.python.shallow import shallow_functions
 
 
 class Binding:
@@ -18,10 +20,12 @@ class Binding:
         self.offer = offer
         # The parameters whose arguments a call may change. `lower` finds them.
         self.changed: set[Variable] = set()
+        self._shallow: set[Symbol] = set()
 
     def lower(self, root: Module, top_level: list[rust.Node]) -> list[rust.Item]:
         root.crate.features |= {"python", "stacks", "bigint"}
-        functions = (f for each in root.crate.modules.values() for f in each.library.functions)
+        functions = [f for each in root.crate.modules.values() for f in each.library.functions]
+        self._shallow = shallow_functions(functions)
         mutations = Mutations(functions, frozenset())
         items: list[rust.Item] = [rust.Function("fn top_level", [], "", rust.Block(top_level))]
         listed = []
@@ -70,11 +74,13 @@ class Binding:
         signature = f"{{ name: {_c_text(entry.name)}, parameters: &[{described}] }}"
         spelled = [root.spell(each.type) for each in parameters]
         pattern = f"{argument_tuple(given, 'rt::More({}, {})')}: Self::Arguments"
+        is_shallow = not isinstance(entry.code, Variable) and symbol_of(entry.code) in self._shallow
         members = [
             rust.Lines(
                 f"type Arguments = {argument_tuple(spelled, 'rt::More<{}, {}>')};",
                 f"type Result = {root.spell(result)};",
                 f"const SIGNATURE: rt::python::Signature = rt::python::Signature {signature};",
+                f"const IS_SHALLOW: bool = {str(is_shallow).lower()};",
             ),
             rust.Function("fn call", [pattern], "Self::Result", rust.Block([], value)),
         ]

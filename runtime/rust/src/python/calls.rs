@@ -35,6 +35,8 @@ pub trait Export {
     type Arguments: Arguments;
     type Result: Value;
     const SIGNATURE: Signature;
+    /// Whether it only computes, in a few frames, and so needs no stack of its own.
+    const IS_SHALLOW: bool;
 
     fn call(arguments: Self::Arguments) -> Self::Result;
 }
@@ -70,7 +72,8 @@ fn quickly<E: Export>(py: Python<'_>, given: &[*mut PyObject]) -> Option<*mut Py
     // SAFETY: Python keeps the arguments alive.
     let mut next = |kind| unsafe { inward::plain(*objects.next()?, kind) };
     let (mut arguments, mut result) = (Some(E::Arguments::each_from(&mut next)?), None);
-    let ended = run(&turn, &mut || result = arguments.take().map(E::call));
+    let mut body = || result = arguments.take().map(E::call);
+    let ended = if E::IS_SHALLOW { unwind::intercept(&mut body) } else { run(&turn, &mut body) };
     let value = result.map_or(Any::None, Value::into_any);
     if ended.is_ok() && !handles::has_chores() {
         if let Some(object) = outward::plain(&value) {
