@@ -1,7 +1,7 @@
 //! Files of text.
 
 use std::fs::{self, File};
-use std::io::{self, Write};
+use std::io::{self, BufRead, BufReader, Read, Write};
 use std::path::{Path, PathBuf};
 
 use crate::console::{self, BYTE_ORDER_MARK};
@@ -11,10 +11,46 @@ use crate::text::Str;
 
 const STANDARD_STREAM: &str = "-";
 
+/// Why a file gave no text.
+enum Unread {
+    Refused(Fault),
+    /// At this line, where that can be told.
+    Undecodable(usize),
+}
+
+impl Unread {
+    fn fault(self, path: &str) -> Fault {
+        match self {
+            Self::Refused(fault) => fault,
+            Self::Undecodable(line) => undecodable(path, line),
+        }
+    }
+}
+
+/// Gives a UTF-8 file some whole lines at a time, so that a large one is never held twice.
+fn read_parts(path: &str, mut visit: impl FnMut(&str)) -> Result<(), Unread> {
+    let refused = |error| Unread::Refused(failure("read", path, &error));
+    let mut file = BufReader::new(File::open(path).map_err(refused)?);
+    let (mut part, mut lines_before) = (Vec::new(), 0);
+    while file.by_ref().take(1 << 16).read_to_end(&mut part).map_err(refused)? > 0 {
+        file.read_until(b'\n', &mut part).map_err(refused)?;
+        let text = utf8(&part).map_err(|line| Unread::Undecodable(lines_before + line))?;
+        visit(if lines_before == 0 { without_mark(text) } else { text });
+        lines_before += line_breaks(&part);
+        part.clear();
+    }
+    Ok(())
+}
+
+fn read_utf8(path: &str) -> Result<Str, Unread> {
+    let mut text = Str::new();
+    read_parts(path, |part| text = core::mem::take(&mut text).concat(&part.into()))?;
+    Ok(text)
+}
+
 /// Mochi's `readFile`.
 pub fn read_file(path: &str, site: Site) -> Str {
-    let bytes = fs::read(path).map_err(|error| failure("read", path, &error)).or_raise(site);
-    decode(bytes, "utf-8").map_err(|line| undecodable(path, line)).or_raise(site).into()
+    read_utf8(path).map_err(|cause| cause.fault(path)).or_raise(site)
 }
 
 pub(crate) fn undecodable(path: &str, line: usize) -> Fault {
@@ -23,7 +59,12 @@ pub(crate) fn undecodable(path: &str, line: usize) -> Fault {
 
 /// Mochi's `lines`: without their endings, and without an empty one after the last.
 pub fn read_lines(path: &str, site: Site) -> List<Str> {
-    read_file(path, site).lines().map(Str::from).collect()
+    let mut lines = List::empty();
+    let read = read_parts(path, |part| {
+        lines = part.lines().map(Str::from).fold(core::mem::take(&mut lines), List::append);
+    });
+    read.map_err(|cause| cause.fault(path)).or_raise(site);
+    lines
 }
 
 /// Mochi's `writeFile`. A failure leaves what the file held before.
@@ -40,16 +81,21 @@ pub fn append_file(path: &str, text: &str, site: Site) {
 
 /// `file.read_text` in the compiler's `ir/intrinsics.py`.
 pub fn read_text(path: &str, encoding: &str) -> List<Str> {
-    let bytes = match path {
-        STANDARD_STREAM => console::rest_of_input(),
-        _ => fs::read(path).map_err(|error| failure("read", path, &error)),
+    let decoded = |bytes: Result<Vec<u8>, Fault>| {
+        decode(&bytes.map_err(Unread::Refused)?, encoding).map_err(Unread::Undecodable)
     };
-    let (text, problem, detail) = match bytes.map(|bytes| decode(bytes, encoding)) {
-        Ok(Ok(text)) => (text, "", String::new()),
-        Ok(Err(line)) => (String::new(), "undecodable", line.to_string()),
-        Err(fault) => (String::new(), "unreadable", fault.message().into()),
+    let read = match (path, encoding) {
+        (STANDARD_STREAM, _) => decoded(console::rest_of_input()),
+        (_, "utf-8") => read_utf8(path),
+        _ => decoded(fs::read(path).map_err(|error| failure("read", path, &error))),
     };
-    List::from([text.into(), problem.into(), detail.into()])
+    List::from(match read {
+        Ok(text) => [text, Str::new(), Str::new()],
+        Err(Unread::Undecodable(line)) => {
+            [Str::new(), "undecodable".into(), line.to_string().into()]
+        }
+        Err(Unread::Refused(fault)) => [Str::new(), "unreadable".into(), fault.message().into()],
+    })
 }
 
 /// The path `-` is standard output.
@@ -63,23 +109,28 @@ pub fn write_text(path: &str, text: &str, encoding: &str, site: Site) {
 }
 
 /// The error is the line that is at fault, where that can be told.
-fn decode(bytes: Vec<u8>, encoding: &str) -> Result<String, usize> {
-    let mut text = match encoding {
+fn decode(bytes: &[u8], encoding: &str) -> Result<Str, usize> {
+    match encoding {
         #[cfg(feature = "encodings")]
         "utf-16" | "windows-1252" => {
             let named = encoding_rs::Encoding::for_label(encoding.as_bytes()).ok_or(1_usize)?;
-            let (text, _, is_damaged) = named.decode(&bytes);
-            (!is_damaged).then(|| text.into_owned()).ok_or(1_usize)?
+            let (text, _, is_damaged) = named.decode(bytes);
+            (!is_damaged).then(|| without_mark(&text).into()).ok_or(1)
         }
-        _ => String::from_utf8(bytes).map_err(|error| {
-            let valid = &error.as_bytes()[..error.utf8_error().valid_up_to()];
-            valid.split(|&byte| byte == b'\n').count()
-        })?,
-    };
-    if text.starts_with(BYTE_ORDER_MARK) {
-        text.remove(0);
+        _ => Ok(without_mark(utf8(bytes)?).into()),
     }
-    Ok(text)
+}
+
+fn utf8(bytes: &[u8]) -> Result<&str, usize> {
+    core::str::from_utf8(bytes).map_err(|error| line_breaks(&bytes[..error.valid_up_to()]) + 1)
+}
+
+fn line_breaks(bytes: &[u8]) -> usize {
+    bytes.iter().filter(|&&byte| byte == b'\n').count()
+}
+
+fn without_mark(text: &str) -> &str {
+    text.strip_prefix(BYTE_ORDER_MARK).unwrap_or(text)
 }
 
 fn encode(text: &str, encoding: &str) -> Option<Vec<u8>> {

@@ -18,6 +18,23 @@ impl Str {
     }
 }
 
+/// Eight at a time. Most pieces end before the library's own search would have begun.
+#[inline]
+fn find_byte(bytes: &[u8], wanted: u8) -> Option<usize> {
+    const ONES: u64 = u64::from_le_bytes([1; 8]);
+    let mut passed = 0;
+    while let Some(&word) = bytes[passed..].first_chunk() {
+        let others = u64::from_le_bytes(word) ^ (ONES * u64::from(wanted));
+        // The lowest bit of this is in the first byte that is zero.
+        let zeros = others.wrapping_sub(ONES) & !others & (ONES << 7);
+        if zeros != 0 {
+            return Some(passed + zeros.trailing_zeros() as usize / 8);
+        }
+        passed += 8;
+    }
+    Some(passed + bytes[passed..].iter().position(|&it| it == wanted)?)
+}
+
 impl Iterator for Pieces {
     type Item = Str;
 
@@ -26,8 +43,7 @@ impl Iterator for Pieces {
         let rest = self.text.as_str().get(self.offset..)?;
         let found = match self.separator.as_bytes() {
             [] => Some(rest.chars().next()?.len_utf8()),
-            [byte] if rest.len() < 64 => rest.bytes().position(|it| it == *byte),
-            [byte] => rest.find(char::from(*byte)),
+            [byte] => find_byte(rest.as_bytes(), *byte),
             _ => rest.find(self.separator.as_str()),
         };
         let length = found.unwrap_or(rest.len());
