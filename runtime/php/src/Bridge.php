@@ -20,6 +20,7 @@ final class Bridge
     public function __construct(private readonly \Closure $start, private readonly array $public)
     {
         Stack::prepare();
+        Program::restrainJit();
         foreach ($public as $own => $class) {
             $this->own[$class][] = $own;
         }

@@ -35,6 +35,16 @@ final class Program
         Stack::$depth = 0;
     }
 
+    /** With its register allocator, the tracing JIT of PHP 8.4 and 8.5 gets some loops wrong. */
+    public static function restrainJit(): void
+    {
+        $mode = \strtolower((string) \ini_get('opcache.jit'));
+        if (\in_array($mode, ['tracing', 'on', '1'], true) || \preg_match('/^\d?[12]5\d$/D', $mode)) {
+            // It is refused where OPcache is off.
+            @\ini_set('opcache.jit', '1054');
+        }
+    }
+
     /**
      * @param list<string> $extensions
      * @return string|null a message, if one is missing
@@ -82,6 +92,7 @@ final class Program
         \ini_set('max_execution_time', '0');
         \ini_set('zend.exception_ignore_args', '1');
         \gc_enable();
+        self::restrainJit();
         \register_shutdown_function(static function (): void {
             Console::flush();
             $error = \error_get_last();

@@ -144,7 +144,8 @@ final class Reflection
 
     public static function typed(Type $type, \Closure $function): \Closure
     {
-        self::signatures()->offsetSet($function, $type->text);
+        // @mago-expect analysis:invalid-array-index
+        self::signatures()[$function] = $type->text;
         return $function;
     }
 

@@ -3,6 +3,7 @@
 import pytest
 
 from tests.transpiler.php.harness import NEWEST_PHP, make_key, php, run
+from transpiler.php.toolchain import JIT_SETTINGS
 
 PROGRAM = {
     "lib/sizes.mochi": """\
@@ -55,6 +56,21 @@ def test_it_is_executable_the_same_everywhere_and_minds_no_setting(mochic, tmp_p
     )
     assert php("-r", unpack, "an other/app.phar", cwd=tmp_path) == "SHA-256"
     assert php(tmp_path / "out/main.php", "0") == PRINTED
+
+
+def test_the_tracing_jit_runs_without_its_register_allocator(mochic, tmp_path):
+    report = "fn () => print opcache_get_status()['jit']['opt_flags'] & 3"
+    mochic.write(
+        {
+            "main.mochi": "let unused = 1",
+            "report.php": f"<?php register_shutdown_function({report});",
+        }
+    )
+    build(mochic)
+    options = *(f"-d{each}" for each in JIT_SETTINGS), "-dauto_prepend_file=report.php"
+    assert php(*options, "app.phar", cwd=tmp_path) == "0"
+    mochic.write({"plain.php": ""})
+    assert php(*options, "plain.php", cwd=tmp_path) == "2"
 
 
 def test_a_missing_extension_is_named_before_anything_runs(mochic, tmp_path):

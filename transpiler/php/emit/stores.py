@@ -118,7 +118,6 @@ class Stores:
         if is_array and value.op == "list.fill":
             first = scope.call("Lists::copies", values.all(others))
             return [f"{place} = {place} === [] ? {first} : {containers.items_of(values, value)}"]
-        # Not where it may wrap: the tracing JIT of PHP 8.4 and 8.5 miscompiles `is_int(++$x)`.
         if value.op in _STEPS and value.type is ty.INT and type(others[0]) is ir.Constant:
             sign, step = _STEPS[value.op], values.lower(others[0])
             if not values.unit.overflow.may_wrap(value):

@@ -27,6 +27,7 @@ final class Host
     public function serve(Request $request, \Closure $reply): void
     {
         $hasReplied = false;
+        Program::restrainJit();
         Console::$logs = self::$isServing = true;
         Program::$exitIsRefused = 'under a web server';
         Server::$hosted = [$request, static function (int $status, array $headers, string $body) use ($reply, &$hasReplied): void {
