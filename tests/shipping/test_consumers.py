@@ -114,6 +114,9 @@ EVERY_KIND = """
     mochi_jvm_library(name="lib", coordinates="t:t:1")
     mochi_android_library(name="aar")
     mochi_python_extension(name="py", module="kinds")
+    mochi_php_phar(name="php", main="main.mochi")
+    mochi_php_server(name="web", main="main.mochi", server="frankenphp")
+    mochi_composer_package(name="composer", package="t/t")
     """
 COPIED = {
     "jar": "jar.jar",
@@ -125,6 +128,9 @@ COPIED = {
     "lib": "lib/t",
     "aar": "aar.aar",
     "py": "py/*.whl",
+    "php": "php.phar",
+    "web": "web",
+    "composer": "composer/composer.json",
 }
 OBSERVED = {
     "com.acme:till": "3.0",
