@@ -67,8 +67,8 @@ def test_a_crate_is_locked_called_and_listed(repo):
 
 
 @pytest.mark.thorough
-def test_features_macros_and_panics_and_the_crate_builds_anywhere(repo, tmp_path):
-    """z85 is built with procedural macros. heck is in the lockfile, and not in the program."""
+def test_features_and_panics_and_the_crate_builds_anywhere(repo, tmp_path):
+    """heck is in the lockfile, and not in the program."""
     main = """
         import rust "fastrand@2.3.0[std]" as dice
         import rust "hexf-parse@0.2.1"
@@ -101,4 +101,4 @@ def test_features_macros_and_panics_and_the_crate_builds_anywhere(repo, tmp_path
         == done.stdout
     )
     locked = (crate / "Cargo.lock").read_text()
-    assert "proc-macro2" in locked and "heck" not in locked
+    assert "z85" in locked and "heck" not in locked

@@ -103,7 +103,8 @@ def test_the_wheel_serves_any_python_outside_the_repository(repo, tmp_path):
 def test_a_new_version_repeats_only_the_packing(repo):
     repo.pants("package", "geo:py")
     repo.edit("geo/BUILD", 'version="1.2.0"', 'version="1.3.0"')
-    assert repo.pants("package", "geo:py").processes == ["Pack the wheel of geo:py"]
+    packing, listing = repo.pants("package", "geo:py").processes
+    assert packing == "Pack the wheel of geo:py" and listing.startswith("List the contents of")
 
 
 def test_a_bad_name_or_version_is_refused(tmp_path):
