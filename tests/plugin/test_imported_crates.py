@@ -101,4 +101,4 @@ def test_features_and_panics_and_the_crate_builds_anywhere(repo, tmp_path):
         == done.stdout
     )
     locked = (crate / "Cargo.lock").read_text()
-    assert "z85" in locked and "heck" not in locked
+    assert '"z85"' in locked and '"heck"' not in locked
