@@ -104,7 +104,8 @@ def test_search(pages):
 
 def test_the_fixtures_and_the_standard_library(run, mochic):
     files = [*CHECKOUT.glob("fixtures/**/*.mochi"), *CHECKOUT.glob("runtime/std/modules/*.mochi")]
-    mochic("doc", "-o", "out", *files)
+    # Only a build fetches jars, and none need have run on this machine.
+    mochic("doc", "-o", "out", *(file for file in files if b"@maven" not in file.read_bytes()))
     pages = browse(run, mochic.directory / "out")
     assert {"ledger.html", "shipping.rates.html", "std.regex.html"} < pages.keys()
     assert '<code class="language-output">a+b+c\n' in pages["std.text.html"]["html"]

@@ -204,7 +204,7 @@ def test_rename_refuses_while_an_error_hides_a_use(editor):
         ('"text".^', "len count", "keys"),
         ('import "std/date"\nprint(date.parse("1")?.^)', "year month day", "parse"),
         ('import "^', "std/ java/ ./ ../ geo", "app"),
-        ('import "std/^"', "bits data", "internal"),
+        ('import "std/^"', "bits build data", "internal"),
         ('import "../^"', "geo", "std/"),
         ("// far.^", "", "x"),
         ('print("far ^")', "", "far"),
