@@ -14,19 +14,15 @@ from pants.util.frozendict import FrozenDict
 from mochi import engine
 from mochi.back_end import StepPart
 from mochi.c.target_types import HOST, CMainField
-from mochi.compile.request import LibraryRequest, imports_of, library_requests
+from mochi.compile.forms import libraries_with_forms
+from mochi.compile.request import LibraryRequest, imports_of
 from mochi.compile.standard_library import standard_library_mount
 from mochi.inference.graph import c_sources, library_sources, runtimes_holding
 from mochi.inference.program import (
-    ProgramRequest,
-    enforce_dependency_rules,
-    entry_points,
-    find_program,
     target_at,
 )
 from mochi.steps import Step, frozen, run_step
 from mochi.subsystem import MochiSubsystem
-from mochi.target_types import MochiFileField
 
 # Every digest of sources has them under this.
 SOURCES = "__c"
@@ -118,6 +114,7 @@ async def transpile_to_c(request: CLibraryRequest) -> CLibrary:
         output_files=seen,
         output_directories=[SOURCES],
         runtimes=runtimes_holding([library]),
+        is_frequent=True,
     )
     output = await run_step(step)
     surface, sources = await engine.concurrently(
@@ -134,21 +131,11 @@ async def transpile_c_program(
     request: CProgramRequest, mochi: MochiSubsystem, jvm: JvmSubsystem
 ) -> CProgram:
     target = await target_at(request.address)
-    programs = await engine.concurrently(
-        find_program(ProgramRequest(address, request.tests, within=target.address))
-        for address in await entry_points(target)
-    )
-    await enforce_dependency_rules([target.address])
-    form = "test" if request.tests else "main" if target[MochiFileField].value else "library"
-    below, entries = {}, {}
-    for program in programs:
-        *imported, entry = library_requests(program, mochi, jvm, CMainField.back_end, target)
-        below.update({it.library.files: CLibraryRequest(it, request.platform) for it in imported})
-        entries[entry.library.files] = CLibraryRequest(entry, request.platform, form)
+    forms = await libraries_with_forms(target, request.tests, CMainField.back_end, mochi, jvm)
     libraries = await engine.concurrently(
-        transpile_to_c(each) for each in {**below, **entries}.values()
+        transpile_to_c(CLibraryRequest(library, request.platform, form)) for library, form in forms
     )
-    return CProgram(libraries, form == "library")
+    return CProgram(libraries, any(form == "library" for _, form in forms))
 
 
 @engine.rule(desc="Lay out a program's C")

@@ -96,6 +96,7 @@ async def generate_crate(request: CrateRequest) -> Crate:
         output_directories=[_OUTPUT],
         runtimes=["rust", *runtimes_holding(libraries)],
         mounts=await standard_library_mount("rust"),
+        is_frequent=True,
     )
     output = await run_step(step)
     facts = json.loads(output.stdout)
