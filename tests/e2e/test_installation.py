@@ -186,6 +186,7 @@ def test_the_wheel_has_the_same_compiler_as_the_checkout(wheel, tmp_path):
     assert packed == (tmp_path / "pex").read_bytes()
 
 
+@pytest.mark.thorough
 def test_the_checkout_packages_the_same_wheel_as_pip(wheel, tmp_path):
     flags = ("--no-pantsd", f"--pants-distdir=dist/{tmp_path.name}")
     output(CHECKOUT / "pants", *flags, "package", "//:wheel", cwd=CHECKOUT)

@@ -61,6 +61,7 @@ def test_each_language_packages_what_it_uses_of_the_others(mixed):
             server.kill()
 
 
+@pytest.mark.thorough
 def test_the_gate_checks_every_package_that_holds_mochi(mixed):
     """The second build's umask changes Pants' own packages, and reaches no Mochi step."""
     mixed.write(
