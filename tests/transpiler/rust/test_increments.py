@@ -1,5 +1,6 @@
 """A large crate, compiled again after edits, against the same compiled from nothing."""
 
+import os
 import subprocess
 
 import pytest
@@ -25,15 +26,16 @@ def test_earlier_work_is_reused_and_changes_no_byte(mochic, tmp_path):
         crate, program = str(mochic.directory / name), tmp_path / f"{name}.bin"
         with beside_earlier_work(crate, rust.triple, Cache(str(tmp_path / cache))) as place:
             link_program(rust, place, runtime, {}, str(program))
-        objects = {path.stat().st_mtime_ns for path in (tmp_path / cache).rglob("*.o")}
-        return program, objects
+        # An object that rustc reuses is a hard link to the last session's.
+        latest = max((tmp_path / cache).rglob("dep-graph.bin"), key=os.path.getmtime).parent
+        return program, {path.stat().st_mtime_ns for path in latest.glob("*.o")}
 
     before, old_objects = build("before", "kept")
     bottom = files["shop/lib0/lib0.mochi"].replace(layers.EDITABLE, "(seed % 7 + 2)")
     mochic.write({"shop/lib0/lib0.mochi": f"// Every line moves.\n{bottom}"})
     after, new_objects = build("after", "kept")
     fresh, _ = build("fresh", "empty")
-    assert len(new_objects & old_objects) > len(new_objects - old_objects) > 0
+    assert len(new_objects & old_objects) > 2 * len(new_objects - old_objects) > 0
     assert after.read_bytes() == fresh.read_bytes()
     assert subprocess.check_output([after]) != subprocess.check_output([before])
 

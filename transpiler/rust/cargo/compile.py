@@ -87,8 +87,8 @@ def link_program(
 ) -> None:
     """Compiles `src` and `cffi` of the directory `crate`, against `compile_runtime`'s output."""
     with TemporaryDirectory() as scratch:
-        # The linker of macOS signs the file's name into it.
-        program = os.path.join(scratch, "program")
+        # macOS signs the file's name into it, and rustc reuses no work that had another output.
+        program = os.path.join(crate, "program")
         is_extension = os.path.exists(os.path.join(crate, "src/lib.rs"))
         command = rustc_command(rust, runtime, program, "lib" if is_extension else "main")
         command += ["--cap-lints=allow", *(_as_extension(rust) if is_extension else ())]
