@@ -134,4 +134,5 @@ def test_what_has_no_end_overflows_in_bounded_memory(endless, action):
         message = process.stderr.read()
         _, status, usage = os.wait4(process.pid, 0)
     assert (os.waitstatus_to_exitcode(status), "stack overflow" in message) == (1, True), message
-    assert usage.ru_maxrss < 1_500_000
+    # Printing also fills the heap, with its text.
+    assert usage.ru_maxrss < (2_200_000 if action == "print" else 1_500_000)
