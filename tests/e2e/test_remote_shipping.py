@@ -9,7 +9,7 @@ import pytest
 from launcher.remote_execution import packaging_system
 from tests.cache.machines import PROGRAM
 from tests.e2e.stock import documented, output
-from tests.e2e.workers import on_workers, team
+from tests.e2e.workers import graalvm_settings, on_workers, real_graalvm, team
 
 pytestmark = pytest.mark.thorough
 
@@ -85,6 +85,30 @@ def test_an_installer(repo, tmp_path):
     assert output(tmp_path / "opt/deb/bin/deb") == "42\n"
     # These workers have dpkg's programs, and not its list of installed packages.
     assert "libc6" not in output("dpkg-deb", "--field", repo.root / "dist/ship/deb.deb", "Depends")
+
+
+def test_a_real_native_image(repo, tmp_path):
+    repo.write({"real/BUILD": 'mochi_native_image(binary="app:app", optimization="b")'})
+    repo.pants("package", "real", env=graalvm_settings(real_graalvm(tmp_path / "graalvm")))
+    assert any(each.startswith("Link the native image") for each in on_workers(repo))
+    assert output(repo.root / "dist/real/real") == "42\n"
+
+
+def test_third_party_crates_and_a_cross_compiler(repo):
+    repo.write(
+        {
+            "big/BUILD": """
+                mochi_rust_crate(name="rs", main="main.mochi")
+                mochi_c_binary(name="c", main="main.mochi", platforms=["linux-arm64"])
+                """,
+            "big/main.mochi": "print((2 as bigint) * 9223372036854775807)",
+        }
+    )
+    ran_here = repo.pants("package", "big:").processes
+    assert not [each for each in ran_here if each.startswith(("Build", "Compile", "Link"))]
+    [for_arm] = (repo.root / "dist/big/c/bin").rglob("c")
+    for command in ([repo.root / "dist/big/rs/bin/rs"], ["qemu-aarch64", for_arm]):
+        assert output(*command) == f"{2**64 - 2}\n"
 
 
 def test_libraries_are_built_there_and_published_from_here(repo, tmp_path):

@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+import shutil
 import socket
 import tarfile
 import threading
@@ -11,7 +12,7 @@ from contextlib import ExitStack, contextmanager, suppress
 from remote_execution.cluster import Cluster
 from tests.c_wrappers import script
 from tests.cache.servers import free_port
-from tests.e2e.stock import StockRepo, documented
+from tests.e2e.stock import StockRepo, documented, output
 from tests.plugin.harness import CHECKOUT
 
 PAGE = "remote-execution.md"
@@ -78,10 +79,19 @@ def stand_in_for_graalvm(home):
     return home
 
 
-def _graalvm_settings(directory):
-    path = directory / "graalvm.tar"
+def real_graalvm(home):
+    """The test toolchain, with its JDK inside it and the step's Python, so that it can travel."""
+    provided = output(CHECKOUT / "3rdparty/provide", "test-graalvm").strip()
+    shutil.copytree(provided, home, ignore_dangling_symlinks=True)
+    (home / "bin/native-image").rename(home / "bin/driver.py")
+    script(home / "bin/native-image", 'exec python3 -IS "${0%/*}/driver.py" "$@"')
+    return home
+
+
+def graalvm_settings(home):
+    path = home.with_suffix(".tar")
     with tarfile.open(path, "w") as archive:
-        archive.add(stand_in_for_graalvm(directory / "graalvm"), "graalvm")
+        archive.add(home, "graalvm")
     sha256 = hashlib.sha256(path.read_bytes()).hexdigest()
     pin = {"url": path.as_uri(), "sha256": sha256, "size": path.stat().st_size}
     return {"PANTS_MOCHI_GRAALVM_ARCHIVES": {"linux_x86_64": pin}}
@@ -96,7 +106,7 @@ def team(directory, wheel, system=None):
         stack.callback(tap.close)
         remote = documented(PAGE, "remote").replace("grpc://127.0.0.1:50971", tap.address)
         env = {
-            **_graalvm_settings(directory),
+            **graalvm_settings(stand_in_for_graalvm(directory / "graalvm")),
             "COURSIER_CREDENTIALS": f"127.0.0.1 me:{SECRET}",
             "CARGO_REGISTRY_TOKEN": SECRET,
         }
