@@ -8,7 +8,7 @@ from mochi import back_end, docker, steps
 from mochi import target_types as core_targets
 from mochi.bundle import compiler
 from mochi.c import register as c
-from mochi.compile import check, stamp
+from mochi.compile import check, stamp, transpile
 from mochi.goals import check as check_goal
 from mochi.goals import (
     coverage,
@@ -53,7 +53,7 @@ def rules() -> list[Any]:
     modules = (
         *(toolchains, compiler, steps, back_end),
         *(scan, blocks, graph, problems, program, dependencies, contents, check, maven),
-        *(resources, stamp),
+        *(resources, stamp, transpile),
         *_BACK_ENDS,
         *(sbom, audit, check_goal, export_codegen, fmt, lint, tailor, reproduce),
         *(test_selection, test, coverage),

@@ -7,17 +7,15 @@ from dataclasses import dataclass
 from typing import Any
 
 from pants.engine.addresses import Address
-from pants.engine.fs import Digest, DigestSubset, MergeDigests, PathGlobs, RemovePrefix
+from pants.engine.fs import Digest, MergeDigests, RemovePrefix
 from pants.jvm.subsystems import JvmSubsystem
 from pants.util.frozendict import FrozenDict
 
 from mochi import engine
-from mochi.back_end import StepPart
 from mochi.c.target_types import HOST, CMainField
 from mochi.compile.forms import libraries_with_forms
-from mochi.compile.request import LibraryRequest, imports_of
 from mochi.compile.standard_library import standard_library_mount
-from mochi.inference.graph import c_sources, library_sources, runtimes_holding
+from mochi.compile.transpile import Translation, TranspileRequest, transpile_library
 from mochi.inference.program import (
     target_at,
 )
@@ -30,24 +28,8 @@ _ADDED = "__added"
 
 
 @dataclass(frozen=True)
-class CLibraryRequest:
-    library: LibraryRequest
-    platform: str
-    # main, test, library for one that C calls, or empty.
-    form: str = ""
-
-
-@dataclass(frozen=True)
-class CSurface:
-    """What dependents see of a library. Most edits leave it equal, and so stop here."""
-
-    digest: Digest
-
-
-@dataclass(frozen=True)
 class CLibrary:
     name: str
-    surface: CSurface
     sources: Digest
     # The optional parts of the runtime that it uses.
     needs: tuple[str, ...]
@@ -82,58 +64,19 @@ class CDirectory:
     releases: tuple[tuple[str, str], ...]
 
 
-@engine.rule(desc="Find what dependents see of a Mochi library on C")
-async def find_c_surface(request: CLibraryRequest) -> CSurface:
-    return (await transpile_to_c(request)).surface
-
-
-@engine.rule(desc="Transpile a Mochi library to C")
-async def transpile_to_c(request: CLibraryRequest) -> CLibrary:
-    own, library = request.library, request.library.library
-    imports = await imports_of(own)
-    surfaces = await engine.concurrently(
-        find_c_surface(CLibraryRequest(each, request.platform)) for each in imports
-    )
-    seen = [own.file("interface"), own.file("notes")]
-    step = Step(
-        "c_transpile",
-        {
-            **own.to_json(imports, StepPart()),
-            "platform": request.platform,
-            "form": request.form,
-            "imported_notes": [each.file("notes") for each in imports],
-            "notes": own.file("notes"),
-            "output": SOURCES,
-        },
-        f"Transpile {library.name} to C",
-        inputs=[
-            await library_sources([library]),
-            await c_sources([library]),
-            *(each.digest for each in surfaces),
-        ],
-        output_files=seen,
-        output_directories=[SOURCES],
-        runtimes=runtimes_holding([library]),
-        is_frequent=True,
-    )
-    output = await run_step(step)
-    surface, sources = await engine.concurrently(
-        engine.subset(DigestSubset(output.digest, PathGlobs(globs)))
-        for globs in (seen, [f"{SOURCES}/**"])
-    )
-    said = json.loads(output.stdout)
-    needs, externs = tuple(said["needs"]), FrozenDict(said["externs"])
-    return CLibrary(library.name, CSurface(surface), sources, needs, externs)
-
-
 @engine.rule(desc="Transpile a Mochi program to C")
 async def transpile_c_program(
     request: CProgramRequest, mochi: MochiSubsystem, jvm: JvmSubsystem
 ) -> CProgram:
     target = await target_at(request.address)
     forms = await libraries_with_forms(target, request.tests, CMainField.back_end, mochi, jvm)
-    libraries = await engine.concurrently(
-        transpile_to_c(CLibraryRequest(library, request.platform, form)) for library, form in forms
+    translation = Translation("c_transpile", "C", SOURCES, FrozenDict(platform=request.platform))
+    transpiled = await engine.concurrently(
+        transpile_library(TranspileRequest(library, translation, form)) for library, form in forms
+    )
+    libraries = tuple(
+        CLibrary(own.library.name, each.sources, each.report["needs"], each.report["externs"])
+        for (own, _), each in zip(forms, transpiled)
     )
     return CProgram(libraries, any(form == "library" for _, form in forms))
 

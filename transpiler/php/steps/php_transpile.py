@@ -23,10 +23,11 @@ if TYPE_CHECKING:
 def run(request: dict[str, Any]) -> None:
     source = step_inputs.library_source(request["library"])
     options = step_inputs.options(request, PhpBackEnd())
-    options.target = PHP_API if request["has_api"] else options.target
+    has_api = request["form"] == "library"
+    options.target = PHP_API if has_api else options.target
     compiled = compile_library(source, step_inputs.interfaces(request), options)
     notes = merge_notes(json.loads(read_bytes(path)) for path in request["imported_notes"])
-    sources = library_sources(compiled.library, request["has_api"], notes, ".")
+    sources = library_sources(compiled.library, has_api, notes, ".")
     write_tree(request["output"], sources.files)
     seen = {"interface": compiled.interface.to_text(), "notes": json.dumps(notes, sort_keys=True)}
     write_tree(".", {request[kind]: text for kind, text in seen.items()})
