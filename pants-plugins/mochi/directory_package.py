@@ -3,12 +3,38 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+from typing import Any
 
-from pants.core.goals.package import BuiltPackage, BuiltPackageArtifact, OutputPathField
+from pants.core.goals.package import (
+    BuiltPackage,
+    BuiltPackageArtifact,
+    OutputPathField,
+    PackageFieldSet,
+)
 from pants.engine.fs import AddPrefix, Digest, MergeDigests
 
 from mochi import engine
-from mochi.target_types import ExecutableOnlyField
+from mochi.roots import DiffersAsRoot
+from mochi.target_types import ExecutableOnlyField, MochiMainField
+
+
+@dataclass(frozen=True)
+class BuiltDirectoryFieldSet(PackageFieldSet, DiffersAsRoot):
+    main: MochiMainField
+    executable_only: ExecutableOnlyField
+    output_path: OutputPathField
+    environment: engine.EnvironmentField
+
+    def as_root(self) -> Any:
+        chosen = ExecutableOnlyField(bool(self.executable_only.value), self.address)
+        return replace(self, executable_only=chosen)
+
+    @property
+    def leaves_sources_out(self) -> bool:
+        """Whoever takes in a library needs its headers or its crate."""
+        chosen = self.executable_only.value
+        return bool(self.main.value) if chosen is None else chosen
 
 
 async def directory_package(
@@ -25,10 +51,7 @@ async def directory_package(
 
 
 async def built_directory(
-    output_path: OutputPathField,
-    sources: Digest,
-    products: Mapping[str, Digest],
-    executable_only: ExecutableOnlyField,
+    target: BuiltDirectoryFieldSet, sources: Digest, products: Mapping[str, Digest]
 ) -> BuiltPackage:
-    kept = [] if products and executable_only.value else [sources]
-    return await directory_package(output_path, [*kept, *products.values()], products)
+    kept = [] if products and target.leaves_sources_out else [sources]
+    return await directory_package(target.output_path, [*kept, *products.values()], products)

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from typing import Any
 
-from mochi import back_end, docker, steps
+from mochi import back_end, roots, steps
 from mochi import target_types as core_targets
 from mochi.bundle import compiler
 from mochi.c import register as c
 from mochi.compile import check, stamp, transpile
+from mochi.consumers import docker, program_resources, wheel_tags
 from mochi.goals import check as check_goal
 from mochi.goals import (
     coverage,
@@ -50,6 +51,7 @@ def target_types() -> list[Any]:
 
 
 def rules() -> list[Any]:
+    roots.mark_roots()
     modules = (
         *(toolchains, compiler, steps, back_end),
         *(scan, blocks, graph, problems, program, dependencies, contents, check, maven),
@@ -57,6 +59,7 @@ def rules() -> list[Any]:
         *_BACK_ENDS,
         *(sbom, audit, check_goal, export_codegen, fmt, lint, tailor, reproduce),
         *(test_selection, test, coverage),
-        *(surroundings, fix, doc, lsp, docker),
+        *(surroundings, fix, doc, lsp),
+        *(docker, program_resources, wheel_tags),
     )
     return [rule for module in modules for rule in module.rules()]

@@ -22,6 +22,7 @@ from pants.engine.target import (
     StringSequenceField,
     Target,
     TargetFilesGenerator,
+    TriBoolField,
     generate_file_based_overrides_field_help_message,
     generate_multiple_sources_field_help_message,
 )
@@ -111,13 +112,13 @@ class StrictIntField(BoolField):
     )
 
 
-class ExecutableOnlyField(BoolField):
+class ExecutableOnlyField(TriBoolField):
     alias = "executable_only"
-    default = False
     help = softwrap(
         """
-        If true, the package has the executables and none of the generated sources. Set it for an
-        `archive` or a `docker_image`, which get the whole package.
+        Whether the package leaves out the generated sources. By default `package` writes them, and
+        another target, such as an `archive` or a `docker_image`, gets a program's executables
+        alone.
         """
     )
 

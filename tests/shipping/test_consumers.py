@@ -83,6 +83,9 @@ FOR_IMAGES = {
     "app/BUILD.python": """
         python_sources(name="python", dependencies=[":whole"])
         mochi_c_binary(name="whole", main="main.mochi")
+        mochi_c_binary(name="with", main="main.mochi", executable_only=False)
+        mochi_c_binary(name="without", main="main.mochi", executable_only=True)
+        archive(name="zip", format="zip", packages=[":whole", ":with"])
         python_distribution(
             name="wheel",
             dependencies=[":python"],
@@ -93,10 +96,9 @@ FOR_IMAGES = {
 }
 FROM_RUST = {
     "rust/BUILD": """
-        mochi_rust_crate(name="whole", main="main.mochi")
-        mochi_rust_crate(name="rs", main="main.mochi", executable_only=True)
+        mochi_rust_crate(name="rs", main="main.mochi")
         mochi_python_extension(name="py", module="rules", dependencies=["money/money.mochi"])
-        pex_binary(name="pex", dependencies=[":whole"])
+        pex_binary(name="pex", dependencies=[":rs"])
         archive(name="zip", format="zip", packages=[":rs"])
         docker_image(name="image")
         """,
@@ -165,7 +167,8 @@ def shipped(tmp_path_factory):
         (repo.root / ".docker/docker").chmod(0o755)
         repo.pants("generate-lockfiles")
         libraries = ("invoices:lib", "android:aar", "till:lib")
-        repo.pants("check", "package", *libraries, "image", "app:wheel")
+        in_c = ("app:wheel", "app:zip", "app:whole", "app:without")
+        repo.pants("check", "package", *libraries, "image", *in_c)
         context = {line[2:] for line in repo.read(".docker/context").splitlines()}
         yield SimpleNamespace(
             context=context, repo=repo, url=url, uploads=uploads, directory=directory
@@ -247,15 +250,25 @@ def test_a_wheel_has_the_executable_alone_and_its_platforms_tag(shipped):
     assert {name for name in names if name.startswith("app/whole/")} == {"app/whole/bin/whole"}
 
 
+def test_an_archive_has_the_executable_alone_though_package_writes_the_sources(shipped):
+    dist = shipped.repo.root / "dist/app"
+    names = names_in(dist / "zip.zip")
+    assert {name for name in names if name.startswith("app/whole/")} == {"app/whole/bin/whole"}
+    assert (dist / "whole/bin/whole").is_file() and list((dist / "whole").rglob("*.c"))
+    assert "app/with/bin/with" in names
+    assert any(re.fullmatch(r"app/with/.*\.c", name) for name in names)
+    assert [path.name for path in (dist / "without").rglob("*")] == ["bin", "without"]
+
+
 @pytest.mark.thorough
 def test_what_rust_builds_goes_into_other_packages_without_its_sources(shipped):
     repo = shipped.repo
     repo.write(FROM_RUST)
-    repo.pants("package", "rust:pex", "rust:zip", "rust:image")
+    repo.pants("package", "rust:pex", "rust:zip", "rust:image", "rust:rs")
     dist = repo.root / "dist/rust"
-    assert {
-        name for name in names_in(dist / "pex.pex") if re.match(r"rust/whole/.*[^/]$", name)
-    } == {"rust/whole/bin/whole"}
+    assert (dist / "rs/Cargo.toml").is_file()
+    in_pex = {name for name in names_in(dist / "pex.pex") if re.match(r"rust/rs/.*[^/]$", name)}
+    assert in_pex == {"rust/rs/bin/rs"}
     assert names_in(dist / "zip.zip") == {"rust/rs/bin/rs", "rust/rs.cdx.json"}
     context = repo.read(".docker/context")
     assert "./rust/rs/bin/rs\n" in context and ".rs\n" not in context

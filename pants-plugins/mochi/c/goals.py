@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import Any
 
-from pants.core.goals.package import BuiltPackage, OutputPathField, PackageFieldSet
+from pants.core.goals.package import BuiltPackage, PackageFieldSet
 from pants.core.goals.run import RunFieldSet, RunInSandboxBehavior, RunRequest
 from pants.engine.target import Target
 from pants.engine.unions import UnionRule
@@ -15,20 +15,16 @@ from mochi.c.binary import CToolsRequest, build_c_binary, find_c_tools
 from mochi.c.sources import CProgramRequest, lay_out_c
 from mochi.c.target_types import HOST, CMainField, CPlatformsField, CSourceOnlyField
 from mochi.digests import renamed
-from mochi.directory_package import built_directory
+from mochi.directory_package import BuiltDirectoryFieldSet, built_directory
 from mochi.supply_chain.sbom import SbomRequest, with_sbom
-from mochi.target_types import ExecutableOnlyField
 
 
 @dataclass(frozen=True)
-class CPackageFieldSet(PackageFieldSet):
+class CPackageFieldSet(BuiltDirectoryFieldSet):
     required_fields = (CMainField,)
 
     platforms: CPlatformsField
     source_only: CSourceOnlyField
-    executable_only: ExecutableOnlyField
-    output_path: OutputPathField
-    environment: engine.EnvironmentField
 
 
 @dataclass(frozen=True)
@@ -54,9 +50,7 @@ async def package_c_binary(target: CPackageFieldSet) -> BuiltPackage:
         )
         placed[path] = await renamed(binary.digest, path)
     sources = await lay_out_c(CProgramRequest(target.address))
-    built = await built_directory(
-        target.output_path, sources.digest, placed, target.executable_only
-    )
+    built = await built_directory(target, sources.digest, placed)
     tools = await engine.concurrently(find_c_tools(CToolsRequest(each)) for each in platforms)
     embeds = tuple(dict.fromkeys(it.compiler.tool for it in tools if not it.compiler.program))
     return await with_sbom(SbomRequest(built, target.address, embeds))

@@ -1,4 +1,4 @@
-"""The plugin's one change to classes of Pants, which only releases before 2.25 get.
+"""Mends the hashes of some classes of Pants, in releases before 2.25.
 
 They give every `Collection` the same hash, and pantsd keeps every request in a dict. So each
 request would be compared with all earlier ones, which takes most of the time of a large build.

@@ -13,6 +13,7 @@ from mochi import engine
 from mochi.journal.record import Files
 from mochi.journal.trees import Tree, hashes, read_file
 from mochi.reproduce.entries import members
+from mochi.roots import as_root
 
 # Packaging these writes files and does nothing else. A `docker_image`, say, is not like that.
 _COMPARABLE = ("archive", "deploy_jar", "jvm_war", "pex_binary")
@@ -37,7 +38,8 @@ async def find_packages(targets: Iterable[Target]) -> Packages:
     ordered = sorted(targets, key=lambda each: each.address)
     found = await engine.field_sets(FieldSetsPerTargetRequest(PackageFieldSet, ordered))
     packaged = [(target, sets) for target, sets in zip(ordered, found.collection) if sets]
-    packages = Packages([s for target, sets in packaged if is_ours(target) for s in sets], [], [])
+    ours = [as_root(each) for target, sets in packaged if is_ours(target) for each in sets]
+    packages = Packages(ours, [], [])
     others = [(target, sets) for target, sets in packaged if not is_ours(target)]
     held = await engine.concurrently(
         engine.transitive_targets(engine.with_packages([target.address])) for target, _ in others

@@ -5,14 +5,14 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import Any
 
-from pants.core.goals.package import BuiltPackage, OutputPathField, PackageFieldSet
+from pants.core.goals.package import BuiltPackage, PackageFieldSet
 from pants.core.goals.run import RunFieldSet, RunInSandboxBehavior, RunRequest
 from pants.engine.target import Target
 from pants.engine.unions import UnionRule
 
 from mochi import engine
 from mochi.digests import renamed
-from mochi.directory_package import built_directory
+from mochi.directory_package import BuiltDirectoryFieldSet, built_directory
 from mochi.rust.crate import CrateRequest, generate_crate
 from mochi.rust.executable import ExecutableRequest, build_executable
 from mochi.rust.sysroot import SysrootRequest, build_sysroot
@@ -26,21 +26,16 @@ from mochi.rust.target_types import (
     triple_of,
 )
 from mochi.supply_chain.sbom import SbomRequest, with_sbom
-from mochi.target_types import ExecutableOnlyField
 from mochi.toolchains.rules import Tool
 
 
 @dataclass(frozen=True)
-class CratePackageFieldSet(PackageFieldSet):
+class CratePackageFieldSet(BuiltDirectoryFieldSet):
     required_fields = (RustMainField,)
 
-    main: RustMainField
     name: CrateNameField
     platforms: PlatformsField
     source_only: SourceOnlyField
-    executable_only: ExecutableOnlyField
-    output_path: OutputPathField
-    environment: engine.EnvironmentField
 
     def executable_path(self, platform: str) -> str:
         name = self.name.value or self.address.target_name
@@ -69,7 +64,7 @@ async def package_crate(target: CratePackageFieldSet) -> BuiltPackage:
     )
     paths = [target.executable_path(platform) for platform in platforms]
     placed = {path: await renamed(each.digest, path) for each, path in zip(executables, paths)}
-    built = await built_directory(target.output_path, crate.digest, placed, target.executable_only)
+    built = await built_directory(target, crate.digest, placed)
     sysroots = await engine.concurrently(
         build_sysroot(SysrootRequest(triple_of(each))) for each in platforms
     )

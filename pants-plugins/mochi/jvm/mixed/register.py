@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from typing import Any
 
-from mochi.jvm.mixed import entries, inference, jdks, resources, symbols, wheel_tags
+from mochi.jvm.mixed import entries, inference, jdks, symbols
 
 
 def rules() -> list[Any]:
-    modules = (entries, inference, jdks, resources, symbols, wheel_tags)
+    modules = (entries, inference, jdks, symbols)
     return [rule for module in modules for rule in module.rules()]

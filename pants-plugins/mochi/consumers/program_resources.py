@@ -6,7 +6,6 @@ So a `pex_binary` ships it, and `importlib.resources` finds it in the package of
 from __future__ import annotations
 
 import posixpath
-from dataclasses import replace
 from typing import Any
 
 from pants.core.goals.package import (
@@ -26,7 +25,7 @@ from pants.engine.target import (
 from pants.engine.unions import UnionRule
 
 from mochi import engine
-from mochi.target_types import ExecutableOnlyField, MochiMainField
+from mochi.target_types import MochiMainField
 
 
 class ProgramResourceRequest(GenerateSourcesRequest):
@@ -35,19 +34,15 @@ class ProgramResourceRequest(GenerateSourcesRequest):
     exportable = False
 
 
-async def package_for_python(target: Target) -> BuiltPackage:
-    """Python has no use for the sources that an executable was built from."""
+async def package_of(target: Target) -> BuiltPackage:
     found = await engine.field_sets(FieldSetsPerTargetRequest(PackageFieldSet, [target]))
-    fields = found.field_sets[0]
-    if target.has_field(ExecutableOnlyField) and target[MochiMainField].value:
-        fields = replace(fields, executable_only=ExecutableOnlyField(True, target.address))
-    return await engine.package(EnvironmentAwarePackageRequest(fields))
+    return await engine.package(EnvironmentAwarePackageRequest(found.field_sets[0]))
 
 
 @engine.rule(desc="Package a Mochi program as a resource")
 async def package_as_resource(request: ProgramResourceRequest) -> GeneratedSources:
     target = request.protocol_target
-    built = await package_for_python(target)
+    built = await package_of(target)
     directory = posixpath.dirname(target[OutputPathField].value_or_default(file_ending=None))
     files = await engine.remove_prefix(RemovePrefix(built.digest, directory))
     placed = await engine.add_prefix(AddPrefix(files, target.address.spec_path))

@@ -1,4 +1,4 @@
-"""Gives a platform's tag to a `python_distribution` whose wheel has a Mochi executable."""
+"""Gives a platform's tag to a `python_distribution` whose wheel has Mochi's machine code."""
 
 from __future__ import annotations
 
@@ -15,9 +15,9 @@ from pants.engine.target import Target
 from pants.engine.unions import UnionRule
 
 from mochi import engine
+from mochi.consumers.program_resources import package_of
 from mochi.errors import MochiError
-from mochi.jvm.mixed.resources import package_for_python
-from mochi.target_types import ExecutableOnlyField, MochiMainField
+from mochi.target_types import MochiMainField
 
 # By the `e_machine` of an ELF header, and the `cputype` of a Mach-O one.
 _LINUX = {62: "linux_x86_64", 183: "linux_aarch64"}
@@ -42,8 +42,8 @@ def _platform(file: bytes) -> str | None:
 async def tag_wheel(request: WheelTagRequest) -> DistBuildEnvironment:
     platforms: set[str] = set()
     for target in await engine.targets(Addresses(request.target_addresses)):
-        if target.has_field(ExecutableOnlyField) and target[MochiMainField].value:
-            files = await engine.contents((await package_for_python(target)).digest)
+        if target.has_field(MochiMainField):
+            files = await engine.contents((await package_of(target)).digest)
             platforms.update(filter(None, (_platform(each.content) for each in files)))
     if not platforms:
         return DistBuildEnvironment((), EMPTY_DIGEST)

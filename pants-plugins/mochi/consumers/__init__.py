@@ -1,0 +1,1 @@
+"""How the packages of Pants' own backends, such as a PEX or an image, get Mochi's."""
