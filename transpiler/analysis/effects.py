@@ -186,6 +186,9 @@ class Effects:
                     self.blocks.append((function, block))
                 if type(node) is ir.SetField:
                     self.assigned_fields.add(node.field)
+                elif type(node) is ir.Assign:
+                    if node.variable.library not in (None, function.library):
+                        self.places.public.add(node.variable.type)
                 elif type(node) is ir.Try:
                     self.catching.add(function)
             elif type(node) is ir.Call:

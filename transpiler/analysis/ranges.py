@@ -17,7 +17,7 @@ MAX_INT = 2**31 - 1
 # No container or string is longer: see the runtime's `Container.grown`.
 _LENGTH = (0, MAX_INT - 16)
 ANY_INT = (-(2**63), 2**63 - 1)
-_LENGTHS = frozenset(("list.length", "string.length", "map.length", "set.length", "any.length"))
+LENGTHS = frozenset(("list.length", "string.length", "map.length", "set.length", "any.length"))
 _INDEXING = frozenset(("list.get", "list.set", "string.get"))
 _DEEPEST = 12
 
@@ -52,7 +52,7 @@ class Ranges:
             return union([self.of(branch) for branch in node.operands[1:]])
         if type(node) is not ir.Intrinsic:
             return ANY_INT
-        if node.op in _LENGTHS:
+        if node.op in LENGTHS:
             return _LENGTH
         if node.op == "successor":
             least, greatest = self.of(node.operands[0])
@@ -60,7 +60,7 @@ class Ranges:
         op = node.op.removeprefix("checked.")
         if op not in ("add", "subtract", "multiply", "divide", "remainder"):
             return ANY_INT
-        result = _arithmetic(op, *map(self.of, node.operands))
+        result = arithmetic(op, *map(self.of, node.operands))
         return result if result[0] >= ANY_INT[0] and result[1] <= ANY_INT[1] else ANY_INT
 
     def _of_variable(self, variable: ir.Variable) -> Range:
@@ -113,7 +113,7 @@ def union(ranges: list[Range]) -> Range:
     return min(least for least, _ in ranges), max(greatest for _, greatest in ranges)
 
 
-def _arithmetic(op: str, left: Range, right: Range) -> Range:
+def arithmetic(op: str, left: Range, right: Range) -> Range:
     if op == "add":
         return left[0] + right[0], left[1] + right[1]
     if op == "subtract":

@@ -2,13 +2,38 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Set
+from collections.abc import Iterable, Mapping, Set
 
 from transpiler.analysis.cycles import components
 from transpiler.ir import nodes as ir
 from transpiler.ir import types as ty
+from transpiler.ir.intrinsics import CALLS, INTRINSICS
 
 _STORES = ("list.set", "list.push")
+
+
+def may_close_cycle(nodes: Iterable[ir.Stmt | ir.Expr]) -> bool:
+    """Of one library, whatever the others do. Tasks and connections are taken to have cycles."""
+    for node in nodes:
+        op = node.op if type(node) is ir.Intrinsic else ""
+        if op in ("any.set", "http.fetch") or (op and INTRINSICS[op].flags & CALLS):
+            return True
+        if type(node) is ir.SetField or op in (*_STORES, "map.set"):
+            holder, *held = (operand.type for operand in node.operands)
+            if _may_lead_to(holder, held):
+                return True
+        elif type(node) is ir.Closure:
+            shared = (it for it in node.captures if it.reassigned or it is node.function.itself)
+            if _may_lead_to(node.type, [variable.type for variable in shared]):
+                return True
+    return False
+
+
+def _may_lead_to(holder: ty.Type, held: list[ty.Type]) -> bool:
+    return any(
+        each in (holder, ty.ANY) or isinstance(each, (ty.FunctionType, ty.HandleType))
+        for each in ty.reachable(held)
+    )
 
 
 class Holdings:

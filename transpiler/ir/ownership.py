@@ -35,3 +35,16 @@ def root_of(value: ir.Expr) -> ir.Variable | None:
     while type(value) is ir.GetField or (type(value) is ir.Intrinsic and value.op in VIEWS):
         value = value.operands[0]
     return value.variable if type(value) is ir.Read else None
+
+
+def place_in(node: ir.Expr) -> ir.Expr:
+    """What it shares or moves, or else itself."""
+    while type(node) is ir.Move or type(node) is ir.Share:
+        node = node.operands[0]
+    return node
+
+
+def variable_in(node: ir.Expr) -> ir.Variable | None:
+    """The one that it reads, shares or moves."""
+    node = place_in(node)
+    return node.variable if type(node) is ir.Read else None

@@ -7,21 +7,6 @@ namespace Mochi\Runtime;
 /** The arithmetic of `strict_int`. */
 final class Checked
 {
-    public static function add(int $left, int $right): int
-    {
-        return \is_int($result = $left + $right) ? $result : self::overflow();
-    }
-
-    public static function subtract(int $left, int $right): int
-    {
-        return \is_int($result = $left - $right) ? $result : self::overflow();
-    }
-
-    public static function multiply(int $left, int $right): int
-    {
-        return \is_int($result = $left * $right) ? $result : self::overflow();
-    }
-
     public static function divide(int $left, int $right): int
     {
         return $right === -1 ? self::negate($left) : \intdiv($left, $right ?: Ints::byZero());
@@ -29,7 +14,7 @@ final class Checked
 
     public static function negate(int $number): int
     {
-        return self::subtract(0, $number);
+        return $number === \PHP_INT_MIN ? self::overflow() : -$number;
     }
 
     public static function abs(int $number): int
@@ -37,7 +22,7 @@ final class Checked
         return $number < 0 ? self::negate($number) : $number;
     }
 
-    private static function overflow(): never
+    public static function overflow(): never
     {
         throw new Panic(Panic::OVERFLOW, 'integer overflow');
     }

@@ -47,6 +47,18 @@ final class Lists
     }
 
     /**
+     * For a parameter that takes a reference, which PHP will not make to the value of an expression.
+     *
+     * @template T
+     * @param array<int, T> $items
+     * @return array<int, T>
+     */
+    public static function &lent(array $items): array
+    {
+        return $items;
+    }
+
+    /**
      * @template T
      * @param Vector<T> $list
      * @param T $item
@@ -67,6 +79,10 @@ final class Lists
      */
     public static function fill(Vector $list, mixed $item, int $count): Vector
     {
+        if ($count <= 0) {
+            // It stands for a loop that does not run, so its other holders must still share it.
+            return $list;
+        }
         $added = new Vector($list->type, self::copies($item, $count));
         return $list->items === [] ? $added : self::concat(Moves::take($list), $added);
     }
@@ -91,7 +107,10 @@ final class Lists
      */
     public static function part(array $items, int $start, int $end): array
     {
-        if ($start === 0 && $end >= \count($items)) {
+        if ($start === 0 && $end >= 0 && \count($items) - $end <= self::FEW) {
+            while (\count($items) > $end) {
+                \array_pop($items);
+            }
             return $items;
         }
         $start = $start >= 0 ? $start : self::clamp($start, \count($items));

@@ -28,6 +28,8 @@ final class Moves
         $value = $place;
         if ($value instanceof Vector) {
             $place = self::$noList ??= new Vector('list<any>', []);
+        } elseif (\is_array($value)) {
+            $place = [];
         } elseif (\is_string($value)) {
             $place = '';
         } elseif ($value instanceof Set) {

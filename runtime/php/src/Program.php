@@ -19,6 +19,16 @@ final class Program
     /** @var array<string, true> */
     private static array $started = [];
 
+    private static bool $ownsCollector = false;
+
+    /** For a library that can make a value hold itself. Without one, looking for cycles only costs time. */
+    public static function collectCycles(): void
+    {
+        if (self::$ownsCollector) {
+            \gc_enable();
+        }
+    }
+
     /** Tells whether the library's top level is still to run. */
     public static function starts(string $library): bool
     {
@@ -91,7 +101,8 @@ final class Program
         \ini_set('memory_limit', '-1');
         \ini_set('max_execution_time', '0');
         \ini_set('zend.exception_ignore_args', '1');
-        \gc_enable();
+        \gc_disable();
+        self::$ownsCollector = true;
         self::restrainJit();
         \register_shutdown_function(static function (): void {
             Console::flush();

@@ -73,6 +73,22 @@ def test_the_tracing_jit_runs_without_its_register_allocator(mochic, tmp_path):
     assert php(*options, "plain.php", cwd=tmp_path) == "2"
 
 
+@pytest.mark.parametrize(
+    "garbage",
+    [
+        "let node = Node { next: [] }\nnode.next = [node]",
+        "let all: any = {'self': 0} as map<string, any>\nall['self'] = all",
+        "fun down(n: int): int { return if n > 0 { down(n - 1) } else { i } }\nlet f = down\nf(1)",
+    ],
+)
+def test_values_that_hold_themselves_are_freed(mochic, tmp_path, garbage):
+    loop = "for i in 0..200000 {\n" + garbage.replace("'", '"') + "\n}"
+    report = "<?php register_shutdown_function(fn () => print memory_get_peak_usage());"
+    mochic.write({"main.mochi": f"type Node {{ next: list<Node> }}\n{loop}", "report.php": report})
+    build(mochic)
+    assert int(php("-dauto_prepend_file=report.php", "app.phar", cwd=tmp_path)) < 16 << 20
+
+
 def test_a_missing_extension_is_named_before_anything_runs(mochic, tmp_path):
     mochic.write({"main.mochi": 'print("started")\nprint(pow(2 as bigint, 100))'})
     build(mochic)

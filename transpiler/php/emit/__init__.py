@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
 
+from transpiler.analysis.reference_cycles import may_close_cycle
 from transpiler.ir import nodes as ir
 from transpiler.ir import types as ty
 from transpiler.ir.program import Library
@@ -13,7 +14,7 @@ from transpiler.php.emit.code import in_comment, indented, quote
 from transpiler.php.emit.file import docblock, path_of
 from transpiler.php.emit.functions import lower_function
 from transpiler.php.emit.names import MODULE, RULES
-from transpiler.php.emit.unit import GLOBALS, START, TESTS, Notes, Unit, merge_notes
+from transpiler.php.emit.unit import INSTANCE, START, TESTS, Notes, Unit, merge_notes
 
 __all__ = ["generate", "generate_standard"]
 
@@ -22,8 +23,8 @@ def generate(library: Library, notes: Notes, foreign: Mapping[str, str]) -> dict
     """By the path of each class. `foreign` has the shared library of a Mochi file's C, if any."""
     unit = Unit(library, notes)
     members = [_global(unit, variable) for variable in library.globals]
-    if any(map(unit.is_private, library.globals)):
-        members.insert(0, [f"private static self ${GLOBALS};"])
+    if any(map(unit.is_private, library.globals)) or any(map(unit.is_private, library.functions)):
+        members.insert(0, [f"private static ?self ${INSTANCE} = null;"])
     members.append(_start(unit))
     members += (
         lower_function(unit, function, unit.name_of(function), foreign.get(function.file, ""))
@@ -59,8 +60,8 @@ def _types_in(library: Library) -> Iterator[ty.Type]:
 
 def _global(unit: Unit, variable: ir.Variable) -> list[str]:
     access = "private" if unit.is_private(variable) else "public static"
-    line = f"{access} {unit.file.hint(variable.type)} ${unit.name_of(variable)};"
-    return [*docblock(unit.file.tags([("var", variable.type, "")])), line]
+    line = f"{access} {unit.hint(variable)} ${unit.name_of(variable)};"
+    return [*docblock(unit.tags("var", variable)), line]
 
 
 def _start(unit: Unit) -> list[str]:
@@ -68,9 +69,11 @@ def _start(unit: Unit) -> list[str]:
     library = unit.library
     if unit.file.root == RULES:
         return []
-    calls = [f"{unit.module(each)}::{START}();" for each in library.imports]
-    calls += [f"self::${GLOBALS} = new self();"] * any(map(unit.is_private, library.globals))
-    calls += (f"{unit.reference(each)}();" for each in library.top_level)
+    has_cycles = may_close_cycle(walk(it for each in library.all_functions() for it in each.body))
+    calls = [f"{unit.file.runtime('Program::collectCycles')}();"] * has_cycles
+    calls += (f"{unit.module(each)}::{START}();" for each in library.imports)
+    calls += [f"self::${INSTANCE} = new self();"] * bool(library.top_level)
+    calls += (f"self::${INSTANCE}->{unit.name_of(each)}();" for each in library.top_level)
     body = [f"if ({unit.file.runtime('Program::starts')}(self::class)) {{", *indented(calls), "}"]
     return [f"public static function {START}(): void", "{", *indented(body), "}"]
 
@@ -79,7 +82,7 @@ def _tests(unit: Unit) -> Iterator[list[str]]:
     rows = []
     for test in unit.library.tests:
         function, name = test.function, unit.methods.claim(f"test {test.title[:40]}")
-        yield lower_function(unit, function, name)
+        yield lower_function(unit, function, name, is_test=True)
         place = f"{quote(function.file)}, {function.line}"
         rows.append(
             f"new {unit.file.runtime('Test')}({quote(test.title)}, {place}, self::{name}(...)),"

@@ -34,6 +34,9 @@ class Code:
 
 
 def infix(left: Code, operator: str, right: Code, binds: int) -> Code:
+    if binds == SHIFT:
+        # Few readers know how loosely a shift binds.
+        return Code(f"{left.within(UNARY)} {operator} {right.within(UNARY)}", SHIFT)
     first = left.within(binds + (binds in (COMPARISON, BITS)))
     return Code(f"{first} {operator} {right.within(binds + 1)}", binds)
 

@@ -9,8 +9,9 @@ from __future__ import annotations
 
 from transpiler.ir import nodes as ir
 from transpiler.ir import types as ty
+from transpiler.ir.ownership import variable_in
 from transpiler.php.emit.code import LOOSE, UNARY, Code, choice, listed
-from transpiler.php.emit.scope import bare, is_op, variable_in
+from transpiler.php.emit.scope import bare, is_op
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -36,10 +37,36 @@ def items_of(lowering: Expressions, node: ir.Expr) -> Code:
         return Code(lowering.scope.place(variable))
     if type(node) is ir.New and isinstance(node.type, ty.ListType):
         return Code(f"[{listed(lowering.all(node.operands))}]")
-    if is_op(node, "list.slice") and not any(map(lowering.scope.acts, node.operands)):
-        whole = items_of(lowering, node.operands[0])
-        return lowering.scope.call("Lists::part", [whole, *lowering.all(node.operands[1:])])
+    if type(node) is ir.Call and node.function in lowering.scope.arrays:
+        return lowering.call(node)
+    if is_op(node, "list.slice") and not any(map(lowering.scope.acts, node.operands[1:])):
+        whole, start, end = node.operands
+        items = (taken_items if is_cut_short(start) else items_of)(lowering, whole)
+        return lowering.scope.call("Lists::part", [items, *lowering.all([start, end])])
+    if is_op(node, "list.append", "list.concat") and lowering.scope.is_plain(node.operands[0]):
+        whole, more = node.operands
+        if not lowering.scope.acts(more):
+            more = more if is_op(node, "list.concat") else ir.New(node.type, [more])
+            return Code(f"\\array_merge({items_of(lowering, whole)}, {items_of(lowering, more)})")
     return Code(f"{lowering.lower(node).atom}->items")
+
+
+def is_cut_short(start: ir.Expr) -> bool:
+    """Whether a slice from there may keep its array, which can only lose its end."""
+    return not (type(start) is ir.Constant and start.value)
+
+
+def taker(move: ir.Move) -> str:
+    return "Moves::guarded" if move.guarded else "Moves::take"
+
+
+def taken_items(lowering: Expressions, node: ir.Expr) -> Code:
+    """For a use that may change the array."""
+    if type(node) is not ir.Move:
+        return items_of(lowering, node)
+    if is_array(lowering, node):
+        return lowering.scope.call(taker(node), [items_of(lowering, node)])
+    return Code(f"{lowering.taken(node).atom}->items")
 
 
 def lower_new(lowering: Expressions, node: ir.Expr) -> Code:
@@ -58,7 +85,7 @@ def lower_new(lowering: Expressions, node: ir.Expr) -> Code:
 
 def lower_path(lowering: Expressions, node: ir.Expr) -> Code:
     """Fields and elements, one inside another. One test serves them all."""
-    scope = lowering.scope
+    scope, bounds = lowering.scope, lowering.unit.bounds
     steps: list[ir.Expr] = []
     while type(node) is ir.GetField or is_op(node, "list.get"):
         steps.insert(0, node)
@@ -66,25 +93,25 @@ def lower_path(lowering: Expressions, node: ir.Expr) -> Code:
         # What this index does must come after the panics of those before it.
         if not all(map(scope.is_quiet, steps[0].operands[1:])):
             break
-    indexes = [step.operands[1] for step in steps if type(step) is ir.Intrinsic]
-    if not indexes:
-        code = lowering.lower(node)
-        for step in steps:
-            assert type(step) is ir.GetField
-            code = lowering.field(code, step)
-        return code
+    gets = [step for step in steps if type(step) is ir.Intrinsic]
     in_array = is_array(lowering, node)
-    pairs = lowering.held(indexes if in_array else [node, *indexes])
+    front = scope.front(variable_in(node))
+    doubtful = [step for step in gets if front or not bounds.is_position(step)]
+    operands = [*[node] * (not in_array), *(step.operands[1] for step in gets)]
+    if doubtful or any(map(scope.acts, operands[1:])):
+        pairs = lowering.held(operands)
+    else:
+        pairs = [(it, it) for it in lowering.all(operands)]
     quick, sure = [items_of(lowering, node)] * 2 if in_array else pairs.pop(0)
-    known = sure
+    known, index, is_repeated = sure, sure, quick is sure
     for step in steps:
         if type(step) is ir.GetField:
             quick, known, sure = (lowering.field(it, step) for it in (quick, known, sure))
             continue
         assert type(step) is ir.Intrinsic
         index, again = pairs.pop(0)
+        is_repeated &= index is again
         if in_array:
-            front = scope.front(variable_in(node))
             quick = Code(f"{quick}[{_past(front, index)}]")
             known = Code(f"{known}[{_past(front, again)}]")
             sure = scope.call("Lists::at", [sure, again], step.line)
@@ -93,6 +120,10 @@ def lower_path(lowering: Expressions, node: ir.Expr) -> Code:
             known = Code(f"{known.atom}->items[{again}]")
             sure = Code(f"{sure.atom}{scope.mark(step.line)}->at({again})")
         in_array = False
+    if not doubtful:
+        return quick
+    if doubtful == gets[-1:] and gets[-1] in bounds.in_range and is_repeated and not front:
+        return choice(f"{index} < 0", sure, known)
     return choice(f"isset({quick})", known, sure)
 
 
@@ -103,9 +134,13 @@ def _past(front: str, index: Code) -> Code:
     return Code(front if index.text == "0" else f"{front} + \\min({index}, 1 << 40)")
 
 
-def element_place(lowering: Expressions, items: Code, index: Code, line: int) -> str:
-    """One that can be assigned. Both operands are given more than once."""
-    position = lowering.scope.call("Lists::position", [items, index], line)
+def element_place(lowering: Expressions, items: Code, index: Code, store: ir.Intrinsic) -> str:
+    """One that can be assigned. The array and the index may be given more than once."""
+    if lowering.unit.bounds.is_position(store):
+        return f"{items}[{index}]"
+    if store in lowering.unit.bounds.in_range:
+        return f"{items}[{index} < 0 ? {index} + \\count({items}) : {index}]"
+    position = lowering.scope.call("Lists::position", [items, index], store.line)
     return f"{items}[isset({items}[{index}]) ? {index} : {position}]"
 
 

@@ -12,6 +12,7 @@ from collections.abc import Callable, Sequence
 from transpiler.ir import nodes as ir
 from transpiler.ir import types as ty
 from transpiler.ir.intrinsics import INTRINSICS
+from transpiler.ir.ownership import variable_in
 from transpiler.php.emit import containers, intrinsics
 from transpiler.php.emit.code import (
     AND,
@@ -51,9 +52,15 @@ class Expressions:
         if type(node) is ir.GetField:
             return containers.lower_path(self, node)
         if type(node) is ir.Move:
-            return self.lower(node.operands[0])
+            # The caller may have handed an array over, and it would be copied at its next change.
+            is_handed = variable_in(node) in self.scope.function.params and containers.is_array(
+                self, node
+            )
+            return self.taken(node) if is_handed else self.lower(node.operands[0])
+        if type(node) is ir.Call and node.function in self.scope.arrays:
+            return self.vector(node.type, self.call(node))
         if type(node) is ir.Call or type(node) is ir.CallValue:
-            return self._call(node)
+            return self.call(node)
         if type(node) is ir.Conditional:
             return choice(*self.all(node.operands))
         if type(node) is ir.Logic:
@@ -112,7 +119,7 @@ class Expressions:
         if type(node) is not ir.Move or not can_be_taken(node.type):
             return self.lower(node)
         place = node.operands[0]
-        take = "Moves::guarded" if node.guarded else "Moves::take"
+        take = containers.taker(node)
         if type(place) is ir.Read:
             code = self.scope.call(take, [self.scope.place(place.variable)])
             return self.vector(node.type, code) if place.variable in self.scope.arrays else code
@@ -139,14 +146,20 @@ class Expressions:
             return Code(f"{self.file.class_for(of)}::Value")
         return Code(f"new {self.file.class_for(of)}({listed(self.all(operands))})", UNARY)
 
-    def _call(self, node: ir.Call | ir.CallValue) -> Code:
-        scope, result = self.scope, node.type
+    def _argument(self, node: ir.Expr, param: ir.Variable | None, result: ty.Type) -> Code:
+        if param in self.unit.confinement.lent and type(node) is not ir.Read:
+            return self.scope.call("Lists::lent", [containers.taken_items(self, node)])
+        if param in self.scope.arrays:
+            return containers.taken_items(self, node)
         has_parts = not isinstance(result, ty.Scalar) or result is ty.ANY
+        may_grow = result is ty.STRING if node.type is ty.STRING else has_parts
+        return self.taken(node) if may_grow else self.lower(node)
+
+    def call(self, node: ir.Call | ir.CallValue) -> Code:
+        scope = self.scope
+        params = node.function.params if isinstance(node, ir.Call) else [None] * len(node.operands)
         arguments = [
-            self.taken(each)
-            if (result is ty.STRING if each.type is ty.STRING else has_parts)
-            else self.lower(each)
-            for each in node.operands
+            self._argument(*each, node.type) for each in zip(node.operands, params, strict=True)
         ]
         if isinstance(node, ir.CallValue):
             callee, *arguments = arguments
@@ -155,7 +168,7 @@ class Expressions:
         cycles = self.unit.recursion.cycles
         if scope.depth and cycles.get(node.function) is cycles[scope.function]:
             arguments.append(Code(scope.depth))
-        name = self.unit.reference(node.function)
+        name = scope.member(node.function)
         return Code(f"{scope.mark(node.line)}{name}({listed(arguments)})")
 
 

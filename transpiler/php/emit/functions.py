@@ -25,7 +25,7 @@ from transpiler.php.emit.expressions import Expressions
 from transpiler.php.emit.file import docblock
 from transpiler.php.emit.scope import Scope
 from transpiler.php.emit.statements import Statements
-from transpiler.php.emit.unit import GLOBALS, Unit
+from transpiler.php.emit.unit import INSTANCE, Unit
 
 # As the runtime's `Stack::LIMIT`. A constant of another class would cost each call a look-up.
 _DEEPEST = "1_500_000"
@@ -35,36 +35,40 @@ _C_TYPES = {"int": "int64_t", "float": "double", "bool": "bool", "unit": "void"}
 
 
 def lower_function(
-    unit: Unit, function: Function, name: str, foreign_library: str = ""
+    unit: Unit, function: Function, name: str, foreign_library: str = "", is_test: bool = False
 ) -> list[str]:
     """`foreign_library` is the file that has an `extern fun`, if that is not the C library."""
-    scope, file = Scope(unit, function), unit.file
+    is_static = function.exported or is_test
+    scope = Scope(unit, function, not is_static)
     parameters = _parameters(scope)
-    body = []
     if function in unit.recursion.cycles:
         scope.depth = scope.claim("depth")
         parameters.append(f"int {scope.depth} = 0")
-        body = _depth_check(scope, scope.depth)
-    body += _foreign_call(scope, foreign_library) if function.c_symbol else _body(scope)
-    typed = [("param", each.type, scope.declare(each)) for each in function.params]
-    tags = file.tags([*typed, ("return", function.result, "")])
-    access = "public" if function.exported else "private"
+    body = _foreign_call(scope, foreign_library) if function.c_symbol else _body(scope)
+    tags = [tag for it in function.params for tag in unit.tags("param", it, scope.declare(it))]
+    access = ("public" if function.exported else "private") + " static" * is_static
     return [
-        *docblock([f"From {in_comment(function.file)}", *tags]),
-        f"{access} static function {name}({listed(parameters)}): {file.hint(function.result)}",
+        *docblock([f"From {in_comment(function.file)}", *tags, *unit.tags("return", function)]),
+        f"{access} function {name}({listed(parameters)}): {unit.hint(function)}",
         *("{", *with_line_comments(indented(body)), "}"),
     ]
 
 
 def _parameters(scope: Scope) -> list[str]:
-    hint = scope.unit.file.hint
-    return [f"{hint(each.type)} {scope.declare(each)}" for each in scope.function.params]
+    hint, lent = scope.unit.hint, scope.unit.confinement.lent
+    return [f"{hint(it)} {'&' * (it in lent)}{scope.declare(it)}" for it in scope.function.params]
 
 
 def _body(scope: Scope) -> list[str]:
-    values = Expressions(scope, partial(_lower_closure, scope))
-    lines = Statements(values).block(scope.function.body)
-    return [f"{scope.globals} = self::${GLOBALS};", *lines] if scope.globals else lines
+    if scope.depth:
+        starts = scope.unit.recursion.first_calls(scope.function, scope.function.body)
+        scope.preludes = dict.fromkeys(starts, _depth_check(scope, scope.depth))
+    lines = Statements(Expressions(scope, partial(_lower_closure, scope))).block(
+        scope.function.body
+    )
+    if scope.instance in ("", "$this"):
+        return lines
+    return [f"{scope.instance} = self::${INSTANCE} ??= new self();", *lines]
 
 
 def _weight(function: Function) -> int:
@@ -80,15 +84,15 @@ def _depth_check(scope: Scope, depth: str) -> list[str]:
 
 def _lower_closure(outer: Scope, closure: ir.Closure) -> Code:
     unit, function = outer.unit, closure.function
-    scope, uses = Scope(unit, function, outer), []
+    scope, uses = Scope(unit, function, outer.instance == "$this", outer), []
     for variable in closure.captures:
         name = scope.variables[variable] = outer.declare(variable)
         scope.names.claim_exactly(name[1:])
         uses.append("&" * outer.is_reference(variable) + name)
-    head = f"static function ({listed(_parameters(scope))})"
+    head = "static " * (not scope.instance) + f"function ({listed(_parameters(scope))})"
     head += f" use ({listed(uses)})" * bool(uses) + f": {unit.file.hint(function.result)} {{"
     body = _body(scope)
-    if unit.recursion.leads_to_closure(function):
+    if unit.recursion.may_come_back(closure):
         depth = unit.file.runtime("Stack::$depth")
         leave = indented([f"{depth} -= {_weight(function)};"])
         body = [*_depth_check(scope, depth), "try {", *indented(body), "} finally {", *leave, "}"]

@@ -54,7 +54,6 @@ _RENAMED = {
     "scope.run": "Tasks\\Scope::run",
     "sleep": "Tasks\\Scheduler::sleep",
     "string.parse_int": "Casts::parseInt",
-    "successor": "Ints::successor",
     "yaml.events": "Data\\Yaml::events",
     **{
         f"file.{op}": f"Io\\Directories::{op.replace('_d', 'D')}"
@@ -93,8 +92,7 @@ def lower(lowering: Expressions, node: ir.Intrinsic) -> Code:
         return _SPECIAL[op](lowering, node)
     operation = INTRINSICS[op]
     grows = 0 if op == "any.extended" else operation.reuses
-    if op == "list.slice" and type(start := node.operands[1]) is ir.Constant and start.value:
-        # An array can only be cut short at its end.
+    if op == "list.slice" and not containers.is_cut_short(node.operands[1]):
         grows = -1
     codes = [
         lowering.taken(operand) if position == grows else lowering.lower(operand)
@@ -156,6 +154,7 @@ def _store(lowering: Expressions, node: ir.Intrinsic) -> Code:
 
 _SPECIAL: dict[str, Lowering] = {
     **dict.fromkeys(operators.ARITHMETIC, operators.lower_arithmetic),
+    **dict.fromkeys(operators.CHECKED, operators.lower_checked),
     **dict.fromkeys(operators.COMPARISONS, operators.lower_comparison),
     **dict.fromkeys((*operators.BITWISE, *operators.SHIFTS), operators.lower_bits),
     **dict.fromkeys(("list.length", "set.length", "map.length"), containers.lower_length),
@@ -173,6 +172,7 @@ _SPECIAL: dict[str, Lowering] = {
     "not": _not,
     "optional.unwrap": _unwrap,
     "str": texts.lower_str,
+    "successor": operators.lower_successor,
     "string.concat": texts.lower_concat,
     "string.length": texts.lower_length,
     "string.unit_at": texts.lower_unit,

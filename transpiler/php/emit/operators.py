@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from transpiler.php.emit.expressions import Expressions
 
 ARITHMETIC = ("add", "subtract", "multiply", "divide", "remainder", "negate", "abs")
+CHECKED = ("checked.add", "checked.subtract", "checked.multiply")
 COMPARISONS = {
     "equal": "===",
     "not_equal": "!==",
@@ -53,8 +54,9 @@ def _native(op: str, codes: list[Code]) -> Code:
 
 def lower_arithmetic(lowering: Expressions, node: ir.Intrinsic) -> Code:
     op, type_, scope = node.op, node.type, lowering.scope
-    if lowering.unit.overflow.may_wrap(node):
-        return _wrapping(lowering, node)
+    if lowering.unit.bounds.may_wrap(node):
+        (quick, sure), result = both_ways(lowering, node), scope.temporary()
+        return choice(f"\\is_float({result} = {quick})", sure, result)
     if type_ in (ty.INT, ty.FLOAT) and (op in _INFIX or op == "negate"):
         return _native(op, lowering.in_order(node.operands))
     if type_ is ty.INT and op != "abs":
@@ -74,7 +76,7 @@ def lower_arithmetic(lowering: Expressions, node: ir.Intrinsic) -> Code:
         return Code(f"\\{name}({listed(codes)})")
     if type_ is ty.BIGINT and op in _GMP:
         return Code(f"\\gmp_{_GMP[op]}({listed(codes)})")
-    if type_ is ty.INT and lowering.unit.overflow.of(node.operands[0])[0] > ANY_INT[0]:
+    if type_ is ty.INT and lowering.unit.bounds.of(node.operands[0])[0] > ANY_INT[0]:
         return Code(f"\\abs({codes[0]})")
     if type_ is ty.ANY and op not in ("add", "subtract"):
         return lowering.standard(f"any.{op}", codes, node.line)
@@ -82,10 +84,10 @@ def lower_arithmetic(lowering: Expressions, node: ir.Intrinsic) -> Code:
     return scope.call(f"{owner}::{op}", codes, node.line)
 
 
-def _wrapping(lowering: Expressions, root: ir.Intrinsic) -> Code:
+def both_ways(lowering: Expressions, root: ir.Expr) -> tuple[Code, Code]:
     """An int that overflows becomes a float, and so does all that is worked out from it. So one
     test serves a whole sum, which is worked out again, wrapping, if that fails."""
-    scope, may_wrap = lowering.scope, lowering.unit.overflow.may_wrap
+    scope, may_wrap = lowering.scope, lowering.unit.bounds.may_wrap
 
     def leaves(node: ir.Expr) -> list[ir.Expr]:
         return [it for each in node.operands for it in leaves(each)] if may_wrap(node) else [node]
@@ -98,13 +100,11 @@ def _wrapping(lowering: Expressions, root: ir.Intrinsic) -> Code:
         quick, sure = zip(*map(both, node.operands), strict=True)
         return _native(node.op, [*quick]), scope.call(f"Ints::{node.op}", [*sure])
 
-    quick, sure = both(root)
-    result = scope.temporary()
-    return choice(f"\\is_int({result} = {quick})", result, sure)
+    return both(root)
 
 
 def _int_division(lowering: Expressions, node: ir.Intrinsic) -> Code:
-    (least, _), (low, high) = map(lowering.unit.overflow.of, node.operands)
+    (least, _), (low, high) = map(lowering.unit.bounds.of, node.operands)
     if node.op == "divide" and least == ANY_INT[0] and low <= -1 <= high:
         return lowering.scope.call("Ints::divide", lowering.all(node.operands), node.line)
     left, right = lowering.in_order(node.operands)
@@ -114,16 +114,37 @@ def _int_division(lowering: Expressions, node: ir.Intrinsic) -> Code:
         )
     if node.op == "remainder":
         return infix(left, "%", right, PRODUCT)
-    if least >= 0 and type(node.operands[1]) is ir.Constant and low > 0 and low.bit_count() == 1:
-        return infix(left, ">>", Code(str(low.bit_length() - 1)), SHIFT)
-    return Code(f"\\intdiv({left}, {right})")
+    divided = Code(f"\\intdiv({left}, {right})")
+    if type(node.operands[1]) is ir.Constant and low > 0 and low.bit_count() == 1:
+        shifted = infix(left, ">>", Code(str(low.bit_length() - 1)), SHIFT)
+        if least >= 0 or lowering.scope.is_plain(node.operands[0]):
+            return shifted if least >= 0 else choice(f"{left} < 0", divided, shifted)
+    return divided
+
+
+def lower_checked(lowering: Expressions, node: ir.Intrinsic) -> Code:
+    code = _native(node.op.removeprefix("checked."), lowering.in_order(node.operands))
+    if node in lowering.unit.bounds.unwrapped:
+        return code
+    result, overflow = (
+        lowering.scope.temporary(),
+        lowering.scope.call("Checked::overflow", [], node.line),
+    )
+    return choice(f"\\is_float({result} = {code})", overflow, result)
+
+
+def lower_successor(lowering: Expressions, node: ir.Intrinsic) -> Code:
+    [code] = lowering.all(node.operands)
+    if lowering.unit.bounds.of(node.operands[0])[1] < ANY_INT[1]:
+        return infix(code, "+", Code("1"), SUM)
+    return lowering.scope.call("Ints::successor", [code])
 
 
 def lower_bits(lowering: Expressions, node: ir.Intrinsic) -> Code:
     left, right = lowering.in_order(node.operands)
     if node.op in BITWISE:
         return infix(left, BITWISE[node.op], right, BITS)
-    low, high = lowering.unit.overflow.of(node.operands[1])
+    low, high = lowering.unit.bounds.of(node.operands[1])
     distance = right if low >= 0 and high < 64 else infix(right, "&", Code("63"), BITS)
     return infix(left, SHIFTS[node.op], distance, SHIFT)
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from transpiler.analysis.confinement import confined_lists, queues
+from transpiler.analysis.growth import queues
 from transpiler.ir import nodes as ir
 from transpiler.ir import types as ty
 from transpiler.ir.intrinsics import CALLS, EFFECT, INTRINSICS, PANICS, WRITES
@@ -10,7 +10,7 @@ from transpiler.ir.program import Function
 from transpiler.ir.walk import walk
 from transpiler.php.emit.code import Code, mark
 from transpiler.php.emit.names import Names
-from transpiler.php.emit.unit import GLOBALS, Unit
+from transpiler.php.emit.unit import Unit
 from transpiler.source import is_standard
 
 # What an expression may do, with its operands.
@@ -38,25 +38,20 @@ def is_op(node: ir.Expr | ir.Stmt, *ops: str) -> bool:
     return type(node) is ir.Intrinsic and node.op in ops
 
 
-def variable_in(node: ir.Expr) -> ir.Variable | None:
-    """The one that it reads or moves."""
-    node = bare(node.operands[0] if type(node) is ir.Move else node)
-    return node.variable if type(node) is ir.Read else None
-
-
 class Scope:
-    def __init__(self, unit: Unit, function: Function, outer: Scope | None = None) -> None:
+    def __init__(
+        self, unit: Unit, function: Function, has_this: bool, outer: Scope | None = None
+    ) -> None:
         self.unit = unit
         self.function = function
         self.names = Names()
         self.variables: dict[ir.Variable, str] = {}
-        # These hold a PHP array, and no `Vector`.
-        self.arrays = confined_lists(function)
+        self.arrays = unit.arrays
         # The keys of such an array start at a variable, so that taking its first moves nothing.
-        self._queues = queues(function, self.arrays) if self.arrays else set()
+        self._queues = queues(function, self.arrays)
         self._fronts: dict[ir.Variable, str] = {}
-        # The variable that holds the library's own globals, once one is used.
-        self.globals = ""
+        # It has the library's private members. Static code gets a variable once it uses one.
+        self.instance = "$this" if has_this else ""
         # Each holds the closure that uses it.
         self._own_names: set[ir.Variable | None] = outer._own_names if outer else set()
         if not outer:
@@ -65,8 +60,14 @@ class Scope:
         self._first_line: int = outer._first_line if outer else unit.first_line(function)
         # The parameter that counts the calls of a recursion.
         self.depth = ""
+        # The lines that go ahead of a statement.
+        self.preludes: dict[ir.Stmt, list[str]] = {}
+        # The statement that has just been lowered, in the same block.
+        self.previous: ir.Stmt | None = None
         # For a string that a loop indexes: the variables that keep what is known of it.
         self.indexed: dict[ir.Variable, dict[str, str]] = {}
+        # For these that is found ahead of the loop, and for the others when it is first needed.
+        self.measured: set[ir.Variable] = set()
         # For a list that a loop appends to and gives no second name: whether it has been cloned.
         self.own_copies: dict[ir.Variable | None, str] = {}
         self._temporaries: list[str] = []
@@ -82,12 +83,13 @@ class Scope:
         return self.variables[variable]
 
     def place(self, variable: ir.Variable) -> str:
-        if not variable.library:
-            return self.declare(variable)
-        if not self.unit.is_private(variable):
-            return self.unit.reference(variable)
-        self.globals = self.globals or self.claim(GLOBALS)
-        return f"{self.globals}->{self.unit.name_of(variable)}"
+        return self.member(variable) if variable.library else self.declare(variable)
+
+    def member(self, member: Function | ir.Variable) -> str:
+        if not self.unit.is_private(member):
+            return self.unit.reference(member)
+        self.instance = self.instance or self.claim("module")
+        return f"{self.instance}->{self.unit.name_of(member)}"
 
     def front(self, variable: ir.Variable | None) -> str:
         """Empty unless it is a queue."""
@@ -108,8 +110,8 @@ class Scope:
         self._temporaries_in_use += 1
         return self._temporaries[self._temporaries_in_use - 1]
 
-    def start_statement(self) -> None:
-        self._temporaries_in_use = 0
+    def start_statement(self, previous: ir.Stmt | None) -> None:
+        self._temporaries_in_use, self.previous, self._doings = 0, previous, {}
 
     def mark(self, line: int) -> str:
         """A panic in the standard library has the line of the program that called it."""
@@ -144,7 +146,9 @@ class Scope:
 
     def _may_panic(self, node: ir.Intrinsic, flags: int) -> bool:
         if node.op in ("divide", "remainder") and node.type in (ty.INT, ty.FLOAT):
-            return node.type is ty.INT and self.unit.overflow.of(node.operands[1])[0] <= 0
+            return node.type is ty.INT and self.unit.bounds.of(node.operands[1])[0] <= 0
+        if node.op == "list.get":
+            return not (node in self.unit.bounds.in_range or self.unit.bounds.is_position(node))
         if node.op == "convert" and node.operands[0].type is ty.INT:
             return False
         return bool(flags & PANICS) or any(each.type is ty.ANY for each in node.operands)
@@ -161,7 +165,9 @@ class Scope:
         """Whether it is cheap, and gives the same again as long as nothing acts."""
         node = bare(node)
         if is_op(node, "add", "subtract") and node.type is ty.INT:
-            return not self.unit.overflow.may_wrap(node) and all(map(self.is_plain, node.operands))
+            return not self.unit.bounds.may_wrap(node) and all(map(self.is_plain, node.operands))
+        if is_op(node, "list.get"):
+            return self.unit.bounds.is_position(node) and all(map(self.is_plain, node.operands))
         if type(node) is ir.GetField or is_op(node, *_LENGTHS):
             return self.is_plain(node.operands[0])
         return type(node) is ir.Read or type(node) is ir.Constant

@@ -2,16 +2,20 @@
 
 from __future__ import annotations
 
-from transpiler.analysis.confinement import grown_alone, is_fresh
+from itertools import pairwise
+from operator import itemgetter
+
+from transpiler.analysis.confinement import is_fresh
+from transpiler.analysis.growth import grown_alone
 from transpiler.analysis.variables import declared_by
 from transpiler.ir import nodes as ir
 from transpiler.ir import types as ty
-from transpiler.ir.intrinsics import CALLS, INTRINSICS, WRITES
+from transpiler.ir.ownership import variable_in
 from transpiler.ir.walk import walk
 from transpiler.php.emit import containers
-from transpiler.php.emit.code import SUM, indented
+from transpiler.php.emit.code import SUM, indented, listed
 from transpiler.php.emit.expressions import Expressions
-from transpiler.php.emit.scope import bare, is_op, variable_in
+from transpiler.php.emit.scope import bare, is_op
 from transpiler.php.emit.stores import Stores
 from transpiler.php.emit.texts import KEPT
 
@@ -26,9 +30,10 @@ class Statements:
 
     def block(self, statements: list[ir.Stmt]) -> list[str]:
         lines = []
-        for statement in statements:
-            self._scope.start_statement()
-            lines += self._statement(statement)
+        for previous, statement in pairwise([None, *statements]):
+            assert statement
+            self._scope.start_statement(previous)
+            lines += [*self._scope.preludes.get(statement, ()), *self._statement(statement)]
         return lines
 
     def _simple(self, node: ir.Stmt, texts: list[str]) -> list[str]:
@@ -48,6 +53,8 @@ class Statements:
             return self._simple(node, self._evaluate(node.operands[0]))
         if type(node) is ir.Return and any(is_op(it, "panic") for it in node.operands):
             return self._simple(node, self._evaluate(node.operands[0]))
+        if type(node) is ir.Return and self._scope.function in self._scope.arrays:
+            return self._simple(node, [f"return {containers.items_of(values, node.operands[0])}"])
         if type(node) is ir.Return:
             return self._simple(node, [" ".join(["return", *map(str, values.all(node.operands))])])
         if isinstance(node, ir.Jump):
@@ -83,7 +90,7 @@ class Statements:
             lines.append(f"{self._scope.mark(node.line)}{start} ({test}) {{")
             then, otherwise = node.blocks
             lines += indented(self.block(then))
-            if len(otherwise) != 1 or type(otherwise[0]) is not ir.If:
+            if [*map(type, otherwise)] != [ir.If] or otherwise[0] in self._scope.preludes:
                 break
             [node] = otherwise
         return [*lines, *["} else {"] * bool(otherwise), *indented(self.block(otherwise)), "}"]
@@ -131,76 +138,107 @@ class Statements:
             *("} finally {", *indented([f"--{guards};"]), "}"),
         ]
 
-    def _inside(self, node: ir.Labelled, first: tuple[str, ...] = ()) -> list[str]:
+    def _inside(self, node: ir.Labelled, *first: str) -> list[str]:
         self._labels.append(node.label)
         body = self.block(node.blocks[0])
         self._labels.pop()
         return indented([*first, *body])
 
+    def _headed(self, node: ir.Labelled, head: str, *first: str) -> list[str]:
+        return [f"{self._scope.mark(node.line)}{head} {{", *self._inside(node, *first), "}"]
+
     def _loop(self, node: ir.Labelled) -> list[str]:
         scope, values = self._scope, self._values
         strings = _unchanged_strings(node) - scope.indexed.keys()
         scope.indexed |= {each: {} for each in strings}
+        measured = strings & {variable_in(it.operands[0]) for it in _measures(node)}
+        scope.measured |= measured
         lists = [
             it for it in grown_alone(node) if it not in scope.arrays and it not in scope.own_copies
         ]
         scope.own_copies |= {each: scope.claim(f"owns {each.name}") for each in lists}
-        before: list[str] = []
-        first: tuple[str, ...] = ()
         if type(node) is ir.ForRange:
-            counter = scope.declare(node.variable)
-            low, high = values.all(node.operands)
-            start, limit = f"{counter} = {low}", high.within(SUM)
-            bound = variable_in(node.operands[1])
-            if type(node.operands[1]) is not ir.Constant and (
-                not bound or bound.reassigned or bound.library
-            ):
-                limit = scope.claim(f"{node.variable.name} end")
-                start += f", {limit} = {high}"
-            head = f"for ({start}; {counter} < {limit}; ++{counter})"
+            lines = self._for_range(node)
         elif type(node) is ir.ForEach:
-            before, head, first = self._for_each(node)
+            lines = self._for_each(node)
         else:
-            head = f"while ({values.lower(node.operands[0])})"
-        lines = [*before, f"{scope.mark(node.line)}{head} {{", *self._inside(node, first), "}"]
-        kept = sorted(name for each in strings for name in scope.indexed.pop(each).values())
-        kept += map(scope.own_copies.pop, lists)
-        return [" = ".join([*kept, "null;"]), *lines] if kept else lines
+            lines = self._headed(node, f"while ({values.lower(node.operands[0])})")
+        kept = {name: (it, kind) for it in strings for kind, name in scope.indexed.pop(it).items()}
+        scope.measured -= measured
+        ahead = [
+            f"{name} = {scope.call(f'Text::{kind}', [scope.place(text)])};"
+            for name, (text, kind) in sorted(kept.items())
+            if text in measured
+        ]
+        unknown = sorted(name for name, (text, _) in kept.items() if text not in measured)
+        unknown += map(scope.own_copies.pop, lists)
+        return [*ahead, *[" = ".join([*unknown, "null;"])] * bool(unknown), *lines]
 
-    def _for_each(self, node: ir.ForEach) -> tuple[list[str], str, tuple[str, ...]]:
+    def _for_range(self, node: ir.ForRange) -> list[str]:
+        """If its lists are long enough, a small loop runs as a copy that does not test for that."""
+        scope, bounds, (low, high) = self._scope, self._scope.unit.bounds, node.operands
+        counter, start = scope.declare(node.variable), self._values.lower(low)
+        setup, end = [f"{counter} = {start}"], self._values.lower(high).within(SUM)
+        bound = variable_in(high)
+        if type(high) is not ir.Constant and (not bound or bound.reassigned or bound.library):
+            setup.append(f"{(name := scope.claim(f'{node.variable.name} end'))} = {end}")
+            end = name
+        steps = bounds.in_step.get(node, {})
+        offsets = {
+            it: by for it, by in steps.items() if not scope.front(variable_in(it.operands[0]))
+        }
+        if not offsets:
+            return self._headed(node, f"for ({listed(setup)}; {counter} < {end}; ++{counter})")
+        reaches: dict[str, int] = {}
+        for access, offset in sorted(offsets.items(), key=itemgetter(1)):
+            reaches[containers.items_of(self._values, access.operands[0]).text] = offset - 1
+        least = -min(offsets.values())
+        tests = [f"{counter} >= {least}"] * (bounds.of(low)[0] < least) + [f"{counter} < {end}"]
+        lasts = (f"{items}[{_plus(end, offset)}]" for items, offset in reaches.items())
+        head = f"for (; {counter} < {end}; ++{counter})"
+        bounds.assumed = offsets
+        quick = self._headed(node, head)
+        bounds.assumed = ()
+        return [
+            *self._simple(
+                node, [*setup, f"if ({' && '.join(tests)} && isset({listed(lasts)})) {{"]
+            ),
+            *(*indented(quick), "} else {", *indented(self._headed(node, head)), "}"),
+        ]
+
+    def _for_each(self, node: ir.ForEach) -> list[str]:
         scope, [source], item = self._scope, node.operands, self._scope.declare(node.variable)
         if source.type is ty.STRING:
             points = scope.call("Text::characters", [self._values.lower(source)])
-            return [], f"foreach ({points} as {item})", ()
-        is_array = containers.is_array(self._values, source)
-        is_own = is_fresh(bare(source)) or (is_array and type(source) is ir.Move)
-        if is_own or not _may_change(node, variable_in(source) if is_array else None):
-            return [], f"foreach ({containers.items_of(self._values, source)} as {item})", ()
+            return self._headed(node, f"foreach ({points} as {item})")
+        array = variable_in(source) if containers.is_array(self._values, source) else None
+        is_own = is_fresh(bare(source)) or (array and type(source) is ir.Move)
+        if is_own or not self._may_change(node, array):
+            return self._headed(
+                node, f"foreach ({containers.items_of(self._values, source)} as {item})"
+            )
         # PHP's `foreach` would walk the list as it was at the start.
-        before: list[str]
-        if is_array:
-            before, items = [], containers.items_of(self._values, source).text
-        else:
-            before, whole = self._subject(node, "items")
-            items = f"{whole}->items"
-        at = scope.claim(f"{node.variable.name} at")
+        before, whole = ([], scope.place(array)) if array else self._subject(node, "items")
+        items, at = whole + "->items" * (not array), scope.claim(f"{node.variable.name} at")
         head = f"for ({at} = 0; {at} < \\count({items}); ++{at})"
-        return before, head, (f"{item} = {items}[{at}];",)
+        return [*before, *self._headed(node, head, f"{item} = {items}[{at}];")]
+
+    def _may_change(self, loop: ir.ForEach, array: ir.Variable | None) -> bool:
+        """Whether its body may change the list that it walks."""
+        confinement, nodes = self._scope.unit.confinement, walk(loop.blocks[0], closures=False)
+        if not array or array.library or array in confinement.lent:
+            return any(confinement.may_write(node, loop.operands[0].type) for node in nodes)
+        changers = (it for it in nodes if type(it) is ir.Call or is_op(it, "list.set"))
+        return any(array in map(variable_in, node.operands) for node in changers)
 
 
-def _may_change(loop: ir.ForEach, confined: ir.Variable | None) -> bool:
-    """Whether its body may change the list that it walks."""
-    for node in walk(loop.blocks[0], closures=False):
-        if type(node) is ir.Intrinsic and node.op in ("list.set", "map.set"):
-            whole = node.operands[0]
-            if variable_in(whole) is confined if confined else whole.type is loop.operands[0].type:
-                return True
-        elif not confined and (
-            isinstance(node, (ir.Call, ir.CallValue))
-            or (type(node) is ir.Intrinsic and INTRINSICS[node.op].flags & (WRITES | CALLS))
-        ):
-            return True
-    return False
+def _plus(code: str, amount: int) -> str:
+    return f"{code} {'-' if amount < 0 else '+'} {abs(amount)}" if amount else code
+
+
+def _measures(loop: ir.Labelled) -> list[ir.Stmt | ir.Expr]:
+    """Of strings, to tell whether it is to go on. Finding their code points takes no longer."""
+    return [it for it in walk(loop.operands, closures=False) if is_op(it, "string.length")]
 
 
 def _unchanged_strings(loop: ir.Labelled) -> set[ir.Variable]:

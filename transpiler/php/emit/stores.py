@@ -6,16 +6,19 @@ gone by then and its array grows where it is. Otherwise PHP copies the array.
 
 from __future__ import annotations
 
-from transpiler.analysis.confinement import is_rest, only_added
+from transpiler.analysis.confinement import Holder
+from transpiler.analysis.growth import is_all_but_last, is_rest, only_added
 from transpiler.ir import nodes as ir
 from transpiler.ir import types as ty
-from transpiler.php.emit import containers
+from transpiler.ir.ownership import variable_in
+from transpiler.ir.walk import walk
+from transpiler.php.emit import containers, operators
 from transpiler.php.emit.code import Code, indented
 from transpiler.php.emit.expressions import Expressions
-from transpiler.php.emit.scope import can_grow, variable_in
-from transpiler.php.emit.texts import joined
+from transpiler.php.emit.scope import can_grow, is_op
+from transpiler.php.emit.texts import joined, parts_of
 
-_STEPS = {"add": "+", "subtract": "-"}
+_STEPS = {"add": "+", "subtract": "-", "multiply": "*"}
 
 
 def _only_if(test: str, *statements: str) -> list[str]:
@@ -25,6 +28,10 @@ def _only_if(test: str, *statements: str) -> list[str]:
 def _moved_local(node: ir.Expr) -> ir.Variable | None:
     source = variable_in(node) if type(node) is ir.Move and not node.guarded else None
     return None if not source or source.library or source.captured else source
+
+
+def _reads(value: ir.Expr, variable: ir.Variable) -> bool:
+    return any(type(it) is ir.Read and it.variable is variable for it in walk([value]))
 
 
 class Stores:
@@ -43,16 +50,22 @@ class Stores:
                 # An array that has been emptied would be slow to take the next.
                 restart = _only_if(f"{place} === []", f"{place} = []", f"{front} = 0")
                 return [f"unset({place}[{front}++])", *restart]
-            if is_update and (done := self._update(place, value, is_array)) is not None:
+            if is_update and (done := self._update(place, value, variable)) is not None:
                 return done
             if not is_update and (done := self._after_move(variable, value)):
                 return done
-        if is_array:
-            restart = [f"{front} = 0"] if (front := self._scope.front(variable)) else []
-            return [f"{place} = {containers.items_of(values, value)}", *restart]
+        restart = [f"{front} = 0"] if (front := self._scope.front(variable)) else []
         source = _moved_local(value)
         if source and source is not variable and can_grow(value.type):
-            return [f"{place} = {values.lower(value)}", f"unset({self._scope.place(source)})"]
+            code = (
+                containers.items_of(values, value) if is_array else values.lower(value.operands[0])
+            )
+            return [f"{place} = {code}", f"unset({self._scope.place(source)})", *restart]
+        if is_array:
+            return [f"{place} = {containers.taken_items(values, value)}", *restart]
+        if values.unit.bounds.may_wrap(value) and not (variable.library or _reads(value, variable)):
+            quick, sure = operators.both_ways(values, value)
+            return _only_if(f"\\is_float({place} = {quick})", f"{place} = {sure}")
         return [f"{place} = {values.taken(value)}"]
 
     def _after_move(self, variable: ir.Variable, value: ir.Intrinsic) -> list[str]:
@@ -61,7 +74,9 @@ class Stores:
         if not source or item is None or variable not in self._scope.arrays:
             return []
         out: list[str] = []
-        added, items = self._ahead(item, out), containers.items_of(self._values, value.operands[0])
+        is_kept = self._scope.is_steady(item) and variable_in(item) not in (source, variable)
+        added = self._values.lower(item) if is_kept else self._ahead(item, out)
+        items = containers.items_of(self._values, value.operands[0])
         if self._scope.front(variable):
             out.append(f"{self._scope.front(variable)} = 0")
         moved = f"{place(variable)} = {items}", f"unset({place(source)})"
@@ -70,11 +85,11 @@ class Stores:
     def to_field(self, node: ir.SetField) -> list[str]:
         values, (record, value) = self._values, node.operands
         out: list[str] = []
-        place = values.field(self._settled(record, [value], out), node).text
+        place = values.field(self._target(record, [value], out), node).text
         old = value.operands[0] if type(value) is ir.Intrinsic and value.operands else value
         if type(old) is ir.Move and type(value) is ir.Intrinsic and not out:
             is_same = self._scope.is_plain(old.operands[0]) and values.lower(old).text == place
-            if is_same and (done := self._update(place, value, False)) is not None:
+            if is_same and (done := self._update(place, value, node.field)) is not None:
                 return done
         return [*out, f"{place} = {values.lower(value)}"]
 
@@ -86,14 +101,20 @@ class Stores:
         if containers.is_array(values, whole):
             items = containers.items_of(values, whole)
         else:
-            items = Code(f"{self._settled(whole, [key, value], out).atom}->items")
+            items = Code(f"{self._target(whole, [key, value], out).atom}->items")
         index = self._settled(key, [value], out)
         if node.op == "map.set":
             return [*out, f"{items}[{index}] = {values.lower(value)}"]
         # The index is checked last.
-        is_quiet = self._scope.is_quiet(value)
-        stored = values.lower(value) if is_quiet else self._ahead(value, out)
-        return [*out, f"{containers.element_place(values, items, index, node.line)} = {stored}"]
+        is_sure = node in values.unit.bounds.in_range and not self._scope.acts(value)
+        can_wait = is_sure or self._scope.is_quiet(value)
+        stored = values.lower(value) if can_wait else self._ahead(value, out)
+        return [*out, f"{containers.element_place(values, items, index, node)} = {stored}"]
+
+    def _target(self, node: ir.Expr, later: list[ir.Expr], out: list[str]) -> Code:
+        """To assign through an element would have PHP copy the array that it is in, if shared."""
+        is_element = any(is_op(it, "list.get") for it in walk([node]))
+        return self._ahead(node, out) if is_element else self._settled(node, later, out)
 
     def _settled(self, node: ir.Expr, later: list[ir.Expr], out: list[str]) -> Code:
         """Code that may be repeated, and that the later operands do not change."""
@@ -107,31 +128,41 @@ class Stores:
         out.append(f"{name} = {code}")
         return Code(name)
 
-    def _update(self, place: str, value: ir.Intrinsic, is_array: bool) -> list[str] | None:
+    def _update(self, place: str, value: ir.Intrinsic, holder: Holder) -> list[str] | None:
         """Of a place whose old value is the first operand."""
         scope, values, (old, *others) = self._scope, self._values, value.operands
         if value.op == "list.reserve":
             return []
-        item = only_added(value)
+        item, is_array = only_added(value), holder in scope.arrays
         if is_array and item is not None:
             return [f"{place}[] = {values.lower(item)}"]
         if is_array and value.op == "list.fill":
             first = scope.call("Lists::copies", values.all(others))
             return [f"{place} = {place} === [] ? {first} : {containers.items_of(values, value)}"]
-        if value.op in _STEPS and value.type is ty.INT and type(others[0]) is ir.Constant:
-            sign, step = _STEPS[value.op], values.lower(others[0])
-            if not values.unit.overflow.may_wrap(value):
-                return [f"{sign * 2}{place}" if step.text == "1" else f"{place} {sign}= {step}"]
         if not (type(old) is ir.Move or scope.is_steady(old)) and any(map(scope.acts, others)):
             return None
         if getattr(old, "guarded", False) and any(map(scope.acts, others)):
             return None
+        is_number = value.type in (ty.INT, ty.FLOAT) and not values.unit.bounds.may_wrap(value)
+        if value.op in _STEPS and is_number:
+            sign, step = _STEPS[value.op], values.lower(others[0])
+            return [
+                f"{sign * 2}{place}"
+                if step.text == "1" and sign != "*"
+                else f"{place} {sign}= {step}"
+            ]
         if value.op == "string.concat":
-            return [f"{place} .= {joined(values.in_order(others))}"]
+            return [f"{place} .= {joined(parts_of(values, others))}"]
         out: list[str] = []
-        renewed = [f"{place} = clone {place}"]
+        renewed = [f"{place} = clone {place}"] * (holder not in values.unit.confinement.alone)
         if own := scope.own_copies.get(variable_in(old)):
             renewed = _only_if(f"{own} === null", *renewed, f"{own} = true")
+        if is_all_but_last(value, scope.previous):
+            return (
+                [f"\\array_pop({place})"]
+                if is_array
+                else [*renewed, f"\\array_pop({place}->items)"]
+            )
         if value.op == "set.add" and containers.has_plain_keys(value.type):
             member = self._settled(others[0], [], out)
             return [*out, *renewed, f"{place}->items[{member}] = {member}"]

@@ -6,8 +6,9 @@ from functools import reduce
 
 from transpiler.ir import nodes as ir
 from transpiler.ir import types as ty
+from transpiler.ir.ownership import variable_in
 from transpiler.php.emit.code import JOIN, LOOSE, UNARY, Code, choice, infix
-from transpiler.php.emit.scope import bare, is_op, variable_in
+from transpiler.php.emit.scope import bare, is_op
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -21,18 +22,28 @@ def joined(parts: list[Code]) -> Code:
     return reduce(lambda left, right: infix(left, ".", right, JOIN), parts)
 
 
+def parts_of(lowering: Expressions, nodes: list[ir.Expr]) -> list[Code]:
+    """For `.`, which makes text of an int by itself."""
+    return lowering.in_order(
+        [
+            it.operands[0] if is_op(it, "str") and it.operands[0].type is ty.INT else it
+            for it in nodes
+        ]
+    )
+
+
 def lower_concat(lowering: Expressions, node: ir.Intrinsic) -> Code:
     first, *rest = node.operands
     variable = variable_in(first)
     # A local that is given its own longer text is a case for `.=`.
     is_local = variable and not variable.library and variable not in lowering.scope.function.params
     if type(first) is ir.Move and not is_local:
-        return joined([lowering.taken(first), *lowering.in_order(rest)])
-    return joined(lowering.in_order(node.operands))
+        return joined([lowering.taken(first), *parts_of(lowering, rest)])
+    return joined(parts_of(lowering, node.operands))
 
 
 def _kept(lowering: Expressions, node: ir.Intrinsic) -> str:
-    """The variable for what a loop knows of the string, if any. It is null until first needed."""
+    """The variable for what a loop knows of the string, if any."""
     kind, variable = KEPT[node.op], variable_in(node.operands[0])
     if variable not in lowering.scope.indexed:
         return ""
@@ -47,6 +58,8 @@ def lower_length(lowering: Expressions, node: ir.Intrinsic) -> Code:
     if type(text) is ir.Constant:
         return Code(str(len(str(text.value))))
     found, kept = lowering.scope.call("Text::length", [lowering.lower(text)]), _kept(lowering, node)
+    if variable_in(text) in lowering.scope.measured:
+        return Code(kept)
     return choice(f"{kept} !== null", kept, f"({kept} = {found})") if kept else found
 
 
@@ -56,14 +69,17 @@ def lower_code_point(lowering: Expressions, node: ir.Intrinsic) -> Code:
     is_ascii = type(text) is ir.Constant and str(text.value).isascii()
     if not (is_ascii or variable_in(text) in scope.indexed):
         return scope.call(name, lowering.all(node.operands), node.line)
-    whole, [(first, again)] = lowering.lower(text), lowering.held([index])
+    whole, is_ready = lowering.lower(text), is_ascii or variable_in(text) in scope.measured
     points = whole if is_ascii else Code(_kept(lowering, node))
-    found = points.text if is_ascii else f"({points} ??= {scope.call('Text::points', [whole])})"
+    if is_ready and lowering.unit.bounds.is_position(node):
+        return Code(f"{points}[{lowering.lower(index)}]")
+    [(first, again)] = lowering.held([index])
+    found = points.text if is_ready else f"({points} ??= {scope.call('Text::points', [whole])})"
     sure = scope.call(name, [whole, again], node.line)
-    if node.op == "string.character" and lowering.unit.overflow.of(index)[0] < 0:
+    if node.op == "string.character" and lowering.unit.bounds.of(index)[0] < 0:
         # `s[-1:0]` is empty.
         return choice(f"{first.atom} < 0", sure, Code(f"{found}[{again}] ?? ''", LOOSE))
-    slow = sure if is_ascii else Code(f"{found}[{again}] ?? {sure}", LOOSE)
+    slow = sure if is_ready else Code(f"{found}[{again}] ?? {sure}", LOOSE)
     return choice(f"isset({points}[{first}])", f"{points}[{again}]", slow)
 
 

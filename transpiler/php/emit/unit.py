@@ -6,7 +6,9 @@ from collections.abc import Iterable
 from functools import cache
 from typing import Any
 
-from transpiler.analysis.overflow import Overflow
+from transpiler.analysis.bounds import Bounds
+from transpiler.analysis.confinement import Confinement
+from transpiler.analysis.effects import Effects
 from transpiler.analysis.recursion import Recursion
 from transpiler.ir import nodes as ir
 from transpiler.ir import types as ty
@@ -27,8 +29,8 @@ from transpiler.source import is_rule
 Notes = dict[str, dict[str, Any]]
 # The methods that no Mochi function stands for.
 START, TESTS = "startUp", "testCases"
-# It holds an instance of the library's class, whose properties the JIT finds sooner than statics.
-GLOBALS = "globals"
+# What is private is a member of this one object, which PHP finds much sooner than a static one.
+INSTANCE = "instance"
 
 
 def merge_notes(all_notes: Iterable[Notes]) -> Notes:
@@ -48,6 +50,10 @@ def member_name(notes: Notes, of: Function | ir.Variable) -> str:
     return str(notes["renamed"].get(f"{of.library}:{of.name}", of.name))
 
 
+def _held_by(holder: Function | ir.Variable) -> ty.Type:
+    return holder.result if isinstance(holder, Function) else holder.type
+
+
 class Unit:
     """It adds to the notes."""
 
@@ -56,7 +62,11 @@ class Unit:
         self.notes = notes
         root = RULES if any(map(is_rule, library.files)) else PROGRAM
         self.file = File(root, module_of(root, library.name))
-        self.overflow = Overflow(library)
+        effects = Effects(library)
+        self.confinement = Confinement(library, effects)
+        # These hold, or give, a PHP array and no `Vector`.
+        self.arrays = {it for it in self.confinement.alone if not isinstance(it, ty.Field)}
+        self.bounds = Bounds(library, effects, self.confinement)
         self.recursion = Recursion(library)
         self.properties = cache(properties)
         # The records that have had a field moved out.
@@ -64,7 +74,7 @@ class Unit:
         self.methods = Names(START, TESTS, ignores_case=True)
         self._members: dict[str, str] = {}
         self._claim(library.functions, self.methods)
-        self._claim(library.globals, Names(GLOBALS))
+        self._claim(library.globals, Names(INSTANCE))
         if library.template_lines:
             notes["template_lines"][library.name] = library.template_lines
 
@@ -83,12 +93,23 @@ class Unit:
         is_own = member.library == self.library.name
         return self._members[member.name] if is_own else member_name(self.notes, member)
 
-    def is_private(self, variable: ir.Variable) -> bool:
-        return variable.library == self.library.name and not variable.exported
+    def is_private(self, member: Function | ir.Variable) -> bool:
+        return member.library == self.library.name and not member.exported
 
     def reference(self, member: Function | ir.Variable) -> str:
-        sigil = "$" * isinstance(member, ir.Variable)
-        return f"{self.module(member.library or '')}::{sigil}{self.name_of(member)}"
+        """To an export. PHP remembers what it finds by a class's name, and not by `self`."""
+        sigil, owner = "$" * isinstance(member, ir.Variable), self.module(member.library or "")
+        return f"{MODULE if owner == 'self' else owner}::{sigil}{self.name_of(member)}"
+
+    def hint(self, holder: Function | ir.Variable) -> str:
+        return "array" if holder in self.arrays else self.file.hint(_held_by(holder))
+
+    def tags(self, tag: str, holder: Function | ir.Variable, name: str = "") -> list[str]:
+        if holder not in self.arrays:
+            return self.file.tags([(tag, _held_by(holder), name)])
+        return [
+            f"@{tag} array<int, {self.file.documented(_held_by(holder).parts[0])}> {name}".rstrip()
+        ]
 
     def first_line(self, function: Function) -> int:
         """What is to be added to each of its lines."""
