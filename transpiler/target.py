@@ -14,6 +14,8 @@ class Lowering:
     HOST_SURFACE = "host surface"
     # The inner loops of code that runs once become functions, which a JIT compiles better.
     SEPARATE_INNER_LOOPS = "separate inner loops"
+    # A loop that looks for a character becomes a search of the string.
+    STRING_SEARCHES = "string searches"
     # Tasks run on threads, so each is told what it needs in order to run as if alone.
     TURNS = "turns"
 

@@ -17,6 +17,7 @@ from transpiler.passes.inner_loops import separate_inner_loops
 from transpiler.passes.ownership import decide_ownership
 from transpiler.passes.records import mark_immutable_records
 from transpiler.passes.room import make_room
+from transpiler.passes.searches import search_at_once
 from transpiler.passes.simplify import simplify
 from transpiler.passes.split import split_large_functions
 from transpiler.passes.tail_calls import loop_tail_calls, return_early
@@ -41,6 +42,8 @@ def run_passes(library: Library, options: Options) -> None:
         functions, effects = _lower(library, options)
     if effects:
         for function in functions:
+            if Lowering.STRING_SEARCHES in target.lowerings:
+                search_at_once(function)
             list_as_needed(function, effects)
             make_room(function)
             hoist_rows(function, effects, Lowering.HOISTED_VARIABLES in target.lowerings)
