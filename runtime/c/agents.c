@@ -38,6 +38,7 @@ struct mochi_mailbox {
     mochi_task *handler;
     // It is active while something is handling its messages, or is about to.
     bool is_spawned, is_active;
+    bool is_sharing;
 };
 
 typedef struct {
@@ -72,6 +73,7 @@ static void close_agents(void) {
 static void forget_agents(void) { active = 0; }
 
 mochi_mailbox *mochi_mailbox_new(bool is_spawned) {
+    mochi_come_home();
     static const uint32_t references[] = {offsetof(mochi_mailbox, queue),
                                           offsetof(mochi_mailbox, supervisor),
                                           offsetof(mochi_mailbox, reset), 0};
@@ -81,6 +83,11 @@ mochi_mailbox *mochi_mailbox_new(bool is_spawned) {
     mochi_mailbox *mailbox = mochi_new_handle(&mochi_type_mailbox, sizeof *mailbox, references);
     mailbox->queue = mochi_list_new(&MESSAGES, 0);
     mailbox->is_spawned = is_spawned;
+    return mailbox;
+}
+
+mochi_mailbox *mochi_mailbox_sharing(mochi_mailbox *mailbox) {
+    mailbox->is_sharing = true;
     return mailbox;
 }
 
@@ -109,14 +116,15 @@ static void reset_and_call(void *context) {
         *flag = false;
         mailbox->reset->object.type->invoke(mailbox->reset, NULL, NULL);
     }
-    it->body->object.type->invoke(it->body, NULL, it->result);
+    mochi_invoke(it->body, it->result, mailbox->is_spawned && !mailbox->is_sharing);
 }
 
 static mochi_failure handle(mochi_mailbox *mailbox, mochi_function *body, void *result) {
     mochi_task *task = mailbox->handler = mochi_current_task;
     // The futures that a message starts do not belong to a scope of its sender's.
     struct mochi_scope *scope = mochi_take(&task->scope);
-    mochi_failure failure = mochi_intercept(reset_and_call, &(delivery){mailbox, body, result});
+    mochi_failure failure =
+        mochi_intercept_at_home(reset_and_call, &(delivery){mailbox, body, result});
     task->scope = scope;
     mailbox->handler = NULL;
     if (mochi_has_failed(failure) && mailbox->supervisor)
@@ -190,6 +198,7 @@ static mochi_failure deliver(mochi_mailbox *mailbox, mochi_function *body, void 
 }
 
 void mochi_mailbox_send(mochi_mailbox *mailbox, mochi_function *body, mochi_site site) {
+    AT_HOME;
     if (!mailbox->is_spawned) {
         mochi_failure failure = deliver(mailbox, body, NULL, site);
         if (mochi_has_failed(failure) && !(mailbox->supervisor && failure.is_catchable))
@@ -204,11 +213,13 @@ void mochi_mailbox_send(mochi_mailbox *mailbox, mochi_function *body, mochi_site
 
 void mochi_mailbox_call(mochi_mailbox *mailbox, mochi_function *body, void *result,
                         mochi_site site) {
+    AT_HOME;
     mochi_failure failure = deliver(mailbox, body, result, site);
     if (mochi_has_failed(failure)) mochi_throw(failure);
 }
 
 void mochi_mailbox_on_close(mochi_mailbox *mailbox, mochi_function *body) {
+    mochi_come_home();
     if (!closers) closers = mochi_list_new(&CLOSERS, 0);
     mochi_list_add(closers, &(delivery){mochi_share(mailbox), body, NULL});
 }
@@ -226,6 +237,7 @@ mochi_supervisor *mochi_supervisor_new(mochi_string strategy, int64_t limit) {
 
 void mochi_supervisor_watch(mochi_supervisor *supervisor, mochi_mailbox *child,
                             mochi_function *reset) {
+    mochi_come_home();
     mochi_own(child);
     mochi_own(reset);
     if (child->supervisor) return;

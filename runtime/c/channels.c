@@ -47,6 +47,7 @@ static mochi_object *counted_part(const void *handle, const void *value) {
 }
 
 void mochi_chan_send(mochi_chan *channel, void *value, mochi_site site) {
+    AT_HOME;
     static const char never[] = "the channel is full, and nothing is left to receive from it";
     mochi_owned mochi_object *given = counted_part(channel, value);
     while (channel->values->length >= (channel->capacity ? channel->capacity : 1)) {
@@ -69,10 +70,12 @@ static void receive(mochi_chan *channel, void *result, const char *never, mochi_
 }
 
 void mochi_chan_receive(mochi_chan *channel, void *result, mochi_site site) {
+    AT_HOME;
     receive(channel, result, "the channel is empty, and nothing is left to send to it", site);
 }
 
 void mochi_stream_receive(mochi_sub *subscription, void *result, mochi_site site) {
+    AT_HOME;
     receive(subscription, result, "the subscription is empty, and nothing is left to emit to it",
             site);
 }
@@ -91,6 +94,7 @@ mochi_stream *mochi_stream_new(const mochi_type *type, int64_t buffer, int64_t r
 }
 
 void mochi_stream_emit(mochi_stream *stream, void *value, mochi_site site) {
+    AT_HOME;
     (void)site;
     mochi_owned mochi_object *given = counted_part(stream, value);
     mochi_list *all = stream->subscribers;
@@ -99,7 +103,7 @@ void mochi_stream_emit(mochi_stream *stream, void *value, mochi_site site) {
     // Those that only the stream holds go to the end, and are dropped.
     for (int64_t at = 0; at < all->length; at++) {
         mochi_sub *each = subscribers[at];
-        if (each->holder.object.owners == 1) continue;
+        if (mochi_has_one_owner(each)) continue;
         subscribers[at] = subscribers[kept];
         subscribers[kept++] = each;
         if (each->values->length >= each->capacity) continue;
@@ -115,6 +119,7 @@ void mochi_stream_emit(mochi_stream *stream, void *value, mochi_site site) {
 
 mochi_sub *mochi_stream_subscribe(const mochi_type *type, mochi_stream *stream, int64_t limit,
                                   mochi_site site) {
+    mochi_come_home();
     mochi_sub *subscription = mochi_chan_new(type, limit > 0 ? limit : INT64_MAX, site);
     for (int64_t at = 0; at < stream->recent->length && at < subscription->capacity; at++) {
         add_copy(subscription->values, mochi_item(stream->recent, at));

@@ -78,7 +78,11 @@ static void on_signal(int number) {
 
 void mochi_start_buffering(void) {
     signal(SIGPIPE, SIG_IGN);
+    // ThreadSanitizer holds a signal back with the fiber that got it, which may then go to a
+    // worker.
+#ifndef __SANITIZE_THREAD__
     is_buffered = !isatty(STDOUT_FILENO);
+#endif
     if (!is_buffered) return;
     struct sigaction action = {.sa_handler = on_signal, .sa_flags = SA_RESTART}, old;
     static const int numbers[] = {SIGHUP, SIGINT, SIGTERM, SIGVTALRM};
@@ -100,6 +104,7 @@ void mochi_start_buffering(void) {
 #endif
 
 static void hold(void) {
+    mochi_come_home();
     is_busy = true;
     __atomic_signal_fence(__ATOMIC_SEQ_CST);
     if (has_c_run || mochi_current_role == ROLE_LIBRARY) fflush(stdout);
@@ -139,6 +144,7 @@ void mochi_console_flush(void) {
 }
 
 void mochi_before_foreign_call(void) {
+    mochi_come_home();
     if (!has_c_run) mochi_console_flush();
     has_c_run = true;
 }

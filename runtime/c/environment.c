@@ -12,12 +12,14 @@ mochi_list *mochi_args(void) {
 }
 
 mochi_string mochi_env(mochi_string name) {
+    mochi_come_home();
     char *key FREED = mochi_string_to_c(name);
     const char *value = strlen(key) == mochi_string_size(name) ? getenv(key) : NULL;
     return value ? mochi_string_from_c(value) : (mochi_string){0};
 }
 
 int64_t mochi_now(void) {
+    mochi_come_home();
     static bool has_looked, is_seeded;
     static int64_t seed;
     if (!has_looked) {

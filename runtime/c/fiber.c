@@ -11,6 +11,8 @@
 #ifdef MOCHI_SANITIZED
 #include <sanitizer/asan_interface.h>
 bool mochi_has_left_frames;
+#elif defined(__SANITIZE_THREAD__)
+#include <sanitizer/tsan_interface.h>
 #endif
 
 enum {
@@ -30,6 +32,8 @@ typedef struct {
     void *registers;
     const void *bottom;
     size_t size;
+    // What ThreadSanitizer knows it by.
+    void *name;
 } context;
 
 struct mochi_fiber {
@@ -41,11 +45,12 @@ struct mochi_fiber {
     bool has_ended;
 };
 
-uintptr_t mochi_stack_limit;
-static mochi_fiber *current, *idle;
+MOCHI_LOCAL_DEFINITION uintptr_t mochi_stack_limit;
+MOCHI_LOCAL_DEFINITION mochi_fiber *mochi_running_fiber;
+static mochi_fiber *idle;
 
 static void set_limit(uintptr_t top, size_t size) {
-    mochi_stack_limit = top - size + (size / 2 < MARGIN ? size / 2 : MARGIN);
+    mochi_here(mochi_stack_limit) = top - size + (size / 2 < MARGIN ? size / 2 : MARGIN);
 }
 
 #if defined(SWITCHES) || defined(_WIN32)
@@ -93,7 +98,10 @@ static bool make_stack(context *stack, size_t size) {
     if (made < MANY) mprotect(bottom, GUARD, PROT_NONE);
     uintptr_t *saved = (uintptr_t *)(void *)(bottom + size) - SAVED_WORDS;
     saved[RETURN_WORD] = (uintptr_t)begin;
-    *stack = (context){saved, bottom, size};
+    *stack = (context){saved, bottom, size, NULL};
+#ifdef __SANITIZE_THREAD__
+    stack->name = __tsan_create_fiber(0);
+#endif
     return true;
 }
 
@@ -118,7 +126,7 @@ static void WINAPI begin_on_windows(void *unused) {
 
 static bool make_stack(context *stack, size_t size) {
     void *fiber = CreateFiberEx(0, size, FIBER_FLAG_FLOAT_SWITCH, begin_on_windows, NULL);
-    *stack = (context){fiber, NULL, size};
+    *stack = (context){fiber, NULL, size, NULL};
     return fiber != NULL;
 }
 
@@ -128,9 +136,9 @@ static void free_stack(context *stack) { DeleteFiber(stack->registers); }
 
 // When this goes on again, `sender` is told of the stack that has switched to it.
 static void transfer(context *from, const context *to, context *sender) {
-    uintptr_t limit = mochi_stack_limit;
-    mochi_handler *handler = mochi_innermost;
-    mochi_innermost = NULL;
+    uintptr_t limit = mochi_here(mochi_stack_limit);
+    mochi_handler *handler = mochi_here(mochi_innermost);
+    mochi_here(mochi_innermost) = NULL;
 #ifdef MOCHI_SANITIZED
     void *fake_stack;
     __sanitizer_start_switch_fiber(&fake_stack, to->bottom, to->size);
@@ -138,16 +146,24 @@ static void transfer(context *from, const context *to, context *sender) {
     __sanitizer_finish_switch_fiber(fake_stack, &sender->bottom, &sender->size);
 #else
     (void)sender;
-    switch_stacks(&from->registers, to->registers);
+    void *registers = to->registers;
+#ifdef __SANITIZE_THREAD__
+    from->name = __tsan_get_current_fiber();
+    __tsan_switch_to_fiber(to->name, 0);
 #endif
-    mochi_stack_limit = limit;
-    mochi_innermost = handler;
+    switch_stacks(&from->registers, registers);
+#endif
+    mochi_here(mochi_stack_limit) = limit;
+    mochi_here(mochi_innermost) = handler;
 }
 
-void mochi_fiber_suspend(void) { transfer(&current->own, &current->resumer, &current->resumer); }
+void mochi_fiber_suspend(void) {
+    mochi_fiber *fiber = mochi_here(mochi_running_fiber);
+    transfer(&fiber->own, &fiber->resumer, &fiber->resumer);
+}
 
 static void begin(void) {
-    mochi_fiber *fiber = current;
+    mochi_fiber *fiber = mochi_here(mochi_running_fiber);
 #ifdef MOCHI_SANITIZED
     __sanitizer_finish_switch_fiber(NULL, &fiber->resumer.bottom, &fiber->resumer.size);
 #endif
@@ -184,8 +200,8 @@ void mochi_fiber_abandon(mochi_fiber *outermost) {
 #ifdef MOCHI_SANITIZED
     mochi_has_left_frames = true;
 #endif
-    abandoned = current;
-    transfer(&current->own, &outermost->resumer, NULL);
+    abandoned = mochi_here(mochi_running_fiber);
+    transfer(&abandoned->own, &outermost->resumer, NULL);
     abort();
 }
 
@@ -201,7 +217,8 @@ enum { ONLY_STACK = 8 << 20 };
 static void prepare(mochi_fiber *fiber) { (void)fiber; }
 
 static bool run(mochi_fiber *fiber) {
-    if (!mochi_stack_limit) set_limit((uintptr_t)__builtin_frame_address(0), ONLY_STACK);
+    if (!mochi_here(mochi_stack_limit))
+        set_limit((uintptr_t)__builtin_frame_address(0), ONLY_STACK);
     fiber->body(fiber->argument);
     return fiber->has_ended = true;
 }
@@ -232,10 +249,10 @@ mochi_fiber *mochi_fiber_new(void (*body)(void *), void *argument) {
 }
 
 bool mochi_fiber_resume(mochi_fiber *fiber) {
-    mochi_fiber *outer = fiber->outer = current;
-    current = fiber;
+    mochi_fiber *outer = fiber->outer = mochi_here(mochi_running_fiber);
+    mochi_here(mochi_running_fiber) = fiber;
     bool is_there = run(fiber);
-    current = outer;
+    mochi_here(mochi_running_fiber) = outer;
     if (is_there && fiber->has_ended) {
         fiber->outer = idle;
         idle = fiber;

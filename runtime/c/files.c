@@ -27,6 +27,7 @@ void mochi_cannot(const char *action, mochi_string path, mochi_site site) {
 }
 
 char *mochi_path(mochi_string path) {
+    mochi_come_home();
     char *name = mochi_string_to_c(path);
     if (strlen(name) != mochi_string_size(path)) name[0] = '\0';
     return name;
@@ -132,6 +133,7 @@ static mochi_string decoded(const mochi_buffer *raw, mochi_string encoding, int6
 }
 
 mochi_list *mochi_file_read_text(mochi_string path, mochi_string encoding, mochi_site site) {
+    mochi_come_home();
     (void)site;
     bool is_standard = mochi_string_is(path, "-");
     mochi_reader own CLEANUP(close_reader) = {.file = is_standard ? -1 : open_to_read(path)};
@@ -225,6 +227,7 @@ void mochi_file_write_bytes(mochi_string path, mochi_list *bytes, mochi_site sit
 
 void mochi_file_write_text(mochi_string path, mochi_string text, mochi_string encoding,
                            mochi_site site) {
+    mochi_come_home();
     BUFFER(bytes);
     char *name FREED = mochi_string_to_c(encoding);
     if (strcmp(name, "utf-16") && strcmp(name, "windows-1252")) {

@@ -34,7 +34,7 @@ static bool report_unawaited(bool only_unreachable) {
     for (mochi_link *link = unawaited.next, *next; has_any && link != &unawaited; link = next) {
         mochi_future *future = OWNER_OF(link, mochi_future, unawaited);
         next = link->next;
-        if (only_unreachable && future->holder.object.owners > 1) continue;
+        if (only_unreachable && !mochi_has_one_owner(future)) continue;
         mochi_report(mochi_describe(future->failure));
         claim(future);
     }
@@ -51,14 +51,24 @@ static void note(mochi_scope *scope, mochi_failure failure) {
     }
 }
 
+typedef struct {
+    mochi_function *body;
+    mochi_room result;
+} job;
+
+static void run_job(void *context) {
+    job *it = context;
+    mochi_invoke(it->body, &it->result, true);
+}
+
 static void work(void *context) {
     mochi_future *future = context;
-    mochi_room result = {0};
-    future->failure = mochi_intercept_call(future->body, &result);
-    future->result = result;
+    job own = {.body = future->body};
+    future->failure = mochi_intercept_at_home(run_job, &own);
+    future->result = own.result;
     future->is_done = true;
     mochi_clear(&future->body);
-    if (mochi_element_type(future)->is_counted) mochi_track_store(future, &result);
+    if (mochi_element_type(future)->is_counted) mochi_track_store(future, &own.result);
     mochi_unlink(&mochi_current_task->sibling);
     if (future->scope) {
         note(future->scope, future->failure);
@@ -73,6 +83,7 @@ static void work(void *context) {
 }
 
 mochi_future *mochi_future_start(const mochi_type *type, mochi_function *body, mochi_site site) {
+    AT_HOME;
     (void)site;
     static const uint32_t references[] = {offsetof(mochi_future, result),
                                           offsetof(mochi_future, body),
@@ -91,6 +102,7 @@ mochi_future *mochi_future_start(const mochi_type *type, mochi_function *body, m
 }
 
 void mochi_future_await(mochi_future *future, void *result, mochi_site site) {
+    AT_HOME;
     while (!future->is_done) mochi_await_work(&future->waiters, site);
     claim(future);
     if (mochi_has_failed(future->failure)) mochi_throw(mochi_share_failure(future->failure));
@@ -104,6 +116,7 @@ static void run_and_wait(void *context) {
 }
 
 void mochi_scope_run(mochi_function *body, mochi_site site) {
+    AT_HOME;
     mochi_own(body);
     // Not on the stack, which its tasks outlast if it is abandoned or can never end.
     mochi_scope *scope = mochi_reallocate(NULL, sizeof *scope), *outer = mochi_current_task->scope;

@@ -1,6 +1,10 @@
 // Allocation, the freeing of what has no owner, and the collector of cycles.
 #include "private.h"
 
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
+
 // The sanitizer must see each block come and go.
 #if defined(MOCHI_SANITIZED) || defined(MOCHI_SYSTEM_MALLOC)
 enum { HAS_FREE_LISTS = false };
@@ -10,12 +14,15 @@ enum { HAS_FREE_LISTS = true };
 
 enum {
     CHUNK = 16 << 10,
+    LARGEST_IN_HEAP = 16 << 20,
     // Past this, what is to be freed waits in a list, so that a long chain takes little stack.
     MAX_DEPTH = 100,
     // A few objects can hold much memory, so both are counted between two collections.
     LEAST_WAIT = 256,
     LEAST_BYTES = 4 << 20,
     BYTES_FOR_A_VISIT = 64,
+    // A sweep stops every thread, and so is put off for this many more objects.
+    WAIT_IN_PARALLEL = 1 << 16,
 };
 
 typedef struct {
@@ -23,13 +30,24 @@ typedef struct {
     size_t count, capacity;
 } object_list;
 
-void *mochi_free_blocks[MOCHI_SMALL / 8 + 1];
+MOCHI_LOCAL_DEFINITION void *mochi_free_blocks[MOCHI_SMALL / 8 + 1];
 int64_t mochi_nothing[1];
 const mochi_type mochi_type_cell = {.references = (const uint32_t[]){sizeof(mochi_object), 0}};
 
-static object_list deferred, tracked, found;
-static size_t bytes_taken, visits;
+MOCHI_LOCAL_DEFINITION size_t mochi_bytes_taken;
+static MOCHI_LOCAL object_list deferred;
+static MOCHI_LOCAL size_t visits;
+static object_list tracked, found;
+static uint16_t tracking_lock;
 static size_t sweep_at = LEAST_WAIT, collect_at = LEAST_WAIT, bytes_allowed = LEAST_BYTES;
+
+// By default, a loop that makes and drops a large list takes its pages from the kernel each time.
+void mochi_tune_allocator(void) {
+#if defined(__GLIBC__) && !defined(MOCHI_SANITIZED)
+    mallopt(M_MMAP_THRESHOLD, LARGEST_IN_HEAP);
+    mallopt(M_TRIM_THRESHOLD, 4 * LARGEST_IN_HEAP);
+#endif
+}
 
 void *mochi_reallocate(void *memory, size_t size) {
     memory = size <= PTRDIFF_MAX ? realloc(memory, size ? size : 1) : NULL;
@@ -49,7 +67,7 @@ static inline void give_back(void *block, size_t words) {
 // For a size whose free list is empty.
 void *mochi_allocate(size_t size) {
     if (!HAS_FREE_LISTS || size > MOCHI_SMALL) {
-        bytes_taken += size;
+        mochi_bytes_taken += size;
         return mochi_reallocate(NULL, size);
     }
     size_t words = (size + 7) / 8;
@@ -66,7 +84,7 @@ static inline void free_block(void *block, size_t size) {
 
 void *mochi_resize(void *block, size_t old_size, size_t size) {
     if (old_size > MOCHI_SMALL && size > MOCHI_SMALL) {
-        bytes_taken += size > old_size ? size - old_size : 0;
+        mochi_bytes_taken += size > old_size ? size - old_size : 0;
         return mochi_reallocate(block, size);
     }
     void *fresh = mochi_nothing;
@@ -127,7 +145,7 @@ MOCHI_INLINE void visit_children(mochi_object *object, visitor *visit, int depth
     }
 }
 
-static void free_storage(mochi_object *object) {
+MOCHI_INLINE void free_storage(mochi_object *object) {
     int layout = object->layout & MOCHI_LAYOUTS;
     if (layout == MOCHI_ITEMS) {
         mochi_list *list = (mochi_list *)object;
@@ -141,12 +159,8 @@ static void free_storage(mochi_object *object) {
         mochi_table *table = (mochi_table *)object;
         free_block(table->entries, (size_t)table->capacity * table->stride);
         if (table->slots) free_block(table->slots, ((size_t)table->mask + 1) * sizeof(uint32_t));
-        if (table->extras) {
-            free(table->extras->gaps);
-            free(table->extras->sorted);
-            free(table->extras->heap);
-            free(table->extras);
-        }
+        if (table->gaps) free(table->gaps);
+        mochi_free_order(table->order);
     } else if (layout == MOCHI_FINISHED) {
         object->type->methods->finish(object);
     }
@@ -155,7 +169,7 @@ static void free_storage(mochi_object *object) {
 static void destroy(mochi_object *object, int depth);
 
 MOCHI_INLINE void release_child(mochi_object *child, int depth) {
-    if (--child->owners) return;
+    if (!mochi_was_last(child)) return;
     if (mochi_likely(depth < MAX_DEPTH)) {
         destroy(child, depth + 1);
     } else {
@@ -269,18 +283,31 @@ static size_t collect(void) {
     return work;
 }
 
+static bool is_heavy;
+
 // Each wait is as long as the work that it ends in, so the cost of an object stays constant.
-void mochi_start_tracking(mochi_object *object) {
-    object->layout |= MOCHI_TRACKED;
-    add(&tracked, object);
-    bool is_heavy = bytes_taken > bytes_allowed;
+__attribute__((noinline)) static void tidy(void) {
     if (!is_heavy && tracked.count < sweep_at) return;
     sweep();
     if (is_heavy || tracked.count >= collect_at) {
         size_t work = collect();
         collect_at = tracked.count + (work > LEAST_WAIT ? work : LEAST_WAIT);
         bytes_allowed = work * BYTES_FOR_A_VISIT + LEAST_BYTES;
-        bytes_taken = 0;
+        is_heavy = false;
+        mochi_bytes_taken = 0;
     }
     sweep_at = 2 * tracked.count + LEAST_WAIT;
+}
+
+void mochi_start_tracking(mochi_object *object) {
+    mochi_lock(&tracking_lock);
+    mochi_store(object->layout, object->layout | MOCHI_TRACKED);
+    add(&tracked, object);
+    if (mochi_here(mochi_bytes_taken) > bytes_allowed) {
+        is_heavy = true;
+        mochi_here(mochi_bytes_taken) = 0;
+    }
+    bool is_due = is_heavy || tracked.count >= sweep_at + mochi_is_parallel * WAIT_IN_PARALLEL;
+    mochi_store(tracking_lock, 0);
+    if (is_due) mochi_run_alone(tidy);
 }

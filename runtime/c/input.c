@@ -55,6 +55,7 @@ size_t mochi_mark_size(const char *bytes, size_t size) {
 }
 
 mochi_string mochi_console_read_line(mochi_site site) {
+    mochi_come_home();
     static bool has_started;
     const char *line;
     ptrdiff_t found = mochi_next_line(&mochi_standard_input, &line);

@@ -64,20 +64,20 @@ static void extend(mochi_list *list, const mochi_list *source, int64_t start, in
 }
 
 mochi_list *mochi_list_unshare(mochi_list *list, int64_t more) {
-    if (list->object.owners == 1) {
+    if (mochi_has_one_owner(list)) {
         mochi_list_grow(list, more);
         return list;
     }
     if (more > INT64_MAX / 4) mochi_out_of_memory();
     mochi_list *copy = mochi_list_new(list->object.type, list->length + more);
     extend(copy, list, 0, list->length);
-    list->object.owners--;
+    mochi_release(list);
     return copy;
 }
 
 mochi_list *mochi_list_reserve(mochi_list *list, int64_t more) {
     int64_t most = MOST_RESERVED / (int64_t)mochi_element_type(list)->size;
-    if (list->object.owners == 1 && more > 0) mochi_list_grow(list, more < most ? more : most);
+    if (mochi_has_one_owner(list) && more > 0) mochi_list_grow(list, more < most ? more : most);
     return list;
 }
 
@@ -106,10 +106,10 @@ mochi_list *mochi_list_concat(mochi_list *start, mochi_list *end) {
 mochi_list *mochi_list_slice(mochi_list *list, int64_t start, int64_t end) {
     start = mochi_clamp(start, list->length), end = mochi_clamp(end, list->length);
     if (start > end) start = end;
-    if (list->object.owners != 1) {
+    if (!mochi_has_one_owner(list)) {
         mochi_list *copy = mochi_list_new(list->object.type, end - start);
         extend(copy, list, start, end);
-        list->object.owners--;
+        mochi_release(list);
         return copy;
     }
     drop_items(list, 0, start);
@@ -152,7 +152,10 @@ void mochi_list_add(mochi_list *list, const void *item) {
     mochi_move(mochi_item(list, list->length++), item, mochi_element_type(list)->size);
 }
 
-void mochi_list_add_string(mochi_list *list, mochi_string text) { mochi_list_add(list, &text); }
+void mochi_list_add_string(mochi_list *list, mochi_string text) {
+    if (list->length == list->capacity) mochi_list_grow(list, 8);
+    ((mochi_string *)list->items)[list->length++] = text;
+}
 
 void mochi_list_shift(mochi_list *list, void *result) {
     mochi_move(result, list->items, mochi_element_type(list)->size);

@@ -5,7 +5,8 @@
 #ifndef MOCHI_GC_H
 #define MOCHI_GC_H
 
-#include <stdbool.h>
+#include "mochi_threads.h"
+
 #include <stddef.h>
 #include <stdint.h>
 
@@ -26,6 +27,8 @@
 #define MOCHI_INLINE static inline __attribute__((unused))
 #endif
 #define MOCHI_FATAL __attribute__((noreturn, cold))
+// What is in registers outlasts a call of it.
+#define MOCHI_PURE __attribute__((pure))
 #define mochi_likely(condition) __builtin_expect(!!(condition), 1)
 #define mochi_unlikely(condition) __builtin_expect(!!(condition), 0)
 
@@ -43,6 +46,7 @@ enum {
     MOCHI_LAYOUTS = 7,
     MOCHI_TRACKED = 8,
     MOCHI_MARKED = 16,
+    MOCHI_CONSTANT = 32,
 };
 
 typedef struct mochi_object {
@@ -60,11 +64,13 @@ typedef struct {
     const uint32_t *references;
 } mochi_holder;
 
-// The file that defines it is an owner for ever.
-#define MOCHI_STATIC(type, layout, tag) {1, tag, layout, 0, type}
+// A constant has owners that never let go.
+enum { MOCHI_CONSTANT_OWNERS = 3 << 29 };
+#define MOCHI_STATIC(type, layout, tag)                                                            \
+    {MOCHI_CONSTANT_OWNERS, tag, layout | MOCHI_CONSTANT, 0, type}
 
 enum { MOCHI_SMALL = 256 };
-extern void *mochi_free_blocks[MOCHI_SMALL / 8 + 1];
+extern MOCHI_LOCAL void *mochi_free_blocks[MOCHI_SMALL / 8 + 1];
 void *mochi_allocate(size_t size);
 void mochi_destroy(mochi_object *object);
 void mochi_start_tracking(mochi_object *object);
@@ -72,9 +78,10 @@ void mochi_start_tracking(mochi_object *object);
 // The caller fills in all but the header.
 MOCHI_INLINE void *mochi_new(const mochi_type *type, size_t size, uint8_t layout, uint16_t tag) {
     uint8_t words = size <= MOCHI_SMALL ? (uint8_t)((size + 7) / 8) : 0;
-    mochi_object *object = mochi_free_blocks[words];
+    void **list = &mochi_here(mochi_free_blocks)[words];
+    mochi_object *object = *list;
     if (mochi_likely(object)) {
-        __builtin_memcpy(&mochi_free_blocks[words], object, sizeof(void *));
+        __builtin_memcpy(list, object, sizeof(void *));
     } else {
         object = mochi_allocate(size);
     }
@@ -82,21 +89,42 @@ MOCHI_INLINE void *mochi_new(const mochi_type *type, size_t size, uint8_t layout
     return object;
 }
 
+// If so, it may be changed in place.
+#define mochi_has_one_owner(value) (mochi_load(((mochi_object *)(value))->owners) == 1)
+
+// The processors' caches would pass a constant's count to and fro, so threads leave it as it is.
+// It may drift that way, but not out of the range that it starts in.
+MOCHI_INLINE bool mochi_is_uncounted(const mochi_object *object) {
+    return mochi_load(object->owners) >> 30 == MOCHI_CONSTANT_OWNERS >> 30 &&
+           mochi_load(object->layout) & MOCHI_CONSTANT;
+}
+
+// Takes an owner away.
+MOCHI_INLINE bool mochi_was_last(mochi_object *object) {
+    if (!mochi_is_parallel || mochi_has_one_owner(object)) return !--object->owners;
+    return !mochi_is_uncounted(object) && !__atomic_sub_fetch(&object->owners, 1, __ATOMIC_ACQ_REL);
+}
+
 // One more owner for a list, a table, a record, a function or a handle. It may be null.
 MOCHI_INLINE void *mochi_share(void *object) {
-    if (object) ((mochi_object *)object)->owners++;
+    if (object && mochi_is_parallel) {
+        if (!mochi_is_uncounted(object))
+            __atomic_fetch_add(&((mochi_object *)object)->owners, 1, __ATOMIC_RELAXED);
+    } else if (object) {
+        ((mochi_object *)object)->owners++;
+    }
     return object;
 }
 
 // For a variant without fields. A compiler that knew its size would warn of the others' fields.
 MOCHI_INLINE void *mochi_share_static(mochi_object *object) {
     __asm__("" : "+r"(object));
-    object->owners++;
-    return object;
+    if (!object) __builtin_unreachable();
+    return mochi_share(object);
 }
 
 static inline void mochi_release(void *object) {
-    if (object && --((mochi_object *)object)->owners == 0) mochi_destroy(object);
+    if (object && mochi_was_last(object)) mochi_destroy(object);
 }
 
 MOCHI_INLINE mochi_object *mochi_object_in(uint64_t word) {
@@ -133,6 +161,13 @@ MOCHI_INLINE void mochi_assign(void *place, void *object) {
     mochi_release(old);
 }
 
+// The object has grown or shrunk, and has seldom moved. Not storing spares the next load a wait.
+#define mochi_update(place, object)                                                                \
+    do {                                                                                           \
+        void *mochi_updated = (object);                                                            \
+        if (mochi_unlikely(mochi_updated != (place))) (place) = mochi_updated;                     \
+    } while (0)
+
 MOCHI_INLINE void mochi_drop_through(void **place) { mochi_drop(*place); }
 
 // A variable that is dropped when its block is left, by a panic too. `mochi_own` does the same for
@@ -142,12 +177,13 @@ MOCHI_INLINE void mochi_drop_through(void **place) { mochi_drop(*place); }
 
 // Only a store into an object that exists can close a cycle, so the collector starts from those.
 MOCHI_INLINE void mochi_track(void *holder) {
-    if (!(((mochi_object *)holder)->layout & MOCHI_TRACKED)) mochi_start_tracking(holder);
+    if (!(mochi_load(((mochi_object *)holder)->layout) & MOCHI_TRACKED))
+        mochi_start_tracking(holder);
 }
 
 MOCHI_INLINE void mochi_track_store(void *holder, const void *counted_value) {
     mochi_object *stored = mochi_object_at(counted_value);
-    if (stored && (stored->layout & MOCHI_LAYOUTS) >= MOCHI_FIELDS) mochi_track(holder);
+    if (stored && (mochi_load(stored->layout) & MOCHI_LAYOUTS) >= MOCHI_FIELDS) mochi_track(holder);
 }
 
 // A variable that closures share, or that a `try` assigns.

@@ -51,7 +51,7 @@ void *mochi_from_constants(const mochi_type *type, int64_t count, const mochi_co
         *place = item;                                                                             \
     }                                                                                              \
     MOCHI_INLINE name *name##_append(name *list, T item) {                                         \
-        if (mochi_unlikely(list->object.owners != 1 || list->length == list->capacity)) {          \
+        if (mochi_unlikely(!mochi_has_one_owner(list) || list->length == list->capacity)) {        \
             list = mochi_list_unshare(list, 1);                                                    \
         }                                                                                          \
         ((T *)list->items)[list->length++] = item;                                                 \
@@ -63,12 +63,15 @@ void *mochi_from_constants(const mochi_type *type, int64_t count, const mochi_co
         ((T *)list->items)[list->length++] = item;                                                 \
     }                                                                                              \
     MOCHI_INLINE name *name##_slice(name *list, int64_t start, int64_t end) {                      \
-        bool pops = start == 0 && end == list->length - 1 && end >= 0;                             \
-        if (mochi_unlikely(list->object.owners != 1 || !pops)) {                                   \
+        bool pops = start == 0 && end == list->length - 1,                                         \
+             shifts = start == 1 && end >= list->length;                                           \
+        if (mochi_unlikely(!mochi_has_one_owner(list) || !list->length || !(pops || shifts))) {    \
             return mochi_list_slice(list, start, end);                                             \
         }                                                                                          \
-        list->length = end;                                                                        \
-        drop((T *)list->items + end);                                                              \
+        T *left_out = (T *)list->items + (pops ? end : 0);                                         \
+        list->length--;                                                                            \
+        if (shifts) list->items = left_out + 1, list->capacity--;                                  \
+        drop(left_out);                                                                            \
         return list;                                                                               \
     }
 

@@ -13,6 +13,14 @@ MOCHI_INLINE int64_t mochi_abs(int64_t number) {
     return number < 0 ? mochi_negate(number) : number;
 }
 
+// Without a branch, which the processor would often guess wrong.
+MOCHI_INLINE int64_t mochi_select(bool holds, int64_t then, int64_t otherwise) {
+#if defined(__x86_64__) && !defined(__clang__)
+    __asm__("" : "+r"(then), "+r"(otherwise));
+#endif
+    return __builtin_expect_with_probability(holds, true, 0.5) ? then : otherwise;
+}
+
 MOCHI_INLINE int64_t mochi_successor(int64_t number) { return number + (number < INT64_MAX); }
 
 // Many processors divide 32 bits much faster than 64.
@@ -27,11 +35,11 @@ MOCHI_INLINE int64_t mochi_divide(int64_t left, int64_t right, mochi_site site) 
 }
 
 MOCHI_INLINE int64_t mochi_remainder(int64_t left, int64_t right, mochi_site site) {
-    if (mochi_unlikely(right == 0)) mochi_division_by_zero(site);
     // An index that wraps around needs no division.
-    if (left >= 0 && left >> 1 < right) {
-        return left < right ? left : left - right;
-    }
+    uint64_t less = (uint64_t)left - (uint64_t)right;
+    uint64_t wrapped = less < (uint64_t)left ? less : (uint64_t)left;
+    if (mochi_likely((left | right) >= 0 && wrapped < (uint64_t)right)) return (int64_t)wrapped;
+    if (mochi_unlikely(right == 0)) mochi_division_by_zero(site);
     if (mochi_are_narrow(left, right)) return (uint32_t)left % (uint32_t)right;
     return right == -1 ? 0 : left % right;
 }

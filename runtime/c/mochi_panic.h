@@ -27,9 +27,9 @@ typedef struct mochi_handler {
 #endif
 } mochi_handler;
 
-extern mochi_handler *mochi_innermost;
+extern MOCHI_LOCAL mochi_handler *mochi_innermost;
 extern bool mochi_has_tasks;
-extern uintptr_t mochi_stack_limit;
+extern MOCHI_LOCAL uintptr_t mochi_stack_limit;
 
 void mochi_leave_try(mochi_handler *handler);
 // Gives the code of the panic, unless it is one that `try` lets pass.
@@ -38,12 +38,14 @@ int64_t mochi_catch(void);
 // { mochi_try(name) { ... } else { int64_t code = mochi_catch(); ... } }
 #define mochi_try(name)                                                                            \
     mochi_handler name __attribute__((cleanup(mochi_leave_try)));                                  \
-    name.outer = mochi_innermost;                                                                  \
-    mochi_innermost = &name;                                                                       \
+    name.outer = mochi_here(mochi_innermost);                                                      \
+    mochi_here(mochi_innermost) = &name;                                                           \
     if (setjmp(name.resume) == 0)
 
 // Whether a place may be empty for a moment: no handler or other task could find it so.
-MOCHI_INLINE bool mochi_is_unobserved(void) { return !mochi_innermost && !mochi_has_tasks; }
+MOCHI_INLINE bool mochi_is_unobserved(void) {
+    return !mochi_has_tasks && !mochi_here(mochi_innermost);
+}
 
 MOCHI_INLINE void *mochi_take_if_unobserved(void *place) {
     return mochi_is_unobserved() ? mochi_take(place) : mochi_share(mochi_object_at(place));
@@ -51,7 +53,7 @@ MOCHI_INLINE void *mochi_take_if_unobserved(void *place) {
 
 // Every cycle of calls has a function that does this.
 #define mochi_check_stack(site)                                                                    \
-    (mochi_unlikely((uintptr_t)__builtin_frame_address(0) < mochi_stack_limit)                     \
+    (mochi_unlikely((uintptr_t)__builtin_frame_address(0) < mochi_here(mochi_stack_limit))         \
          ? mochi_stack_overflow(site)                                                              \
          : (void)0)
 

@@ -14,8 +14,9 @@ typedef struct mochi_text {
     char *bytes;
     // In bytes, and in code points.
     uint32_t size, length;
-    // Whichever string ends at `used` may grow in place, even if it is shared.
-    uint32_t used, capacity;
+    // Longer strings may have taken `lent` bytes past its size. Whichever string ends there may
+    // grow in place, even if it is shared.
+    uint32_t lent, capacity;
     struct mochi_text *owner;
     // For text outside ASCII: how many offsets are known, and that of every 16th code point.
     uint32_t *index;
@@ -39,6 +40,9 @@ typedef struct mochi_text {
 #define MOCHI_HIGH_BITS UINT64_C(0x8080808080808000)
 
 MOCHI_INLINE bool mochi_is_short(mochi_string text) { return text.bits & 1; }
+
+// One character of ASCII. Code that walks a text has little else, and each test is then this one.
+MOCHI_INLINE bool mochi_is_byte(mochi_string text) { return (uint8_t)text.bits == 3; }
 
 MOCHI_INLINE mochi_text *mochi_text_of(mochi_string text) {
     return (mochi_text *)(uintptr_t)text.bits;
@@ -86,13 +90,16 @@ mochi_string mochi_string_from_c(const char *text);
 // For `free` to release.
 char *mochi_string_to_c(mochi_string text);
 
-int64_t mochi_count_code_points(mochi_string text);
-int mochi_compare_bytes(mochi_string left, mochi_string right);
+MOCHI_PURE int64_t mochi_count_code_points(mochi_string text);
+MOCHI_PURE int mochi_compare_bytes(mochi_string left, mochi_string right);
+MOCHI_PURE mochi_string mochi_wide_code_point(mochi_string text, size_t offset);
+MOCHI_PURE int64_t mochi_string_find(mochi_string text, mochi_string part);
 mochi_string mochi_append_bytes(mochi_string start, mochi_string end);
 mochi_string mochi_find_code_point(mochi_string text, int64_t index, mochi_site site);
 mochi_string mochi_string_slice(mochi_string text, int64_t start, int64_t end);
 
 MOCHI_INLINE int64_t mochi_string_length(mochi_string text) {
+    if (mochi_is_byte(text)) return 1;
     if (!mochi_is_short(text)) return mochi_text_of(text)->length;
     if (mochi_unlikely(text.bits & MOCHI_HIGH_BITS)) return mochi_count_code_points(text);
     return (int64_t)(text.bits & 15) >> 1;
@@ -105,6 +112,9 @@ MOCHI_INLINE bool mochi_string_equal(mochi_string left, mochi_string right) {
 }
 
 MOCHI_INLINE int mochi_string_compare(mochi_string left, mochi_string right) {
+    if (mochi_is_byte(left) && mochi_is_byte(right)) {
+        return left.bits < right.bits ? -1 : left.bits > right.bits;
+    }
     if (!(left.bits & right.bits & 1)) return mochi_compare_bytes(left, right);
     uint64_t first = __builtin_bswap64(left.bits >> 8) | (left.bits & 15);
     uint64_t second = __builtin_bswap64(right.bits >> 8) | (right.bits & 15);
@@ -148,28 +158,32 @@ MOCHI_INLINE int64_t mochi_string_unit_at(mochi_string text, int64_t offset) {
          ? (mochi_string){(uint64_t)(uint8_t)(literal)[index] << 8 | 3}                            \
          : (otherwise))
 
+// In a literal in ASCII. `places` has, for each character, its first position plus one.
+MOCHI_INLINE int64_t mochi_literal_find(const uint8_t *places, mochi_string text,
+                                        mochi_string part) {
+    if (mochi_is_byte(part)) return places[part.bits >> 8 & 0x7f] - 1;
+    return mochi_string_find(text, part);
+}
+
 // The code point at a byte's offset, which it moves past it.
 MOCHI_INLINE mochi_string mochi_string_next(mochi_string text, size_t *offset) {
-    uint64_t bits = 0;
-    size_t size = 0, wanted = 1;
-    do {
-        uint8_t byte = mochi_is_short(text) ? (uint8_t)(text.bits >> (8 * *offset + 8))
-                                            : (uint8_t)mochi_text_of(text)->bytes[*offset];
-        if (mochi_unlikely(byte >= 0xc0)) wanted = byte < 0xe0 ? 2 : byte < 0xf0 ? 3 : 4;
-        bits |= (uint64_t)byte << 8 * ++size;
-        ++*offset;
-    } while (mochi_unlikely(size < wanted));
-    return (mochi_string){bits | size << 1 | 1};
+    uint64_t first = mochi_is_short(text) ? (uint8_t)(text.bits >> (8 * *offset + 8))
+                                          : (uint8_t)mochi_text_of(text)->bytes[*offset];
+    if (mochi_likely(first < 0x80)) return ++*offset, (mochi_string){first << 8 | 3};
+    uint64_t bits = mochi_wide_code_point(text, *offset).bits | 1;
+    *offset += (bits & 15) >> 1;
+    return (mochi_string){bits};
 }
 
 // It owns `start`.
 MOCHI_INLINE mochi_string mochi_string_concat(mochi_string start, mochi_string end) {
-    if (!mochi_is_short(start) && mochi_is_short(end) && !(end.bits & MOCHI_HIGH_BITS)) {
+    bool is_byte = mochi_is_byte(end);
+    if (!mochi_is_short(start) && (is_byte || (end.bits & (MOCHI_HIGH_BITS | 1)) == 1)) {
         mochi_text *text = mochi_text_of(start);
-        uint32_t size = text->size, more = (uint32_t)(end.bits & 15) >> 1;
-        if (mochi_likely(text->object.owners == 1 && (uint64_t)size + 8 <= text->capacity)) {
+        uint32_t size = text->size, more = is_byte ? 1 : (uint32_t)(end.bits & 15) >> 1;
+        if (mochi_likely(mochi_has_one_owner(text) && size + 8 <= text->capacity)) {
             uint64_t bytes = end.bits >> 8;
-            text->used = text->size = size + more;
+            text->size = size + more;
             text->length += more;
             __builtin_memcpy(text->bytes + size, &bytes, 8);
             return start;
@@ -183,7 +197,6 @@ mochi_string mochi_string_piece(mochi_string text, mochi_string separator, size_
 
 mochi_string mochi_int_str(int64_t number);
 mochi_string mochi_bool_str(bool truth);
-int64_t mochi_string_find(mochi_string text, mochi_string part);
 int64_t mochi_string_code_at(mochi_string text, int64_t index);
 mochi_string mochi_string_units(mochi_string text, int64_t start, int64_t end);
 mochi_list *mochi_string_split(mochi_string text, mochi_string separator);

@@ -13,9 +13,16 @@ typedef struct {
     // A small table has no index. A slot has a position plus one, and above it a part of the hash.
     uint32_t mask;
     uint32_t *slots;
+    // Where the keys are small ints, each is its own hash, and this is the number of slots.
+    uint32_t direct;
+    // Only gaps are before this entry.
+    uint32_t first;
     // The entry that was last found, since a program often asks about one key several times.
     char *recent;
-    struct mochi_table_extras *extras;
+    // For each entry, whether it has been removed. A gap keeps its key, and has a zeroed value.
+    bool *gaps;
+    // What listing it has learnt of the order of its keys.
+    struct mochi_table_order *order;
 } mochi_table;
 
 #define MOCHI_PADDED(size) (((size) + 7) / 8 * 8)
@@ -34,6 +41,10 @@ mochi_list *mochi_table_keys(const mochi_type *list_type, mochi_table *table, in
 mochi_list *mochi_table_values(const mochi_type *list_type, mochi_table *table, int64_t count);
 
 MOCHI_INLINE char *mochi_table_find_int(mochi_table *table, int64_t key) {
+    if ((uint64_t)key < table->direct) {
+        size_t slot = table->slots[key];
+        return slot ? table->entries + (slot - 1) * table->stride : NULL;
+    }
     if (table->recent && *(int64_t *)(void *)table->recent == key) return table->recent;
     return mochi_table_search_int(table, key);
 }
@@ -68,7 +79,7 @@ MOCHI_INLINE char *mochi_table_put_string(mochi_table *table, mochi_string key) 
         return mochi_table_remove(table, &key);                                                    \
     }                                                                                              \
     MOCHI_INLINE name *name##_add(name *set, K key) {                                              \
-        if (set->object.owners != 1) set = mochi_table_unshare(set);                               \
+        if (!mochi_has_one_owner(set)) set = mochi_table_unshare(set);                             \
         mochi_table_put_##keyed(set, MOCHI_KEY_##keyed(key));                                      \
         return set;                                                                                \
     }

@@ -30,6 +30,8 @@ void mochi_future_await(mochi_future *future, void *result, mochi_site site);
 void mochi_scope_run(mochi_function *body, mochi_site site);
 
 mochi_mailbox *mochi_mailbox_new(bool is_spawned);
+// For an agent whose first values something else still holds. No message of its is independent.
+mochi_mailbox *mochi_mailbox_sharing(mochi_mailbox *mailbox);
 void mochi_mailbox_send(mochi_mailbox *mailbox, mochi_function *body, mochi_site site);
 void mochi_mailbox_call(mochi_mailbox *mailbox, mochi_function *body, void *result,
                         mochi_site site);

@@ -38,6 +38,9 @@ typedef struct {
     mochi_code *code;
 } mochi_function;
 
+// The tag of a task's or a message's body that shares nothing that changes.
+enum { MOCHI_INDEPENDENT = 1 };
+
 // A function that stands for one of another type.
 typedef struct mochi_adapter {
     mochi_function function;

@@ -18,9 +18,28 @@ mochi_optional_int mochi_int_read(mochi_string text, int64_t base) {
     return (mochi_optional_int){true, number};
 }
 
+// Up to 15 digits and their power of ten are both exact, so one division rounds rightly.
+static bool read_short_float(const char *bytes, size_t size, double *number) {
+    int64_t digits = 0, scale = 0;
+    if (size > 15) return false;
+    for (size_t at = bytes[0] == '-'; at < size; at++) {
+        if (bytes[at] == '.') {
+            scale = 1;
+        } else if (bytes[at] >= '0' && bytes[at] <= '9') {
+            digits = digits * 10 + bytes[at] - '0', scale *= 10;
+        } else {
+            return false;
+        }
+    }
+    *number = (double)digits / (double)(scale ? scale : 1) * (bytes[0] == '-' ? -1 : 1);
+    return true;
+}
+
 double mochi_float_read(mochi_string text) {
     size_t size = mochi_string_size(text), kept = 0, at = 0;
     const char *bytes = mochi_string_bytes(&text);
+    double number;
+    if (read_short_float(bytes, size, &number)) return number;
     char *plain FREED = mochi_reallocate(NULL, size + 32);
     int64_t places = 0, power = 0;
     bool is_fraction = false;

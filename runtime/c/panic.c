@@ -9,30 +9,30 @@
 #include <unwind.h>
 #endif
 
-mochi_handler *mochi_innermost;
+MOCHI_LOCAL_DEFINITION mochi_handler *mochi_innermost;
 bool mochi_has_tasks;
 
-// Only releases run between a throw and its catch, so there is one at a time.
-static mochi_failure thrown;
-static bool is_unwinding;
+// Only releases run between a throw and its catch, so there is one at a time on a thread.
+MOCHI_LOCAL_DEFINITION mochi_failure mochi_thrown;
+MOCHI_LOCAL_DEFINITION bool mochi_is_unwinding;
 
 #ifndef __wasm__
 MOCHI_FATAL static void jump(void) {
-    mochi_handler *handler = mochi_innermost;
-    mochi_innermost = handler->outer;
-    is_unwinding = false;
+    mochi_handler *handler = mochi_here(mochi_innermost);
+    mochi_here(mochi_innermost) = handler->outer;
+    mochi_here(mochi_is_unwinding) = false;
     longjmp(handler->resume, 1);
 }
 
 void mochi_leave_try(mochi_handler *handler) {
-    if (is_unwinding && mochi_innermost == handler) jump();
-    mochi_innermost = handler->outer;
+    if (mochi_here(mochi_is_unwinding) && mochi_here(mochi_innermost) == handler) jump();
+    mochi_here(mochi_innermost) = handler->outer;
 }
 
 int64_t mochi_catch(void) {
-    if (!thrown.is_catchable) mochi_throw(thrown);
-    mochi_clear(&thrown);
-    return thrown.code;
+    if (!mochi_here(mochi_thrown).is_catchable) mochi_throw(mochi_here(mochi_thrown));
+    mochi_clear(&mochi_here(mochi_thrown));
+    return mochi_here(mochi_thrown).code;
 }
 #endif
 
@@ -48,11 +48,11 @@ static _Unwind_Reason_Code keep_unwinding(int version, _Unwind_Action actions,
 #endif
 
 void mochi_throw(mochi_failure failure) {
-    if (!mochi_innermost) mochi_abandon(failure);
-    thrown = failure;
-    is_unwinding = true;
+    if (!mochi_here(mochi_innermost)) mochi_abandon(failure);
+    mochi_here(mochi_thrown) = failure;
+    mochi_here(mochi_is_unwinding) = true;
 #ifdef UNWINDS
-    static struct _Unwind_Exception exception;
+    static MOCHI_LOCAL struct _Unwind_Exception exception;
     _Unwind_ForcedUnwind(&exception, keep_unwinding, NULL);
 #endif
 #ifdef __wasm__
@@ -68,8 +68,8 @@ mochi_failure mochi_intercept(void (*body)(void *), void *context) {
 #else
     mochi_try(handler) { body(context); }
     else {
-        mochi_failure failure = thrown;
-        thrown.message.bits = 0;
+        mochi_failure failure = mochi_here(mochi_thrown);
+        mochi_here(mochi_thrown).message.bits = 0;
         return failure;
     }
 #endif

@@ -60,6 +60,8 @@ typedef struct {
 extern int64_t mochi_nothing[1];
 void *mochi_resize(void *block, size_t old_size, size_t size);
 void *mochi_reallocate(void *memory, size_t size);
+// Only for a program: a library leaves `malloc` as its caller has set it.
+void mochi_tune_allocator(void);
 #ifdef MOCHI_SANITIZED
 // Set when frames have been left where they were, with what they own.
 extern bool mochi_has_left_frames;
@@ -100,6 +102,29 @@ static inline mochi_failure mochi_share_failure(mochi_failure failure) {
     return failure;
 }
 
+extern MOCHI_LOCAL bool mochi_is_unwinding;
+
+// with/threads.c
+#ifdef MOCHI_THREADS
+// Before anything that only the program's own thread may do. The task stays until it next may wait.
+void mochi_come_home(void);
+// At home, while no task is on a worker.
+void mochi_run_alone(void (*body)(void));
+// Only for a moment. Storing 0 unlocks it.
+void mochi_lock(uint16_t *flag);
+#define mochi_exchange(place, value) __atomic_exchange_n(&(place), value, __ATOMIC_ACQ_REL)
+#else
+#define mochi_come_home() (void)0
+#define mochi_run_alone(body) body()
+#define mochi_lock(flag) (void)(flag)
+static inline void *mochi_replace(void *place, void *value) {
+    void *old = mochi_take(place);
+    memcpy(place, &value, sizeof value);
+    return old;
+}
+#define mochi_exchange(place, value) mochi_replace(&(place), value)
+#endif
+
 // program.c
 typedef enum { ROLE_LIBRARY, ROLE_PROGRAM, ROLE_TESTS } mochi_role;
 extern mochi_role mochi_current_role;
@@ -108,7 +133,7 @@ extern char **mochi_arguments;
 // Null until the program has tasks or agents, so that others do not link their code.
 typedef struct {
     void (*settle)(void), (*close_agents)(void), (*forget_agents)(void), (*forget_tasks)(void);
-    void (*pause)(void);
+    void (*pause)(void), (*catch_up)(void);
     bool (*report_unawaited)(bool only_unreachable);
 } mochi_hooks;
 extern mochi_hooks mochi_task_hooks;
@@ -191,7 +216,6 @@ void mochi_sort_positions(int64_t *positions, size_t count, const mochi_type *ty
 extern uint64_t mochi_hash_key[2];
 void mochi_choose_hash_key(void);
 uint64_t mochi_hash(const mochi_type *type, const void *value);
-uint64_t mochi_hash_bytes(const void *bytes, size_t size);
 
 static inline uint64_t mochi_fold(uint64_t left, uint64_t right) {
     __extension__ unsigned __int128 product = (unsigned __int128)left * right;
@@ -200,6 +224,21 @@ static inline uint64_t mochi_fold(uint64_t left, uint64_t right) {
 
 static inline uint64_t mochi_hash_word(uint64_t word) {
     return mochi_fold(mochi_fold(word ^ mochi_hash_key[0], mochi_hash_key[1]), 0x9e3779b97f4a7c15);
+}
+
+static inline uint64_t mochi_hash_bytes(const void *bytes, size_t size) {
+    const char *at = bytes;
+    uint64_t hash = mochi_hash_key[1] + size, first = 0, second = 0;
+    for (; size > 16; size -= 16, at += 16) {
+        memcpy(&first, at, 8), memcpy(&second, at + 8, 8);
+        hash = mochi_fold(first ^ mochi_hash_key[0], second ^ hash) + mochi_hash_key[1];
+    }
+    if (size >= 8) {
+        memcpy(&first, at, 8), memcpy(&second, at + size - 8, 8);
+    } else {
+        memcpy(&first, at, size);
+    }
+    return mochi_fold(mochi_fold(first ^ mochi_hash_key[0], second ^ hash), 0x9e3779b97f4a7c15);
 }
 
 static inline uint64_t mochi_hash_string(mochi_string text) {
@@ -221,21 +260,24 @@ static inline int64_t mochi_float_rank(double number) {
 }
 
 // table.c
-typedef struct mochi_table_extras {
-    // For each entry, whether it has been removed. A gap keeps its key, and has a zeroed value.
-    bool *gaps;
-    uint32_t first;
+typedef struct mochi_table_order {
     // The positions of the first `sorted_count` entries, by key.
     int64_t *sorted;
     uint32_t sorted_count;
     // A heap of positions, which has been given the first `ranked`.
     uint32_t *heap;
     uint32_t heap_size, ranked;
-} mochi_table_extras;
+} mochi_table_order;
 
-// Closes the gaps, after which positions count entries.
+static inline void mochi_free_order(mochi_table_order *order) {
+    if (!order) return;
+    free(order->sorted);
+    free(order->heap);
+    free(order);
+}
+
+// Closes the gaps, after which positions count entries. No two threads share a table that has any.
 void mochi_table_compact(mochi_table *table);
-mochi_table_extras *mochi_extras_of(mochi_table *table);
 
 static inline char *mochi_entry(const mochi_table *table, size_t position) {
     return table->entries + position * table->stride;
@@ -246,7 +288,7 @@ static inline size_t mochi_value_offset(const mochi_table *table) {
 }
 
 static inline bool mochi_is_gap(const mochi_table *table, size_t position) {
-    return table->extras && table->extras->gaps && table->extras->gaps[position];
+    return table->gaps && table->gaps[position];
 }
 
 // any.c. The value has the type, and is shared.

@@ -32,6 +32,7 @@ MOCHI_FATAL static void leave(int status) {
 
 void mochi_abandon(mochi_failure failure) {
     static bool is_ending;
+    mochi_come_home();
     if (running) {
         running->failure = failure;
         mochi_fiber_abandon(running->fiber);
@@ -68,9 +69,12 @@ mochi_failure mochi_run_deep(void (*body)(void *), void *context) {
 // Handles all messages, lets tasks run until they next wait, and runs the `on close` blocks.
 void mochi_close_tasks(void *unused) {
     (void)unused;
-    if (mochi_task_hooks.settle) mochi_task_hooks.settle();
-    if (mochi_task_hooks.pause) mochi_task_hooks.pause();
-    if (mochi_task_hooks.close_agents) mochi_task_hooks.close_agents();
+    const mochi_hooks *hooks = &mochi_task_hooks;
+    void (*const *steps[])(void) = {&hooks->settle, &hooks->pause, &hooks->close_agents};
+    for (size_t at = 0; at <= COUNT(steps); at++) {
+        if (hooks->catch_up) hooks->catch_up();
+        if (at < COUNT(steps) && *steps[at]) (*steps[at])();
+    }
 }
 
 int mochi_finish(int status) {
@@ -84,6 +88,7 @@ int mochi_finish(int status) {
 }
 
 void mochi_exit(int64_t status, mochi_site site) {
+    mochi_come_home();
     if (mochi_current_role == ROLE_PROGRAM) leave(mochi_finish((int)(status & 255)));
     const char *when = mochi_current_role == ROLE_TESTS ? "during the tests" : "in a library";
     mochi_string message = mochi_format("exit(%" PRId64 ") was called %s", status, when);
@@ -99,6 +104,7 @@ int mochi_main(int count, char **arguments, void (*top_level)(void)) {
     mochi_current_role = ROLE_PROGRAM;
     mochi_arguments = arguments + (count > 0);
     mochi_start_buffering();
+    mochi_tune_allocator();
     mochi_fiber_resume(mochi_fiber_new(run_program, &top_level));
     return mochi_finish(0);
 }

@@ -7,6 +7,8 @@
 
 // While tasks are ready, files are looked at after so many turns.
 enum { TURNS_BETWEEN_POLLS = 64 };
+// And this often while all are on workers.
+enum { NANOSECONDS_BETWEEN_POLLS = 500000 };
 
 static mochi_text CANCELLED = MOCHI_TEXT("the task was cancelled", 22);
 static const char NEVER_DONE[] = "this waits for a task that can never finish";
@@ -44,11 +46,12 @@ static void forget_tasks(void) {
 static void hook(void) {
     mochi_task_hooks.forget_tasks = forget_tasks;
     mochi_task_hooks.pause = mochi_pause;
+    mochi_task_hooks.catch_up = mochi_catch_up;
 }
 
 mochi_task *mochi_task_new(void (*body)(void *), void *context) {
     hook();
-    mochi_has_tasks = true;
+    if (!mochi_has_tasks) mochi_has_tasks = true;
     mochi_task *task = mochi_resize(NULL, 0, sizeof *task);
     *task = (mochi_task){.body = body, .context = context, .era = era};
     task_count++;
@@ -65,10 +68,29 @@ void mochi_task_run(mochi_task *task) {
     mochi_task *outer = mochi_current_task;
     mochi_current_task = task;
     bool has_ended = mochi_fiber_resume(task->fiber);
+    while (task->is_leaving) {
+        task->is_leaving = false;
+        if (mochi_lend(task)) break;
+        has_ended = mochi_fiber_resume(task->fiber);
+    }
     mochi_current_task = outer;
     if (!has_ended) return;
     task_count--;
     mochi_resize(task, sizeof *task, 0);
+}
+
+void mochi_invoke(mochi_function *body, void *result, bool may_leave) {
+    mochi_task *task = mochi_current_task;
+    task->is_independent = may_leave && task->fiber && body->object.tag == MOCHI_INDEPENDENT;
+    mochi_leave_if_worthwhile((uintptr_t)body->code);
+    body->object.type->invoke(body, NULL, result);
+}
+
+mochi_failure mochi_intercept_at_home(void (*body)(void *), void *context) {
+    mochi_failure failure = mochi_intercept(body, context);
+    mochi_come_home();
+    mochi_current_task->is_independent = false;
+    return failure;
 }
 
 bool mochi_task_wake(mochi_task *task) {
@@ -121,7 +143,7 @@ static void wake_watchers(int64_t deadline) {
 #endif
 }
 
-static bool run_next(void) {
+static bool run_ready(void) {
     static unsigned turns;
     wake_sleepers();
     if (++turns % TURNS_BETWEEN_POLLS == 0 && !mochi_is_empty(&watchers)) wake_watchers(0);
@@ -135,11 +157,15 @@ static bool run_next(void) {
 
 // Tells whether there was anything outside the program to wait for.
 static bool idle(void) {
-    if (mochi_is_empty(&sleepers) && mochi_is_empty(&watchers)) return false;
+    if (mochi_is_empty(&sleepers) && mochi_is_empty(&watchers) && !mochi_absent_count) return false;
     mochi_console_flush();
     int64_t deadline = mochi_is_empty(&sleepers) ? INT64_MAX : task_at(sleepers.next)->deadline;
     int64_t left = deadline - mochi_clock();
-    if (!mochi_is_empty(&watchers)) {
+    if (mochi_absent_count) {
+        bool watches = !mochi_is_empty(&watchers);
+        mochi_await_workers(watches ? mochi_clock() + NANOSECONDS_BETWEEN_POLLS : deadline);
+        if (watches) wake_watchers(0);
+    } else if (!mochi_is_empty(&watchers)) {
         wake_watchers(deadline);
     } else if (left > 0) {
         nanosleep(&(struct timespec){.tv_sec = left / 1000000000, .tv_nsec = left % 1000000000},
@@ -150,7 +176,9 @@ static bool idle(void) {
 
 static void run_others(void) {
     while (own_line.is_waiting) {
-        if (run_next() || !own_line.is_waiting || idle()) continue;
+        bool has_run = mochi_run_returned();
+        if ((own_line.is_waiting && run_ready()) || has_run || !own_line.is_waiting || idle())
+            continue;
         bool is_to_blame = own_line.exchanging.next || mochi_is_empty(&exchanging);
         mochi_task *blamed =
             is_to_blame ? &own_line : OWNER_OF(exchanging.next, mochi_task, exchanging);
@@ -206,15 +234,18 @@ void mochi_await_file(int file, short events, int64_t deadline, mochi_site site)
 void mochi_pause(void) {
     if (!mochi_current_task->fiber) {
         wake_sleepers();
-        for (size_t count = ready_count; count--;) run_next();
-    } else if (ready_count || !own_line.is_waiting || !mochi_is_empty(&sleepers) ||
-               !mochi_is_empty(&watchers)) {
+        for (size_t count = mochi_absent_count; count-- && mochi_run_returned();) {
+        }
+        for (size_t count = ready_count; count--;) run_ready();
+    } else if (ready_count || mochi_absent_count || !own_line.is_waiting ||
+               !mochi_is_empty(&sleepers) || !mochi_is_empty(&watchers)) {
         mochi_task_enqueue(mochi_current_task);
         mochi_fiber_suspend();
     }
 }
 
 void mochi_sleep(int64_t nanoseconds, mochi_site site) {
+    AT_HOME;
     mochi_pause();
     int64_t now = mochi_clock();
     int64_t deadline =

@@ -1,4 +1,5 @@
-// Tasks take turns on one thread, each until it has to wait, and always in the same order.
+// Tasks take turns on the program's thread, each until it has to wait, and always in the same
+// order. The exception is one that computes for long on a worker, and comes back when it is done.
 #ifndef MOCHI_SCHEDULER_H
 #define MOCHI_SCHEDULER_H
 
@@ -47,6 +48,9 @@ typedef struct mochi_task {
     bool is_waiting, is_cancelled;
     // It is being woken because nothing can ever end its wait.
     bool is_stuck;
+    // Whether the code that it runs now may go to a worker, whether it asks to, and from where.
+    bool is_independent, is_leaving;
+    struct mochi_place *place;
 } mochi_task;
 
 extern mochi_task *mochi_current_task;
@@ -76,6 +80,47 @@ void mochi_pause(void);
 bool mochi_is_cancellation(mochi_failure failure);
 // Nanoseconds that never go back.
 int64_t mochi_clock(void);
+
+// Calls the body of a future or of a message, on a worker if it `may_leave` and that pays. Like any
+// Mochi code, it may return or panic there.
+void mochi_invoke(mochi_function *body, void *result, bool may_leave);
+// As `mochi_intercept`, and it ends at home.
+mochi_failure mochi_intercept_at_home(void (*body)(void *), void *context);
+
+#ifdef MOCHI_THREADS
+// The tasks that are on workers, or are back and have not gone on yet.
+extern size_t mochi_absent_count;
+// For a task that `is_leaving`. Tells whether it is away, or else is to go on at once.
+bool mochi_lend(mochi_task *task);
+// Until one is back, or the deadline.
+void mochi_await_workers(int64_t deadline);
+// Tells whether there was one to go on.
+bool mochi_run_returned(void);
+// Until no task is absent.
+void mochi_catch_up(void);
+// `key` stands for the code that comes next.
+void mochi_leave_if_worthwhile(uintptr_t key);
+
+typedef struct {
+    void *caller;
+    bool is_independent;
+} mochi_visit;
+
+mochi_visit mochi_begin_visit(void *caller);
+void mochi_end_visit(const mochi_visit *visit);
+// Starts an operation that may wait. Its task may leave again as it returns.
+#define AT_HOME                                                                                    \
+    const mochi_visit visit CLEANUP(mochi_end_visit) =                                             \
+        mochi_begin_visit(__builtin_return_address(0))
+#else
+enum { mochi_absent_count };
+#define mochi_lend(task) false
+#define mochi_await_workers(deadline) (void)(deadline)
+#define mochi_run_returned() false
+#define mochi_catch_up NULL
+#define mochi_leave_if_worthwhile(key) (void)0
+#define AT_HOME (void)0
+#endif
 
 #define HANDLE(identity, title)                                                                    \
     {.id = identity,                                                                               \

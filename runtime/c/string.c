@@ -71,8 +71,13 @@ static int sequence_size(const uint8_t *bytes, size_t size) {
 
 size_t mochi_valid_prefix(const char *bytes, size_t size) {
     size_t at = 0;
-    for (int step;
-         at < size && (step = sequence_size((const uint8_t *)bytes + at, size - at)) > 0;) {
+    while (at < size) {
+        uint64_t word = 0x80;
+        if (size - at >= sizeof word) memcpy(&word, bytes + at, sizeof word);
+        int step = word & (MOCHI_HIGH_BITS | 0x80)
+                       ? sequence_size((const uint8_t *)bytes + at, size - at)
+                       : (int)sizeof word;
+        if (step < 0) break;
         at += (size_t)step;
     }
     return at;
@@ -83,6 +88,7 @@ static mochi_text *new_text(size_t capacity) {
     capacity = MOCHI_PADDED(capacity);
     mochi_text *text = mochi_new(&mochi_type_string, sizeof *text + capacity, MOCHI_TEXT, 0);
     text->bytes = (char *)(text + 1);
+    text->lent = 0;
     text->capacity = (uint32_t)capacity;
     text->owner = NULL;
     text->index = NULL;
@@ -90,7 +96,7 @@ static mochi_text *new_text(size_t capacity) {
 }
 
 static mochi_string filled(mochi_text *text, size_t size, size_t length) {
-    text->used = text->size = (uint32_t)size;
+    text->size = (uint32_t)size;
     text->length = (uint32_t)length;
     return mochi_long(text);
 }
@@ -108,6 +114,11 @@ static mochi_string short_of(const char *bytes, size_t size) {
         bits = few[0] | few[size / 2] << 8 * (size / 2) | few[size - 1] << 8 * (size - 1);
     }
     return (mochi_string){bits << 8 | size << 1 | 1};
+}
+
+mochi_string mochi_wide_code_point(mochi_string text, size_t offset) {
+    const char *start = mochi_string_bytes(&text) + offset;
+    return short_of(start, (uint8_t)*start < 0xe0 ? 2 : (uint8_t)*start < 0xf0 ? 3 : 4);
 }
 
 mochi_string mochi_string_of(const char *bytes, size_t size) {
@@ -178,11 +189,13 @@ mochi_string mochi_append_bytes(mochi_string start, mochi_string end) {
     if (!mochi_is_short(start)) {
         mochi_text *text = mochi_text_of(start), *owner = owner_of(text);
         size_t offset = (size_t)(text->bytes - owner->bytes) + before;
-        bool is_alone = text->object.owners == 1;
-        if (offset == owner->used || (is_alone && owner == text)) {
-            if (offset + more <= owner->capacity) {
+        bool is_alone = mochi_has_one_owner(text);
+        bool has_all = is_alone && owner == text;
+        if (has_all || offset == (size_t)owner->size + owner->lent) {
+            // Another thread might take the same room.
+            if (offset + more <= owner->capacity && (has_all || !mochi_is_parallel)) {
                 memcpy(text->bytes + before, mochi_string_bytes(&end), more);
-                owner->used = (uint32_t)(offset + more);
+                owner->lent = has_all ? 0 : (uint32_t)(offset + more) - owner->size;
                 if (is_alone) return filled(text, size, length);
                 text->object.owners--;
                 return view(text, text->bytes, size, length);
@@ -203,7 +216,8 @@ static mochi_string part_of_length(mochi_string text, size_t start, size_t end, 
     if (size <= LONGEST_SHORT) return short_of(mochi_string_bytes(&text) + start, size);
     mochi_text *whole = mochi_text_of(text);
     if (size == whole->size) return mochi_share_string(text);
-    if (size >= LEAST_SHARED && size >= owner_of(whole)->used / 4) {
+    if (size >= LEAST_SHARED &&
+        size >= ((size_t)owner_of(whole)->size + owner_of(whole)->lent) / 4) {
         return view(whole, whole->bytes + start, size, length);
     }
     mochi_text *copy = new_text(size);
@@ -228,18 +242,21 @@ static size_t skip(const char *bytes, size_t offset, size_t count) {
 
 // The index grows only as far as it is needed, and stays right when the string does.
 static size_t indexed_offset(mochi_text *text, size_t step) {
+    mochi_lock(&text->object.tag);
     size_t known = text->index ? text->index[0] : 0;
     if (step > known) {
         size_t wanted = step > 2 * known ? step : 2 * known;
         if (wanted > text->length / INDEX_STEP) wanted = text->length / INDEX_STEP;
         text->index = mochi_reallocate(text->index, (wanted + 1) * sizeof(uint32_t));
-        for (size_t offset = known ? text->index[known] : 0; known < wanted;) {
-            offset = skip(text->bytes, offset, INDEX_STEP);
-            text->index[++known] = (uint32_t)offset;
+        for (size_t at = known ? text->index[known] : 0; known < wanted;) {
+            at = skip(text->bytes, at, INDEX_STEP);
+            text->index[++known] = (uint32_t)at;
         }
         text->index[0] = (uint32_t)known;
     }
-    return text->index[step];
+    size_t offset = text->index[step];
+    mochi_store(text->object.tag, 0);
+    return offset;
 }
 
 static size_t offset_of(mochi_string text, size_t index) {

@@ -3,6 +3,8 @@
 
 // A table of up to this many entries is searched from its start.
 enum { MOST_UNINDEXED = 8 };
+// Ints are their own hashes while that takes no more slots than this for each entry of room.
+enum { MOST_SPARSE = 16 };
 
 mochi_table *mochi_table_new(const mochi_type *type) {
     mochi_table *table = mochi_new(type, sizeof *table, MOCHI_ENTRIES, 0);
@@ -13,18 +15,17 @@ mochi_table *mochi_table_new(const mochi_type *type) {
     return table;
 }
 
-mochi_table_extras *mochi_extras_of(mochi_table *table) {
-    if (!table->extras) {
-        table->extras = mochi_reallocate(NULL, sizeof *table->extras);
-        *table->extras = (mochi_table_extras){0};
-    }
-    return table->extras;
+// Other threads may be reading the table too.
+static inline char *found(mochi_table *table, char *entry) {
+    if (!mochi_is_parallel) table->recent = entry;
+    return entry;
 }
 
 static inline uint32_t hash_of(const mochi_table *table, const void *key) {
     const mochi_type *type = mochi_element_type(table);
-    if (type->kind == MOCHI_INT) return (uint32_t)mochi_hash_word((uint64_t)*(const int64_t *)key);
-    return (uint32_t)mochi_hash(type, key);
+    if (type->kind != MOCHI_INT) return (uint32_t)mochi_hash(type, key);
+    uint64_t word = *(const uint64_t *)key;
+    return (uint32_t)(table->direct ? word : mochi_hash_word(word));
 }
 
 // Returns the entry for which `is_it` holds, or null. A table with gaps has an index.
@@ -32,7 +33,7 @@ static inline uint32_t hash_of(const mochi_table *table, const void *key) {
     if (!table->slots) {                                                                           \
         char *entry = table->entries;                                                              \
         for (uint32_t left = table->used; left--; entry += table->stride) {                        \
-            if (is_it) return table->recent = entry;                                               \
+            if (is_it) return found(table, entry);                                                 \
         }                                                                                          \
         return NULL;                                                                               \
     }                                                                                              \
@@ -40,11 +41,12 @@ static inline uint32_t hash_of(const mochi_table *table, const void *key) {
     for (uint32_t at = hash & mask, slot; (slot = table->slots[at]); at = (at + 1) & mask) {       \
         if ((slot ^ hash) > mask) continue;                                                        \
         char *entry = mochi_entry(table, (slot & mask) - 1);                                       \
-        if (is_it) return table->recent = entry;                                                   \
+        if (is_it) return found(table, entry);                                                     \
     }                                                                                              \
     return NULL
 
 char *mochi_table_search_int(mochi_table *table, int64_t key) {
+    if (table->direct) return NULL;
     SEARCH(mochi_hash_word((uint64_t)key), *(int64_t *)(void *)entry == key);
 }
 
@@ -59,8 +61,6 @@ static inline bool has_long_key(const char *entry, const mochi_text *key) {
 }
 
 static char *search_long(mochi_table *table, mochi_string key) {
-    // The caller has compared only addresses, and an equal string is seldom the same one.
-    if (table->recent && has_long_key(table->recent, mochi_text_of(key))) return table->recent;
     SEARCH(mochi_hash_string(key), has_long_key(entry, mochi_text_of(key)));
 }
 
@@ -71,6 +71,7 @@ char *mochi_table_search_string(mochi_table *table, mochi_string key) {
 
 char *mochi_table_find_other(mochi_table *table, const void *key) {
     const mochi_type *type = mochi_element_type(table);
+    if (type->kind == MOCHI_INT) return mochi_table_find_int(table, *(const int64_t *)key);
     SEARCH(mochi_hash(type, key), mochi_equal(type, entry, key));
 }
 
@@ -80,15 +81,31 @@ static inline void index_entry(mochi_table *table, uint32_t position) {
     table->slots[at] = (hash & ~table->mask) | (position + 1);
 }
 
-// It has twice as many slots as there is room for entries.
+// The slots that the keys need in order to be their own hashes, or 0 if that is too many.
+static size_t direct_slots(const mochi_table *table, size_t least) {
+    if (mochi_element_type(table)->kind != MOCHI_INT) return 0;
+    uint64_t bits = 0;
+    for (uint32_t at = 0; at < table->used; at++)
+        bits |= *(uint64_t *)(void *)mochi_entry(table, at);
+    if (bits >= (uint64_t)MOST_SPARSE * table->capacity || bits >> 28) return 0;
+    while (least <= bits) least *= 2;
+    return least;
+}
+
+// It has at least twice as many slots as there is room for entries.
 static void rebuild_index(mochi_table *table) {
     mochi_choose_hash_key();
     if (table->slots) mochi_resize(table->slots, ((size_t)table->mask + 1) * sizeof(uint32_t), 0);
     table->slots = NULL;
-    size_t size = 2 * (size_t)table->capacity * sizeof(uint32_t);
+    size_t count = 2 * (size_t)table->capacity;
+    table->direct = (uint32_t)direct_slots(table, count);
+    if (table->direct) count = table->direct;
+    size_t size = count * sizeof(uint32_t);
     table->slots = memset(mochi_resize(NULL, 0, size), 0, size);
-    table->mask = 2 * table->capacity - 1;
-    for (uint32_t at = 0; at < table->used; at++) index_entry(table, at);
+    table->mask = (uint32_t)(count - 1);
+    for (uint32_t at = 0; at < table->used; at++) {
+        if (!mochi_is_gap(table, at)) index_entry(table, at);
+    }
 }
 
 static void set_capacity(mochi_table *table, uint32_t capacity) {
@@ -101,34 +118,42 @@ static void set_capacity(mochi_table *table, uint32_t capacity) {
 }
 
 void mochi_table_compact(mochi_table *table) {
-    mochi_table_extras *extras = table->extras;
-    if (!extras || !extras->gaps) return;
+    if (!table->gaps) return;
     uint32_t kept = 0, capacity = 4;
     for (uint32_t at = 0; at < table->used; at++) {
-        if (!extras->gaps[at]) {
+        if (!table->gaps[at]) {
             memmove(mochi_entry(table, kept++), mochi_entry(table, at), table->stride);
         } else if (mochi_element_type(table)->is_counted) {
             mochi_drop(mochi_entry(table, at));
         }
     }
     table->used = kept;
-    free(mochi_take(&extras->gaps));
-    extras->first = extras->sorted_count = extras->heap_size = extras->ranked = 0;
+    free(mochi_take(&table->gaps));
+    mochi_free_order(mochi_take(&table->order));
+    table->first = 0;
     while (capacity <= kept + kept / 2) capacity *= 2;
     set_capacity(table, capacity);
 }
 
 // It takes over the key, which is not there.
-static char *add(mochi_table *table, const void *key, size_t size) {
+static inline char *add(mochi_table *table, const void *key, size_t size) {
     if (table->used == table->capacity) {
         mochi_table_compact(table);
         if (table->used == table->capacity) set_capacity(table, table->used ? 2 * table->used : 4);
     }
     char *entry = mochi_entry(table, table->used);
-    for (uint32_t at = 0; at < table->stride; at += 8) memset(entry + at, 0, 8);
+    if (table->stride == 16) {
+        memset(entry, 0, 16);
+    } else {
+        memset(entry, 0, table->stride);
+    }
     mochi_move(entry, key, size);
-    if (table->slots) index_entry(table, table->used);
     table->used++;
+    if (table->direct && *(const uint64_t *)key >= table->direct) {
+        rebuild_index(table);
+    } else if (table->slots) {
+        index_entry(table, table->used - 1);
+    }
     table->length++;
     return table->recent = entry;
 }
@@ -157,17 +182,17 @@ bool mochi_table_remove(mochi_table *table, const void *key) {
     uint32_t mask = table->mask, hole = hash_of(table, entry) & mask;
     while ((table->slots[hole] & mask) != position + 1) hole = (hole + 1) & mask;
     // Those that had to pass the hole move back into it.
-    for (uint32_t at = (hole + 1) & mask, slot; (slot = table->slots[at]); at = (at + 1) & mask) {
+    for (uint32_t at = (hole + 1) & mask, slot; !table->direct && (slot = table->slots[at]);
+         at = (at + 1) & mask) {
         uint32_t home = hash_of(table, mochi_entry(table, (slot & mask) - 1));
         if (((at - home) & mask) < ((at - hole) & mask)) continue;
         table->slots[hole] = slot;
         hole = at;
     }
     table->slots[hole] = 0;
-    mochi_table_extras *extras = mochi_extras_of(table);
-    if (!extras->gaps)
-        extras->gaps = memset(mochi_reallocate(NULL, table->capacity), 0, table->capacity);
-    extras->gaps[position] = true;
+    if (!table->gaps)
+        table->gaps = memset(mochi_reallocate(NULL, table->capacity), 0, table->capacity);
+    table->gaps[position] = true;
     table->recent = NULL;
     table->length--;
     const mochi_type *type = table->object.type;

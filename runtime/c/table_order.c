@@ -15,21 +15,27 @@ static void list_entry(mochi_list *list, const mochi_table *table, size_t positi
     list->length++;
 }
 
+// It is out of the table while it is in use, so another thread that lists the table makes its own.
+static mochi_table_order *take_order(mochi_table *table) {
+    mochi_table_order *order = mochi_exchange(table->order, NULL);
+    return order ? order : memset(mochi_reallocate(NULL, sizeof *order), 0, sizeof *order);
+}
+
 static bool is_less(const mochi_table *table, uint32_t left, uint32_t right) {
     int order = mochi_compare(mochi_element_type(table), mochi_entry(table, left),
                               mochi_entry(table, right));
     return order ? order < 0 : left < right;
 }
 
-static void push(const mochi_table *table, uint32_t position) {
-    uint32_t *heap = table->extras->heap, at = table->extras->heap_size++;
+static void push(const mochi_table *table, mochi_table_order *order, uint32_t position) {
+    uint32_t *heap = order->heap, at = order->heap_size++;
     for (; at && is_less(table, position, heap[(at - 1) / 2]); at = (at - 1) / 2)
         heap[at] = heap[(at - 1) / 2];
     heap[at] = position;
 }
 
-static uint32_t pop(const mochi_table *table) {
-    uint32_t *heap = table->extras->heap, size = --table->extras->heap_size;
+static uint32_t pop(const mochi_table *table, mochi_table_order *order) {
+    uint32_t *heap = order->heap, size = --order->heap_size;
     uint32_t least = heap[0], last = heap[size], at = 0;
     for (uint32_t child; (child = 2 * at + 1) < size; at = child) {
         child += child + 1 < size && is_less(table, heap[child + 1], heap[child]);
@@ -41,32 +47,34 @@ static uint32_t pop(const mochi_table *table) {
 }
 
 static void list_least(mochi_list *list, mochi_table *table, bool is_value) {
-    mochi_table_extras *extras = mochi_extras_of(table);
-    if (extras->ranked < table->used) {
-        extras->heap = mochi_reallocate(extras->heap, table->capacity * sizeof *extras->heap);
+    mochi_table_order *order = take_order(table);
+    if (order->ranked < table->used) {
+        order->heap = mochi_reallocate(order->heap, table->capacity * sizeof *order->heap);
     }
-    while (extras->ranked < table->used) push(table, extras->ranked++);
+    while (order->ranked < table->used) push(table, order, order->ranked++);
     uint32_t *taken FREED = mochi_reallocate(NULL, (size_t)list->capacity * sizeof *taken);
     while (list->length < list->capacity) {
         // Those that have been removed are dropped as they come to the front.
-        uint32_t position = taken[list->length] = pop(table);
+        uint32_t position = taken[list->length] = pop(table, order);
         if (!mochi_is_gap(table, position)) list_entry(list, table, position, is_value);
     }
-    for (int64_t at = 0; at < list->length; at++) push(table, taken[at]);
+    for (int64_t at = 0; at < list->length; at++) push(table, order, taken[at]);
+    mochi_free_order(mochi_exchange(table->order, order));
 }
 
 static void list_sorted(mochi_list *list, mochi_table *table, bool is_value) {
     mochi_table_compact(table);
-    mochi_table_extras *extras = mochi_extras_of(table);
-    if (extras->sorted_count < table->used) {
-        extras->sorted = mochi_reallocate(extras->sorted, table->used * sizeof *extras->sorted);
-        for (uint32_t at = extras->sorted_count; at < table->used; at++) extras->sorted[at] = at;
-        mochi_sort_positions(extras->sorted, table->used, mochi_element_type(table), table->entries,
+    mochi_table_order *order = take_order(table);
+    if (order->sorted_count < table->used) {
+        order->sorted = mochi_reallocate(order->sorted, table->used * sizeof *order->sorted);
+        for (uint32_t at = order->sorted_count; at < table->used; at++) order->sorted[at] = at;
+        mochi_sort_positions(order->sorted, table->used, mochi_element_type(table), table->entries,
                              table->stride, false);
-        extras->sorted_count = table->used;
+        order->sorted_count = table->used;
     }
     while (list->length < list->capacity)
-        list_entry(list, table, (size_t)extras->sorted[list->length], is_value);
+        list_entry(list, table, (size_t)order->sorted[list->length], is_value);
+    mochi_free_order(mochi_exchange(table->order, order));
 }
 
 static mochi_list *listed(const mochi_type *type, mochi_table *table, int64_t count,
@@ -76,8 +84,8 @@ static mochi_list *listed(const mochi_type *type, mochi_table *table, int64_t co
                                                                     : table->length);
     if (!list->capacity) return list;
     if (table->object.type->kind != MOCHI_MAP || table->length == 1) {
-        uint32_t at = table->extras ? table->extras->first : 0;
-        while (mochi_is_gap(table, at)) table->extras->first = ++at;
+        uint32_t at = table->first;
+        while (mochi_is_gap(table, at)) table->first = ++at;
         for (; list->length < list->capacity; at++) {
             if (!mochi_is_gap(table, at)) list_entry(list, table, at, is_value);
         }

@@ -32,21 +32,6 @@ void mochi_choose_hash_key(void) {
     mochi_hash_key[1] |= 1;
 }
 
-uint64_t mochi_hash_bytes(const void *bytes, size_t size) {
-    const char *at = bytes;
-    uint64_t hash = mochi_hash_key[1] + size, first = 0, second = 0;
-    for (; size > 16; size -= 16, at += 16) {
-        memcpy(&first, at, 8), memcpy(&second, at + 8, 8);
-        hash = mochi_fold(first ^ mochi_hash_key[0], second ^ hash) + mochi_hash_key[1];
-    }
-    if (size >= 8) {
-        memcpy(&first, at, 8), memcpy(&second, at + size - 8, 8);
-    } else {
-        memcpy(&first, at, size);
-    }
-    return mochi_fold(mochi_fold(first ^ mochi_hash_key[0], second ^ hash), 0x9e3779b97f4a7c15);
-}
-
 // The content of an optional, or null.
 static const void *content(const mochi_type *type, const void *optional) {
     if (!type->is_counted)

@@ -25,6 +25,7 @@ SUITES = {
     "jvm": programs.on_the_jvm,
     "rust": programs.on_rust,
     "c": programs.on_c,
+    "c-tasks": programs.c_tasks,
     "jobs": whole_jobs.against_twins,
     "large-jobs": whole_jobs.at_scale,
     "python": extensions.in_python,

@@ -188,4 +188,6 @@ def c_against_a_crate(bench: Bench) -> Iterator[Row]:
         printed = [bench.run([ours.output(f"{it}/bin/{it}")]).output for it in ("c", "rs")]
         if printed[0] != printed[1]:
             raise SystemExit(f"The two programs disagree: {printed}")
+        [idle] = _best(bench, partial(ours.unchanged, "c"))
         yield from _rows("C after a body edit, against a crate", in_c, crate, 0.5)
+        yield from _rows("the same, less Pants' no-op", in_c - idle, crate - idle, 0.5)

@@ -73,6 +73,17 @@ def on_c(bench: Bench) -> Iterator[Row]:
     yield Row("its size, against the limit", Path(program).stat().st_size / 1000, 100, "KB", 1.0)
 
 
+def c_tasks(bench: Bench) -> Iterator[Row]:
+    """On every core, against the same executable on one thread, by the clock."""
+    for source in sorted(_DIRECTORY.with_name("tasks").glob("*.mochi")):
+        program = bench.build("c", source, source.stem)
+        ours, alone = bench.compare([program], ["env", "MOCHI_SCHED=det", program])
+        if ours.output != alone.output:
+            raise SystemExit(f"{source.stem} prints something else on one thread")
+        yield Row(source.stem, ours.seconds, alone.seconds, "s")
+        yield Row(f"{source.stem}, processor time", ours.cpu_seconds, alone.cpu_seconds, "s")
+
+
 def start_up(bench: Bench) -> Iterator[Row]:
     source = bench.scratch / "hello.mochi"
     source.write_text(HELLO_MOCHI)

@@ -25,6 +25,11 @@ class Platform(NamedTuple):
     ending: str = ""
     target: Target = C
 
+    @property
+    def has_threads(self) -> bool:
+        """Of the host, only the C compiler can tell."""
+        return not self.triple or "linux" in self.triple
+
 
 PLATFORMS = {
     HOST: Platform("this machine"),

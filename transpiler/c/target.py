@@ -1,6 +1,6 @@
 """What C can do, on an operating system and on WASI."""
 
-from transpiler.target import Target
+from transpiler.target import Lowering, Target
 
 
 def _target(name: str, title: str, has_system: bool) -> Target:
@@ -12,7 +12,7 @@ def _target(name: str, title: str, has_system: bool) -> Target:
         collector=False,
         records_queries=False,
         foreign=["c"],
-        lowerings=[],
+        lowerings=[Lowering.STRING_SEARCHES, *[Lowering.TURNS] * has_system],
         # An optimiser's time grows faster than a function's size.
         max_function_nodes=1500,
     )

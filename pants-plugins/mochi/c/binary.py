@@ -43,6 +43,18 @@ class CObjectsRequest:
     sources: Digest
     platform: str
     flags: tuple[str, ...] | None
+    has_threads: bool
+
+
+@dataclass(frozen=True)
+class CRuntimeRequest:
+    directory: Digest
+
+
+@dataclass(frozen=True)
+class CRuntime:
+    # By title.
+    parts: tuple[tuple[str, Digest], ...]
 
 
 @dataclass(frozen=True)
@@ -85,6 +97,7 @@ async def compile_c(request: CObjectsRequest) -> CObjects:
         {
             "platform": request.platform,
             "flags": request.flags,
+            "has_threads": request.has_threads,
             "sources": SOURCES,
             "output": _OBJECTS,
         },
@@ -94,12 +107,15 @@ async def compile_c(request: CObjectsRequest) -> CObjects:
         tools=[tools.compiler],
         runtimes=["c"],
         env=tools.environment,
+        is_frequent=True,
     )
     return CObjects((await run_step(step)).digest)
 
 
-async def _runtime_parts(directory: Digest) -> dict[str, Digest]:
+@engine.rule(desc="Take libmochi apart")
+async def find_runtime_parts(request: CRuntimeRequest) -> CRuntime:
     """Each is the same in every program that has it, and so is compiled once."""
+    directory = request.directory
     files = [it for it in (await engine.snapshot(directory)).files if it.startswith(f"{_RUNTIME}/")]
     globs = {}
     for path in (each for each in files if each.endswith(".c")):
@@ -113,7 +129,7 @@ async def _runtime_parts(directory: Digest) -> dict[str, Digest]:
         engine.subset(DigestSubset(placed, PathGlobs(f"{SOURCES}/{glob}" for glob in each)))
         for each in globs.values()
     )
-    return dict(zip(globs, digests))
+    return CRuntime(tuple(zip(globs, digests)))
 
 
 @engine.rule(desc="Build a C binary")
@@ -124,9 +140,18 @@ async def build_c_binary(request: CProgramRequest) -> CBinary:
     program, directory = await engine.concurrently(transpile_c_program(request), lay_out_c(request))
     flags = target.get(CFlagsField).value
     units = [(each.name, each.sources) for each in program.libraries]
-    units += (await _runtime_parts(directory.digest)).items()
+    units += (await find_runtime_parts(CRuntimeRequest(directory.added))).parts
+    has_threads = "threads" in program.all_of("needs")
     objects = await engine.concurrently(
-        compile_c(CObjectsRequest(title, sources, request.platform, flags))
+        compile_c(
+            CObjectsRequest(
+                title,
+                sources,
+                request.platform,
+                flags,
+                has_threads and not title.startswith(_THIRD_PARTY),
+            )
+        )
         for title, sources in units
     )
     stamp = await find_stamp(StampRequest(request.address, request.tests))
@@ -150,6 +175,7 @@ async def build_c_binary(request: CProgramRequest) -> CBinary:
         runtimes=["c"] if stamp.version else [],
         tools=[tools.compiler],
         env=tools.environment,
+        is_frequent=True,
     )
     return CBinary((await run_step(step)).digest)
 

@@ -35,6 +35,9 @@ class CLibrary:
     needs: tuple[str, ...]
     # Where each C function is declared.
     externs: FrozenDict[str, str]
+    # Its files, and what they name of the runtime.
+    paths: tuple[str, ...]
+    names: tuple[str, ...]
 
 
 @dataclass(frozen=True)
@@ -51,11 +54,16 @@ class CProgram:
     libraries: tuple[CLibrary, ...]
     is_library: bool
 
+    def all_of(self, field: str) -> list[str]:
+        return sorted({each for library in self.libraries for each in getattr(library, field)})
+
 
 @dataclass(frozen=True)
 class CDirectory:
     # With the Makefile at its root.
     digest: Digest
+    # The same without the program's own files.
+    added: Digest
     # Where that puts what it builds.
     product: str
     # The name, version and digest of each library that is not ours.
@@ -75,7 +83,7 @@ async def transpile_c_program(
         transpile_library(TranspileRequest(library, translation, form)) for library, form in forms
     )
     libraries = tuple(
-        CLibrary(own.library.name, each.sources, each.report["needs"], each.report["externs"])
+        CLibrary(own.library.name, each.sources, **each.report)
         for (own, _), each in zip(forms, transpiled)
     )
     return CProgram(libraries, any(form == "library" for _, form in forms))
@@ -91,12 +99,10 @@ async def lay_out_c(request: CProgramRequest) -> CDirectory:
             "name": "tests" if request.tests else request.address.target_name,
             "is_library": program.is_library,
             "platform": request.platform,
-            "needs": sorted({part for each in program.libraries for part in each.needs}),
-            "sources": SOURCES,
+            **{field: program.all_of(field) for field in ("needs", "paths", "names")},
             "output": _ADDED,
         },
         f"Lay out the C of {request.address}",
-        inputs=[sources],
         output_directories=[_ADDED],
         runtimes=["c"],
         mounts=await standard_library_mount("c"),
@@ -108,7 +114,9 @@ async def lay_out_c(request: CProgramRequest) -> CDirectory:
     )
     said = json.loads(output.stdout)
     digest = await engine.merge(MergeDigests(parts))
-    return CDirectory(digest, said["product"], frozen(said["libraries"]), frozen(said["releases"]))
+    return CDirectory(
+        digest, parts[1], said["product"], frozen(said["libraries"]), frozen(said["releases"])
+    )
 
 
 def rules() -> list[Any]:

@@ -22,17 +22,30 @@ static void must(mp_err error) {
     if (error != MP_OKAY) mochi_out_of_memory();
 }
 
-static mochi_bigint *fresh(void) {
+// `settings.h` has the library take its memory from these.
+void *mochi_digits_new(size_t size) { return mochi_resize(NULL, 0, size); }
+
+void *mochi_digits_zeroed(size_t count, size_t size) {
+    return memset(mochi_digits_new(count * size), 0, count * size);
+}
+
+void mochi_digits_free(void *digits, size_t size) { mochi_resize(digits, size, 0); }
+
+static mochi_bigint *with_room(int digits) {
     mochi_bigint *number = mochi_new(&mochi_type_bigint, sizeof *number, MOCHI_FINISHED, 0);
-    must(mp_init(&number->value));
+    must(mp_init_size(&number->value, digits));
     return number;
 }
+
+static mochi_bigint *fresh(void) { return with_room(0); }
 
 static void finish(mochi_object *number) { mp_clear(&((mochi_bigint *)number)->value); }
 
 static mochi_bigint *apply(mp_err (*operation)(const mp_int *, const mp_int *, mp_int *),
                            const mochi_bigint *left, const mochi_bigint *right) {
-    mochi_bigint *result = fresh();
+    int first = left->value.used, second = right->value.used;
+    int most = operation == mp_mul ? first + second : first > second ? first : second;
+    mochi_bigint *result = with_room(most + 1);
     must(operation(&left->value, &right->value, &result->value));
     return result;
 }
@@ -74,6 +87,28 @@ mochi_optional_int mochi_bigint_to_int(mochi_bigint *number) {
     return (mochi_optional_int){true, (int64_t)(is_negative ? -size : size)};
 }
 
+// As `mp_div_d`, which divides for each digit. This multiplies by the divisor's reciprocal, as in
+// Moller and Granlund's "Improved division by invariant integers".
+static mp_digit divide_by_digit(const mp_int *number, mp_digit divisor, mp_int *quotient) {
+    __extension__ typedef unsigned __int128 wide;
+    if (quotient) must(mp_copy(number, quotient));
+    int shift = __builtin_clzll(divisor);
+    uint64_t normal = (uint64_t)divisor << shift, reciprocal = (uint64_t)(~(wide)0 / normal);
+    uint64_t rest = 0;
+    for (int at = number->used; at--;) {
+        wide part = ((wide)rest << MP_DIGIT_BIT) + ((wide)number->dp[at] << shift);
+        wide guess = (wide)reciprocal * (uint64_t)(part >> 64) + part;
+        uint64_t digit = (uint64_t)(guess >> 64) + 1;
+        rest = (uint64_t)part - digit * normal;
+        uint64_t is_over = -(uint64_t)(rest > (uint64_t)guess);
+        digit += is_over, rest += is_over & normal;
+        if (mochi_unlikely(rest >= normal)) digit++, rest -= normal;
+        if (quotient) quotient->dp[at] = (mp_digit)digit;
+    }
+    if (quotient) mp_clamp(quotient);
+    return (mp_digit)(rest >> shift);
+}
+
 // Writes the last `width` digits of a number that is not negative, and uses it up.
 static void write_digits(mp_int *number, char *out, size_t width) {
     if (number->used > FEW_DIGITS) {
@@ -88,10 +123,10 @@ static void write_digits(mp_int *number, char *out, size_t width) {
         write_digits(number, out, width - width / 2);
         return;
     }
-    mp_digit scale = 1, part;
+    mp_digit scale = 1;
     for (int count = 0; count < DECIMALS; count++) scale *= 10;
     while (width) {
-        must(mp_div_d(number, scale, number, &part));
+        mp_digit part = divide_by_digit(number, scale, number);
         for (int count = 0; count < DECIMALS && width; count++, part /= 10)
             out[--width] = (char)('0' + part % 10);
     }
@@ -131,8 +166,7 @@ static mochi_bigint *divided(mochi_bigint *left, mochi_bigint *right, bool gives
         return result;
     }
     // The library's long division does not look for this case, in which it is several times slower.
-    mp_digit rest;
-    must(mp_div_d(&left->value, right->value.dp[0], quotient, &rest));
+    mp_digit rest = divide_by_digit(&left->value, right->value.dp[0], quotient);
     if (gives_remainder) mp_set(&result->value, rest);
     if (mp_isneg(gives_remainder ? &left->value : &right->value))
         must(mp_neg(&result->value, &result->value));

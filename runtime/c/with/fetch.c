@@ -283,11 +283,13 @@ static mochi_table *exchange(mochi_string method, mochi_string url, mochi_table 
 
 mochi_table *mochi_http_exchange(mochi_string method, mochi_string url, mochi_table *headers,
                                  mochi_string body, double seconds, mochi_site site) {
+    mochi_come_home();
     return exchange(method, url, headers, body, seconds, false, site);
 }
 
 mochi_table *mochi_http_exchange_waiting(mochi_string method, mochi_string url,
                                          mochi_table *headers, mochi_string body, double seconds,
                                          mochi_site site) {
+    mochi_come_home();
     return exchange(method, url, headers, body, seconds, true, site);
 }

@@ -53,6 +53,7 @@ static int start(mochi_list *command, pid_t *child, struct pollfd ours[STREAMS])
 }
 
 mochi_list *mochi_process_run(mochi_list *command, mochi_string input, mochi_site site) {
+    mochi_come_home();
     mochi_console_flush();
     pid_t child = 0;
     struct pollfd ours[STREAMS];

@@ -297,6 +297,7 @@ static int listen_on(const struct addrinfo *address) {
 
 mochi_list *mochi_server_listen(mochi_string host, int64_t port, int64_t most_bytes,
                                 mochi_site site) {
+    mochi_come_home();
     mochi_owned mochi_string place = mochi_format("%.*s:%" PRId64, SHOWN(host), port);
     char *name FREED = mochi_path(host),
                *service FREED = mochi_string_to_c(mochi_int_str(port & 0xffff));
@@ -330,6 +331,7 @@ static server *server_for(int64_t number) {
 }
 
 mochi_list *mochi_server_accept(int64_t number, mochi_site site) {
+    AT_HOME;
     server *home = server_for(number);
     while (home && mochi_is_empty(&home->arrivals) && !home->is_closed)
         mochi_await_work(&home->acceptors, site);
@@ -355,6 +357,7 @@ static void add_text(connection *it, mochi_string text) {
 }
 
 void mochi_server_reply(int64_t ticket, int64_t status, mochi_list *headers, mochi_string body) {
+    mochi_come_home();
     mochi_link *link = owed.next;
     while (link && link != &owed && OWNER_OF(link, connection, queue)->ticket != ticket)
         link = link->next;
@@ -375,6 +378,7 @@ void mochi_server_reply(int64_t ticket, int64_t status, mochi_list *headers, moc
 }
 
 void mochi_server_close(int64_t number) {
+    mochi_come_home();
     server *home = server_for(number);
     if (!home || home->is_closed) return;
     home->is_closed = true;

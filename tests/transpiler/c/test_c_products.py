@@ -11,6 +11,7 @@ from tests.batch.c import SANITIZERS, WARNINGS
 
 # The flags of the other tests, whose runtime is in the cache.
 QUICK = {"CFLAGS": " ".join(["-O0", *WARNINGS])}
+RACING = {"CFLAGS": " ".join([QUICK["CFLAGS"], "-fsanitize=thread"]), "MOCHI_WORKERS": "3"}
 SANITIZED = {"CFLAGS": " ".join([QUICK["CFLAGS"], *SANITIZERS])}
 
 LIBRARY = """
@@ -142,15 +143,43 @@ def test_another_directory_gives_the_same_bytes(mochic, tmp_path):
     assert (tmp_path / "a/out").read_bytes() == (tmp_path / "deeper/b/out").read_bytes()
 
 
-def test_tasks_share_one_thread(mochic):
-    program = """
-        extern fun pthread_self(): int
-        fun thread(): int { return pthread_self() }
-        let task = async thread()
-        print(thread() == await task)
-    """
-    mochic.write({"main.mochi": program, "main.h": "#include <pthread.h>\n"})
-    assert mochic("run", "--target", "c", "main.mochi", env=QUICK).stdout == "true\n"
+# A call of C brings a task home, so only the kernel can tell where it has been computing.
+COUNTING_THREADS = """
+    import "std/fs"
+    var scale = 3
+    fun spin(rounds: int): int {
+      var state = 1
+      for n in 0..rounds { state = state * 48271 % 2147483647 }
+      return state
+    }
+    fun report() { print(spin(9000000)) }
+    %s
+    print(len(fs.list("/proc/self/task")))
+"""
+APART = "let a = async spin(9000000) let b = async spin(9000000) print((await a) == (await b))"
+
+
+@pytest.mark.parametrize(
+    ("tasks", "variables", "printed"),
+    [
+        (APART, {}, "true 3"),
+        (APART, {"MOCHI_SCHED": "det"}, "true 1"),
+        (f"{APART.replace('9000000', '3000000 * scale')} scale = 4", {}, "true 1"),
+        ("spawn report()", {}, f"2 {pow(48271, 9000000, 2147483647)}"),
+    ],
+)
+def test_only_tasks_that_share_nothing_get_threads(mochic, tasks, variables, printed):
+    mochic.write({"main.mochi": COUNTING_THREADS.replace("%s", tasks)})
+    variables = {**QUICK, "MOCHI_WORKERS": "2", **variables}
+    done = mochic("run", "--target", "c", "main.mochi", env=variables)
+    assert done.stdout.split() == printed.split()
+
+
+def test_parallel_tasks_are_clean_under_thread_sanitizer(mochic):
+    program = Path(__file__).parents[2] / "programs/concurrency/parallel.mochi"
+    mochic.write({"main.mochi": program.read_text("utf-8")})
+    done = mochic("run", "--target", "c", "main.mochi", env=RACING)
+    assert (done.stdout, done.stderr) == (program.with_suffix(".out").read_text("utf-8"), "")
 
 
 def test_cycles_panics_and_tasks_are_clean_under_the_sanitizers(snippets):

@@ -5,13 +5,14 @@ from __future__ import annotations
 import os
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
-from functools import cached_property
+from functools import cached_property, partial
 from tempfile import TemporaryDirectory
 
 from transpiler.c import library_pins
 from transpiler.c.building import recipe
 from transpiler.c.building.runtime import HOME, Runtime
 from transpiler.c.building.sources import (
+    THREADS,
     Files,
     Sources,
     library_sources,
@@ -69,7 +70,7 @@ class Builder:
         self.compiler = compiler
         self.runtime = runtime
         self._cache = cache
-        self._objects: dict[str, str] = {}
+        self._objects: dict[tuple[str, bool], str] = {}
 
     @cached_property
     def _key(self) -> str:
@@ -78,7 +79,13 @@ class Builder:
     def identity(self, program: Sources) -> object:
         return self._key, program, self.runtime.parts_for(program)
 
-    def _object(self, path: str, parts: Files) -> str:
+    def _object(self, parts: Files, has_threads: bool, path: str) -> str:
+        key = path, has_threads and recipe.is_ours(path)
+        if key not in self._objects:
+            self._objects[key] = self._compiled(parts, *key)
+        return self._objects[key]
+
+    def _compiled(self, parts: Files, path: str, has_threads: bool) -> str:
         foreign = {it: text for it, text in parts.items() if "/third_party/" in it}
         files = {
             path: parts[path],
@@ -87,9 +94,9 @@ class Builder:
         name = os.path.basename(path)[:-2] + ".o"
         home = self._cache.entry(
             "c-runtime",
-            digest(self._key, path, parts[path], library_pins.PINS),
+            digest(self._key, path, has_threads, parts[path], library_pins.PINS),
             lambda home: self.compiler.compile(
-                self.runtime.headers | files, {path: f"{home}/{name}"}
+                self.runtime.headers | files, {path: f"{home}/{name}"}, has_threads
             ),
             _KEPT_OBJECTS,
         )
@@ -105,15 +112,13 @@ class Builder:
     ) -> None:
         """A library's `output` is its archive."""
         parts = self.runtime.parts_for(program)
-        missing = [path for path in recipe.units(parts) if path not in self._objects]
+        units, has_threads = recipe.units(parts), THREADS in program.needs
         with ThreadPoolExecutor(os.cpu_count()) as pool:
-            self._objects.update(
-                zip(missing, pool.map(lambda it: self._object(it, parts), missing), strict=True)
-            )
+            built = pool.map(partial(self._object, parts, has_threads), units)
+            shared = dict(zip(units, built, strict=True))
         with TemporaryDirectory() as scratch:
             own = {path: f"{scratch}/{path[:-2]}.o" for path in recipe.units(program.files)}
-            self.compiler.compile(self.runtime.headers | program.files, own)
-            shared = {path: self._objects[path] for path in recipe.units(parts)}
+            self.compiler.compile(self.runtime.headers | program.files, own, has_threads)
             objects = stamped(self.compiler, own | shared, version, scratch)
             if is_library:
                 self.compiler.archive(objects, output)

@@ -15,6 +15,8 @@ _COMMON_FLAGS = (
     *("-fexceptions", "-fno-optimize-sibling-calls", "-fno-math-errno", "-ffp-contract=off"),
     *("-ffunction-sections", "-fdata-sections", f"-I{HOME}"),
 )
+THREAD_FLAGS = ("-DMOCHI_THREADS",)
+_THREADS_PART = f"{HOME}/with/threads.c"
 _THIRD_PARTY = f"{HOME}/third_party/"
 # By the start of a path. The first that fits counts.
 _OWN_FLAGS = {
@@ -78,6 +80,11 @@ def _system(machine: str) -> tuple[str, str]:
     return next(flags for word, flags in _SYSTEMS.items() if word in machine)
 
 
+def is_ours(path: str) -> bool:
+    """Only such a file knows of threads."""
+    return not path.startswith(_THIRD_PARTY)
+
+
 def compile_flags(path: str, machine: str, chosen: Iterable[str]) -> list[str]:
     own = next(flags for start, flags in _OWN_FLAGS.items() if path.startswith(start))
     return [*_COMMON_FLAGS, *_system(machine)[0].split(), *chosen, *own]
@@ -90,7 +97,8 @@ def link_flags(machine: str, chosen: Iterable[str]) -> list[str]:
 
 
 def libraries(paths: Iterable[str]) -> list[str]:
-    return ["-lm", *["-ldl"] * (f"{HOME}/with/fetch.c" in paths)]
+    by_part = {f"{HOME}/with/fetch.c": "-ldl", _THREADS_PART: "-pthread"}
+    return ["-lm", *(flag for part, flag in by_part.items() if part in paths)]
 
 
 def makefile(paths: Iterable[str], product: str) -> str:
@@ -105,7 +113,7 @@ def makefile(paths: Iterable[str], product: str) -> str:
         product=product,
         home=HOME,
         default_flags=" ".join(DEFAULT_FLAGS),
-        common_flags=" ".join(_COMMON_FLAGS),
+        common_flags=" ".join([*_COMMON_FLAGS, *THREAD_FLAGS * (_THREADS_PART in sources)]),
         systems="\n".join([*systems, "endif"]),
         sources=" \\\n\t".join(sources),
         link="rm -f $@ && $(AR) qcs $@ $^"

@@ -59,6 +59,11 @@ def _own_files(*endings: str) -> Files:
     return {it: read_bytes(os.path.join(C_RUNTIME, it)) for it in paths if it.endswith(endings)}
 
 
+def names_in(files: Files) -> list[str]:
+    """Those of libmochi."""
+    return sorted({name.decode() for text in files.values() for name in _NAME.findall(text)})
+
+
 def headers() -> Files:
     return {f"{HOME}/{path}": content for path, content in _own_files(".h").items()}
 
@@ -86,12 +91,13 @@ class Runtime:
         ]
 
     def parts_for(self, program: Sources) -> Files:
-        """What the program's code names, and all that this names in turn."""
-        homes = {
-            name: path for path in self.whole(program.needs) for name in self._definitions[path]
-        }
+        return self.parts_named(names_in(program.files), program.needs)
+
+    def parts_named(self, wanted: Iterable[str], needs: Container[str]) -> Files:
+        """What defines those names, and all that this names in turn."""
+        homes = {name: path for path in self.whole(needs) for name in self._definitions[path]}
         chosen = {f"{HOME}/{name}.c" for name in _CORE.split()}
-        pending = [*program.files.values(), *(self.files[path] for path in chosen)]
+        pending = [" ".join(wanted).encode(), *(self.files[path] for path in chosen)]
         while pending:
             names = {_THROUGH_HEADERS.get(name, name) for name in _NAME.findall(pending.pop())}
             fresh = {homes[name] for name in names & homes.keys()} - chosen

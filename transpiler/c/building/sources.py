@@ -10,6 +10,7 @@ from transpiler.analysis.platform_parts import Needs
 from transpiler.c.emit import generate
 from transpiler.c.emit.api import generate_api, header_name
 from transpiler.c.emit.bindings import generate_bindings
+from transpiler.c.emit.independence import independent_closures
 from transpiler.c.emit.names import symbol
 from transpiler.c.platforms import PARTS, Platform
 from transpiler.driver.errors import BuildError
@@ -19,6 +20,8 @@ from transpiler.ir.program import Function, Library
 Files = dict[str, bytes]
 # What a library's dependents must know beside its interface. It covers its own imports too.
 Notes = dict[str, dict[str, Any]]
+# The need of a program that runs tasks on several threads. All of its C is compiled for that.
+THREADS = "threads"
 
 
 class Sources(NamedTuple):
@@ -32,7 +35,7 @@ class Sources(NamedTuple):
 
 
 def merge_notes(all_notes: Iterable[Notes]) -> Notes:
-    merged: Notes = {"template_lines": {}, "needs": {}}
+    merged: Notes = {"template_lines": {}, "needs": {}, "tasks": {}}
     for notes in all_notes:
         for topic, entries in notes.items():
             merged[topic] |= entries
@@ -63,7 +66,12 @@ def library_sources(
     if library.template_lines:
         notes["template_lines"][library.name] = library.template_lines
     stem = symbol(library.name)
-    texts = {f"src/{stem}.c": generate(library, form, notes["template_lines"])}
+    independent = independent_closures(library)
+    found = {"started": "tasks" in needs.places, "independent": bool(independent)}
+    notes["tasks"] |= {fact: True for fact in found if found[fact]}
+    # Tests keep to one order, and a library to its caller's thread.
+    has_threads = form == "main" and platform.has_threads and len(notes["tasks"]) == len(found)
+    texts = {f"src/{stem}.c": generate(library, form, notes["template_lines"], independent)}
     if form == "library":
         paths = f"include/{header_name(library.name)}", f"src/{stem}.api.c"
         texts.update(zip(paths, generate_api(library), strict=True))
@@ -72,7 +80,7 @@ def library_sources(
     for file in dict.fromkeys(function.file for function in externs):
         files |= _foreign(library, [each for each in externs if each.file == file], base)
     places = {each.c_symbol: f"{each.file}:{each.line}" for each in externs}
-    return Sources(files, sorted(needs.places), places)
+    return Sources(files, sorted([*needs.places, *[THREADS] * has_threads]), places)
 
 
 def _foreign(library: Library, functions: list[Function], base: str) -> Files:

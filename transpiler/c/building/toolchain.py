@@ -82,7 +82,7 @@ class Compiler:
         flags = [recipe.compile_flags(start, self.machine, self.flags) for start in recipe.STARTS]
         return self.command, os.stat(self.command[0]).st_mtime_ns, version, flags, self._quiet
 
-    def compile(self, files: Files, outputs: Mapping[str, str]) -> None:
+    def compile(self, files: Files, outputs: Mapping[str, str], has_threads: bool = False) -> None:
         """Compiles each of the `outputs`' keys, which are among the files, to its object."""
         with TemporaryDirectory() as directory, ThreadPoolExecutor(os.cpu_count()) as pool:
             write_tree(directory, files)
@@ -90,6 +90,7 @@ class Compiler:
             def one(path: str) -> None:
                 os.makedirs(os.path.dirname(outputs[path]), exist_ok=True)
                 flags = recipe.compile_flags(path, self.machine, [*self.flags, *self._quiet])
+                flags += recipe.THREAD_FLAGS * has_threads
                 places = ["-c", path, "-o", os.path.abspath(outputs[path])]
                 relative = f"-ffile-prefix-map={os.path.realpath(directory)}=."
                 done = self._run([*self.command, *flags, relative, *places], directory)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 
 from transpiler.analysis.cycles import components
 from transpiler.c.emit import entries
@@ -10,15 +10,22 @@ from transpiler.c.emit.functions import lower_function
 from transpiler.c.emit.tree import quote
 from transpiler.c.emit.unit import Unit
 from transpiler.ir import nodes as ir
-from transpiler.ir.program import Library
+from transpiler.ir.program import Function, Library
 from transpiler.ir.walk import walk
 
 __all__ = ["generate", "generate_standard"]
 
 
-def generate(library: Library, form: str, template_lines: Mapping[str, Mapping[str, int]]) -> str:
+def generate(
+    library: Library,
+    form: str,
+    template_lines: Mapping[str, Mapping[str, int]],
+    independent: Container[Function],
+) -> str:
     """With the `form` main or test, it has a `main`."""
-    unit = _lower(library, template_lines)
+    unit = Unit(library, template_lines)
+    unit.independent = independent
+    _lower(unit)
     entries.add_start(unit)
     if form in ("main", "test"):
         entries.add_main(unit, with_tests=form == "test")
@@ -30,14 +37,15 @@ def generate_standard(libraries: Sequence[Library]) -> dict[str, str]:
     template_lines = {library.name: library.template_lines for library in libraries}
     files = {}
     for library in libraries:
-        unit = _lower(library, template_lines)
+        unit = Unit(library, template_lines)
+        _lower(unit)
         entries.add_operations(unit)
         files[f"std/{library.name}.c"] = _text(unit)
     return files
 
 
-def _lower(library: Library, template_lines: Mapping[str, Mapping[str, int]]) -> Unit:
-    unit = Unit(library, template_lines)
+def _lower(unit: Unit) -> None:
+    library = unit.library
     for variable in library.globals:
         unit.global_name(variable)
     functions = {each.name: each for each in library.functions if not each.c_symbol}
@@ -56,7 +64,6 @@ def _lower(library: Library, template_lines: Mapping[str, Mapping[str, int]]) ->
     recursive = {name for cycle in cycles for name in cycle}
     for name, function in functions.items():
         lower_function(unit, function, unit.function_name(function), name in recursive)
-    return unit
 
 
 def _text(unit: Unit) -> str:

@@ -149,6 +149,8 @@ class Expressions:
 
     def _construct(self, node: ir.Expr, of: ty.Type | ty.Variant, name: str) -> Value:
         values = self.operands(node.operands, range(len(node.operands)))
+        if node in self.unit.library.open_agents:
+            values[-1].code = f"mochi_mailbox_sharing({values[-1].code})"
         codes = ", ".join(value.code for value in values)
         if is_plain(node.type):
             code = f"({self.unit.spell(node.type)}){{{codes}}}"

@@ -111,17 +111,18 @@ def _lower_closure(outer: Frame, owner: Function, closure: ir.Closure) -> Value:
     parameters = ["mochi_function *", *(unit.spell(each.type) for each in function.params)]
     unit.add("declarations", f"static {unit.signature(function, name, parameters)};")
     _define(frame, function, "static ", name, ([f"mochi_function *{itself}"], []), True)
-    constructor = _constructor(unit, closure.type, name, struct, captures)
+    constructor = _constructor(unit, function, name, struct, captures)
     code = f"{constructor}({', '.join(given for _, _, given, _ in captures)})"
     return Value(code, closure.type, OWNED, function.name).after(reads=reads)
 
 
 def _constructor(
-    unit: Unit, type_: ty.Type, code: str, struct: str, captures: list[tuple[str, str, str, bool]]
+    unit: Unit, body: Function, code: str, struct: str, captures: list[tuple[str, str, str, bool]]
 ) -> str:
-    name, description = unit.claim(f"new {code}"), describe(unit, type_)
+    name, description = unit.claim(f"new {code}"), describe(unit, body.type)
+    tag = "MOCHI_INDEPENDENT" if body in unit.independent else "0"
     if not captures:
-        header = f"MOCHI_STATIC({description}, MOCHI_LEAF, 0)"
+        header = f"MOCHI_STATIC({description}, MOCHI_LEAF, {tag})"
         only = f"static mochi_function only = {{{header}, NULL, (mochi_code *){code}}};"
         inline_function(unit, f"mochi_function *{name}", [], only, "return mochi_share(&only);")
         return name
@@ -135,7 +136,7 @@ def _constructor(
         f"mochi_function *{name}",
         [joined(spelling, f"_{at}") for at, (_, spelling, *_) in enumerate(captures)],
         f"static const uint32_t held[] = {offsets};",
-        f"{struct} *it = mochi_new({description}, sizeof *it, MOCHI_HOLDER, 0);",
+        f"{struct} *it = mochi_new({description}, sizeof *it, MOCHI_HOLDER, {tag});",
         "it->function.references = held;",
         f"it->function.code = (mochi_code *){code};",
         *(f"it->{member} = _{at};" for at, (member, *_) in enumerate(captures)),

@@ -75,6 +75,18 @@ def _string_length(lowering: Expressions, node: ir.Intrinsic) -> Value:
     return Value(f"mochi_string_length({text.code})", ty.INT, OWNED, "length").after(text)
 
 
+def _string_find(lowering: Expressions, node: ir.Intrinsic) -> Value:
+    unit, (text, part) = lowering.unit, lowering.operands(node.operands)
+    code = f"mochi_string_find({text.code}, {part.code})"
+    if literal := _ascii_literal(node.operands[0]):
+        if ("places", literal) not in unit.made:
+            name = unit.made["places", literal] = unit.claim(f"places in {literal[:24]}")
+            cells = (f"[{ord(it)}] = {literal.index(it) + 1}" for it in dict.fromkeys(literal))
+            unit.add("data", f"static const uint8_t {name}[128] = {{{', '.join(cells)}}};")
+        code = f"mochi_literal_find({unit.made['places', literal]}, {text.code}, {part.code})"
+    return Value(code, ty.INT, name="position").after(text, part)
+
+
 def lower_intrinsic(lowering: Expressions, node: ir.Intrinsic, op: str = "") -> Value:
     """`op` may be `list.at`, which gives the address of what `list.get` would."""
     op = op or node.op
@@ -172,6 +184,7 @@ _SPECIAL: dict[str, Callable[[Expressions, ir.Intrinsic], Value]] = {
     "not": operators.lower_not,
     "convert": operators.lower_conversion,
     "string.length": _string_length,
+    "string.find": _string_find,
     "string.concat": _concatenate,
     "list.concat": _concatenate_lists,
     "map.get_or": lookups.lower_lookup,

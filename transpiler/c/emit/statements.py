@@ -7,9 +7,10 @@ from functools import partial
 
 from transpiler.analysis.variables import declared_by
 from transpiler.c.emit.expressions import Expressions
-from transpiler.c.emit.frame import BORROWED, FREE, ORDER, OWNED, UNARY, Frame, Value
+from transpiler.c.emit.frame import BORROWED, FREE, ORDER, OWNED, UNARY, WORLD, Frame, Value
 from transpiler.c.emit.layout import can_close_cycle, is_counted, suffix
 from transpiler.c.emit.operations import cell, container
+from transpiler.c.emit.selection import selected_variable
 from transpiler.c.emit.tree import Compound, Line, Node
 from transpiler.c.emit.unrolling import rounds_to_unroll
 from transpiler.ir import nodes as ir
@@ -102,7 +103,10 @@ class Statements:
         if not is_counted(place.type):
             self.frame.emit(f"{place.code} = {code};")
         elif _grows_in_place(source) and code.count(taken) == 1 and not value.writes & ORDER:
-            self.frame.emit(f"{place.code} = {code.replace(taken, place.code)};")
+            code, in_memory = code.replace(taken, place.code), place.reads & WORLD and not kind
+            self.frame.emit(
+                f"mochi_update({place.code}, {code});" if in_memory else f"{place.code} = {code};"
+            )
         else:
             self.frame.emit(f"mochi_assign{kind}(&{place.code}, {code});")
         self.frame.release(place, value)
@@ -144,7 +148,23 @@ class Statements:
         given = "".join(f" {self.values.owned(each).code}" for each in statement.operands)
         self.frame.emit(f"return{given};")
 
+    def _select(self, statement: ir.If, variable: ir.Variable) -> None:
+        [test], blocks = statement.operands, statement.blocks
+        if type(test) is ir.Logic and test.op == "&&" and not blocks[1]:
+            inner = ir.If(test.operands[1], blocks[0], [], statement.line)
+            self._if(ir.If(test.operands[0], [inner], [], statement.line))
+            return
+        self.lower([declaration for block in blocks for declaration in block[:-1]])
+        sources = [block[-1].operands[0] if block else ir.Read(variable) for block in blocks]
+        self.frame.line = statement.line
+        codes = ", ".join(value.code for value in self.values.operands([test, *sources]))
+        self.frame.emit(f"{self.values.variable(variable).code} = mochi_select({codes});")
+
     def _if(self, statement: ir.If) -> None:
+        is_repeated = any(isinstance(each.statement, ir.LOOPS) for each in self._around)
+        if is_repeated and (variable := selected_variable(statement)):
+            self._select(statement, variable)
+            return
         head = self.frame.at(f"if ({self.values.view(statement.operands[0]).code})")
         then, otherwise = map(self._block, statement.blocks)
         lowered = Compound((head, then))

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 
 from transpiler.c.emit.layout import is_counted, is_plain
 from transpiler.c.emit.names import Namespace, symbol
@@ -83,6 +83,7 @@ class Unit:
         "_is_rules",
         "_prefix",
         "_structs",
+        "independent",
         "library",
         "local_names",
         "made",
@@ -96,6 +97,8 @@ class Unit:
     ) -> None:
         self.library = library
         self.template_lines = template_lines
+        # The closures that may run on another thread.
+        self.independent: Container[Function] = ()
         self.names = Namespace()
         # A name of the file is none of these, since it may be needed where one is in scope.
         self.local_names = set(_HELPERS_LOCALS.split())

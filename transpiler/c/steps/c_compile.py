@@ -15,4 +15,4 @@ def run(request: dict[str, Any]) -> None:
     files = read_tree(request["sources"])
     objects = {path: f"{request['output']}/{path}.o" for path in recipe.units(files)}
     compiler = Compiler(PLATFORMS[request["platform"]], request["flags"])
-    compiler.compile(headers() | files, objects)
+    compiler.compile(headers() | files, objects, request["has_threads"])

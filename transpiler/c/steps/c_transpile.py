@@ -8,6 +8,7 @@ from __future__ import annotations
 import json
 
 from transpiler.c.back_end import CBackEnd
+from transpiler.c.building.runtime import names_in
 from transpiler.c.building.sources import library_sources, merge_notes
 from transpiler.c.platforms import PLATFORMS
 from transpiler.compiler import compile_library
@@ -29,4 +30,5 @@ def run(request: dict[str, Any]) -> None:
     write_tree(request["output"], sources.files)
     seen = {"interface": compiled.interface.to_text(), "notes": json.dumps(notes, sort_keys=True)}
     write_tree(".", {request[kind]: text for kind, text in seen.items()})
-    print(json.dumps({"needs": sources.needs, "externs": sources.externs}, sort_keys=True))
+    report = {"needs": sources.needs, "externs": sources.externs, "paths": sorted(sources.files)}
+    print(json.dumps({**report, "names": names_in(sources.files)}, sort_keys=True))
