@@ -18,6 +18,8 @@ from transpiler.ir import types as ty
 from transpiler.ir.intrinsics import INTRINSICS
 from transpiler.ir.walk import is_endless, walk
 
+_LEAST_FOR_A_TABLE = 5
+
 
 def _assigned_in_try(body: list[ir.Stmt]) -> set[ir.Variable]:
     """Those from outside a `try` that it assigns. `longjmp` would leave their values in doubt."""
@@ -274,14 +276,17 @@ class Statements:
                     self.start(variable, Value(code, field.type, BORROWED))
 
         lowered = Compound()
+        # With every variant named, a compiler's table of jumps needs no check of the range.
+        names_all = len(statement.cases) == len(statement.blocks) >= _LEAST_FOR_A_TABLE
         for position, block in enumerate(statement.blocks):
             case = statement.cases[position] if position < len(statement.cases) else None
             head = Line("else" * bool(position))
-            if case and position < len(statement.blocks) - 1:
+            if case and (names_all or position < len(statement.blocks) - 1):
                 test = f"if ({subject.code}->tag == {self.unit.tag(case.variant)})"
                 head = frame.at(f"{head.text} {test}".strip())
             opening = partial(bind, case) if case else lambda: None
             lowered.clauses.append((head, self._block(block, opening)))
+        lowered.clauses += [(Line("else"), [Line("__builtin_unreachable();")])] * names_all
         frame.out.append(lowered)
         frame.release(subject)
 
