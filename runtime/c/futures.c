@@ -98,6 +98,8 @@ mochi_future *mochi_future_start(const mochi_type *type, mochi_function *body, m
         task->is_cancelled = mochi_has_failed(scope->failure);
     }
     mochi_task_run(task);
+    // Otherwise a loop that starts many would hold a stack for each.
+    (void)mochi_run_returned();
     return future;
 }
 

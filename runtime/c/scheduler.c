@@ -234,8 +234,7 @@ void mochi_await_file(int file, short events, int64_t deadline, mochi_site site)
 void mochi_pause(void) {
     if (!mochi_current_task->fiber) {
         wake_sleepers();
-        for (size_t count = mochi_absent_count; count-- && mochi_run_returned();) {
-        }
+        (void)mochi_run_returned();
         for (size_t count = ready_count; count--;) run_ready();
     } else if (ready_count || mochi_absent_count || !own_line.is_waiting ||
                !mochi_is_empty(&sleepers) || !mochi_is_empty(&watchers)) {

@@ -94,7 +94,7 @@ extern size_t mochi_absent_count;
 bool mochi_lend(mochi_task *task);
 // Until one is back, or the deadline.
 void mochi_await_workers(int64_t deadline);
-// Tells whether there was one to go on.
+// Lets those that are back go on, and tells whether there were any.
 bool mochi_run_returned(void);
 // Until no task is absent.
 void mochi_catch_up(void);

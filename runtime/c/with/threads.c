@@ -22,13 +22,16 @@ enum {
     TRIAL_NANOSECONDS = 1000000,
     // A stretch that is shorter is not worth the trip.
     LONG_NANOSECONDS = 100000,
-    // After one, its place is left alone for this many times as long as the trial took.
+    // A page fault can make one that long, so it takes this many in a row to end the trials.
+    STREAK = 16,
+    // After a short one, its place is left alone for this many times as long as the trial took.
     PATIENCE = 100,
 };
 
 typedef struct mochi_place {
     int64_t next_trial;
-    bool is_long;
+    // How many stretches in a row have been long, up to `STREAK`.
+    int streak;
 } mochi_place;
 
 typedef struct {
@@ -125,7 +128,10 @@ void mochi_await_workers(int64_t deadline) {
     has_news = false;
     for (worker *each = workers; each < workers + started; each++) {
         if (!each->is_done) continue;
-        each->task->place->is_long = each->spent >= LONG_NANOSECONDS;
+        int *streak = &each->task->place->streak;
+        *streak = each->spent < LONG_NANOSECONDS    ? 0
+                  : each->spent < TRIAL_NANOSECONDS ? *streak + (*streak < STREAK)
+                                                    : STREAK;
         mochi_insert(&each->task->queue, &returned);
         each->task = NULL;
         each->is_done = false;
@@ -164,29 +170,32 @@ bool mochi_lend(mochi_task *task) {
     pthread_mutex_unlock(&lock);
     pthread_cond_signal(&chosen->has_task);
     // By the worker's own clock, which the machine's load does not move.
-    while (!place->is_long && chosen->task) {
+    while (place->streak < STREAK && chosen->task) {
         mochi_await_workers(mochi_clock() + TRIAL_NANOSECONDS / 2);
         if (chosen->task && read_clock(chosen->clock) - used >= TRIAL_NANOSECONDS) break;
     }
     if (chosen->task) {
-        place->is_long = true;
+        place->streak = STREAK;
         mochi_absent_count++;
         return true;
     }
     int64_t now = mochi_clock();
-    place->next_trial = place->is_long ? 0 : now + (now - start) * PATIENCE;
+    place->next_trial = place->streak ? 0 : now + (now - start) * PATIENCE;
     mochi_unlink(&task->queue);
     return false;
 }
 
 bool mochi_run_returned(void) {
     mochi_await_workers(0);
-    if (mochi_is_empty(&returned)) return false;
-    mochi_task *task = OWNER_OF(returned.next, mochi_task, queue);
-    mochi_unlink(&task->queue);
-    mochi_absent_count--;
-    mochi_task_run(task);
-    return true;
+    bool has_any = !mochi_is_empty(&returned);
+    // One that leaves and is back again meanwhile does not keep this going.
+    for (size_t left = mochi_absent_count; left-- && !mochi_is_empty(&returned);) {
+        mochi_task *task = OWNER_OF(returned.next, mochi_task, queue);
+        mochi_unlink(&task->queue);
+        mochi_absent_count--;
+        mochi_task_run(task);
+    }
+    return has_any;
 }
 
 void mochi_catch_up(void) {
@@ -203,7 +212,7 @@ void mochi_leave_if_worthwhile(uintptr_t key) {
     mochi_task *task = mochi_current_task;
     if (!task->is_independent || !allowed) return;
     mochi_place *place = &places[(uint64_t)key * 0x9e3779b97f4a7c15 >> (64 - PLACE_BITS)];
-    if (!place->is_long && read_clock(CLOCK_MONOTONIC_COARSE) < place->next_trial) return;
+    if (!place->streak && read_clock(CLOCK_MONOTONIC_COARSE) < place->next_trial) return;
     if (allowed < 0) prepare();
     task->place = place;
     task->is_leaving = true;
