@@ -19,9 +19,15 @@ def main() -> int:
     parser.add_argument("--first", type=int, default=0, help="the first seed")
     parser.add_argument("--count", type=int, default=200)
     parser.add_argument("-b", "--back-end", action="append", help="for `back-ends`; default: all")
+    parser.add_argument(
+        "--no-oracle", action="store_true", help="compare back ends only with each other"
+    )
     parser.add_argument("--corpus", type=Path, help="mutate the programs under this directory")
     parser.add_argument("--keep", type=Path, default=Path("dist/fuzz"), help="where faults go")
     arguments = parser.parse_args()
+    back_ends = arguments.back_end or BACK_ENDS
+    if arguments.no_oracle and len(set(back_ends)) < 2:
+        parser.error("--no-oracle needs two back ends")
     seeds = range(arguments.first, arguments.first + arguments.count)
     originals = sorted(arguments.corpus.rglob("*.mochi")) if arguments.corpus else own_programs()
 
@@ -29,7 +35,9 @@ def main() -> int:
     with TemporaryDirectory() as scratch:
         faults = {
             "passes": compare_passes(seeds),
-            "back-ends": compare_back_ends(seeds, Path(scratch), arguments.back_end or BACK_ENDS),
+            "back-ends": compare_back_ends(
+                seeds, Path(scratch), back_ends, not arguments.no_oracle
+            ),
             "split": compare_split(seeds),
             "mutants": compile_mutants(seeds, originals, Path(scratch)),
         }[arguments.campaign]

@@ -47,10 +47,10 @@ def compare_passes(seeds: Sequence[int]) -> Iterator[Fault]:
 
 
 def compare_back_ends(
-    seeds: Sequence[int], scratch: Path, back_ends: Sequence[str] = BACK_ENDS
+    seeds: Sequence[int], scratch: Path, back_ends: Sequence[str] = BACK_ENDS, oracle: bool = True
 ) -> Iterator[Fault]:
-    """Each must print what the JVM does without optimisation."""
-    configurations = [("jvm", False), *((each, True) for each in back_ends)]
+    """Each must print what the others do, and the `oracle`: the JVM without optimisation."""
+    configurations = [("jvm", False)] * oracle + [(each, True) for each in back_ends]
     for start in range(0, len(seeds), _PACK):
         yield from _compare_pack(list(seeds[start : start + _PACK]), scratch, configurations)
 
