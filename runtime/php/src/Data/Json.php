@@ -45,7 +45,7 @@ final class Json extends Reader
             if (!\preg_match('/^(?:-?(?:0|[1-9]\d*+)(?:\.\d++)?(?:[eE][-+]?\d++)?|true|false|null)$/D', $word)) {
                 $this->refuse($first === '' ? 'the text ends too soon' : 'a value was expected');
             }
-            $word === 'null' ? $this->add('~') : $this->add('=', $word);
+            $this->add($word === 'null' ? '~' : '=', $word === 'null' ? '' : $word);
             $this->at += \strlen($word);
         }
     }
@@ -54,17 +54,34 @@ final class Json extends Reader
     {
         $this->open($start);
         ++$this->at;
-        for ($next = $this->next() === $end ? $end : ','; $next === ',';) {
+        for ($hasMore = $this->next() !== $end; $hasMore; $hasMore = $this->takes(',')) {
             if ($start === '{') {
-                $this->next() === '"' ? $this->string() : $this->refuse('a key in double quotes was expected');
-                $this->next() === ':' ? ++$this->at : $this->refuse('`:` was expected');
+                $this->key();
             }
             $this->value();
-            $next = $this->next();
-            $next === ',' ? ++$this->at : ($next === $end || $this->refuse("`,` or `{$end}` was expected"));
         }
-        ++$this->at;
+        if (!$this->takes($end)) {
+            $this->refuse("`,` or `{$end}` was expected");
+        }
         $this->close();
+    }
+
+    private function key(): void
+    {
+        if ($this->next() !== '"') {
+            $this->refuse('a key in double quotes was expected');
+        }
+        $this->string();
+        if (!$this->takes(':')) {
+            $this->refuse('`:` was expected');
+        }
+    }
+
+    private function takes(string $mark): bool
+    {
+        $isHere = $this->next() === $mark;
+        $this->at += (int) $isHere;
+        return $isHere;
     }
 
     private function string(): void

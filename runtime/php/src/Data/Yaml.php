@@ -43,11 +43,15 @@ final class Yaml extends YamlScalars
 
     private function directives(): void
     {
-        [$this->anchors, $this->handles] = [[], self::HANDLES];
+        [$this->anchors, $this->handles, $versions] = [[], self::HANDLES, 0];
         for ($hasAny = false; $this->next() === '%' && $this->at === $this->lineStart; $hasAny = true) {
             $line = \substr($this->text, $this->at, \strcspn($this->text, "\n", $this->at));
             if (\preg_match('/^%TAG[ \t]++(\S++)[ \t]++(\S++)/', $line, $words)) {
                 $this->handles[$words[1]] = $words[2];
+            } elseif (\preg_match('/^%YAML(?![^ \t])([ \t]++\d++\.\d++(?:[ \t]++#.*+|[ \t]*+)$)?/D', $line, $words)) {
+                if (!isset($words[1]) || ++$versions > 1) {
+                    $this->refuse('a document has one `%YAML`, with only a version after it');
+                }
             }
             $this->at += \strlen($line);
             $this->skipBlanks();
@@ -91,6 +95,9 @@ final class Yaml extends YamlScalars
     private function blockCollection(bool $isSequence, bool $startsLine): void
     {
         $column = $this->at - $this->lineStart;
+        if (!$startsLine && \strcspn($this->text, "\t", $this->lineStart, $column) < $column) {
+            $this->refuse('a tab cannot indent');
+        }
         $this->begin($isSequence ? '[' : '{');
         do {
             if ($startsLine && ($this->indentation() !== $column || $this->at - $this->lineStart !== $column)) {
@@ -123,7 +130,10 @@ final class Yaml extends YamlScalars
             }
             return;
         }
-        $this->isKey(false) ? $this->flowValue($column, false) : $this->refuse('a key and `:` were expected');
+        if (!$this->isKey(false)) {
+            $this->refuse('a key and `:` were expected');
+        }
+        $this->flowValue($column, false);
         $this->at += \strspn($this->text, " \t", $this->at) + 1;
         $this->blockValue($column, false, true);
     }
@@ -195,7 +205,11 @@ final class Yaml extends YamlScalars
     private function flowValue(int $outer, bool $inFlow): void
     {
         while ($this->property()) {
-            $inFlow ? $this->skipInFlow($outer) : $this->skipInLine();
+            if ($inFlow) {
+                $this->skipInFlow($outer);
+            } else {
+                $this->skipInLine();
+            }
         }
         [$next, $line] = [$this->next(), $this->line];
         $hasProperty = $this->anchor !== null || $this->tag !== null;
@@ -241,9 +255,19 @@ final class Yaml extends YamlScalars
 
     private function flowEntry(int $outer): void
     {
-        $this->isIndicator('?', true) ? $this->afterMark($outer) : $this->flowValue($outer, true);
+        if ($this->isIndicator('?', true)) {
+            $this->afterMark($outer);
+        } else {
+            $this->flowValue($outer, true);
+        }
         $this->skipInFlow($outer);
-        $this->next() === ':' ? $this->afterMark($outer) : $this->scalar('=', '', $this->line);
+        if ($this->next() !== ':') {
+            $this->scalar('=', '', $this->line);
+        } elseif ($this->startsLine() && $this->indentation() <= $outer) {
+            $this->refuse('this `:` must follow its key, or be indented');
+        } else {
+            $this->afterMark($outer);
+        }
     }
 
     /** What follows a `?` or a `:`, which may be nothing. */
@@ -251,7 +275,11 @@ final class Yaml extends YamlScalars
     {
         ++$this->at;
         $this->skipInFlow($outer);
-        \str_contains(',]}', $this->next()) ? $this->scalar('=', '', $this->line) : $this->flowValue($outer, true);
+        if (\str_contains(',]}', $this->next())) {
+            $this->scalar('=', '', $this->line);
+        } else {
+            $this->flowValue($outer, true);
+        }
     }
 
     private function skipInFlow(int $outer): void

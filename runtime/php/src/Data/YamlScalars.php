@@ -150,19 +150,26 @@ abstract class YamlScalars extends Reader
         $this->at += \strlen($header[0] ?? '');
         $this->endLine();
         $margin = $digit > 0 ? \max($outer, 0) + $digit : null;
-        [$text, $breaks, $wasFoldable, $hasLine] = ['', 0, false, false];
+        [$text, $breaks, $widest, $wasFoldable, $hasLine] = ['', 0, 0, false, false];
         while ($this->next() === "\n" && $this->at + 1 < \strlen($this->text)) {
             $end = [$this->at, $this->line, $this->lineStart];
             $this->nextLine();
             [$spaces, $length] = [$this->indentation(), \strcspn($this->text, "\n", $this->at)];
             if ($spaces === $length && $spaces <= ($margin ?? $spaces)) {
                 $this->at += $length;
+                $widest = \max($widest, $spaces);
                 ++$breaks;
                 continue;
             }
             if ($spaces < ($margin ??= \max($spaces, $outer + 1)) || $this->marker() !== null) {
+                if (($this->text[$this->at + $spaces] ?? '') === "\t") {
+                    $this->refuse('a tab cannot indent');
+                }
                 [$this->at, $this->line, $this->lineStart] = $end;
                 break;
+            }
+            if ($widest > $margin) {
+                $this->refuse('an empty line above is indented further than this text');
             }
             $line = \substr($this->text, $this->at + $margin, $length - $margin);
             $isFoldable = $folds && $line[0] !== ' ' && $line[0] !== "\t";
