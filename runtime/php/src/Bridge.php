@@ -37,8 +37,11 @@ final class Bridge
         foreach ($arguments as $name => $argument) {
             $given[] = $this->inward($argument, $type->part(\count($given)), "argument \${$name}", 0);
         }
+        if ($this->failedStart !== null) {
+            throw $this->failedStart;
+        }
         try {
-            $this->failedStart === null ? self::guarded($this->start) : throw $this->failedStart;
+            self::guarded($this->start);
         } catch (Panic $panic) {
             throw $this->failedStart = $panic;
         }
@@ -152,7 +155,11 @@ final class Bridge
             $items = $value->values()->items;
             foreach ($value->keys()->items as $at => $key) {
                 $item = $this->outward($items[$at], $depth);
-                $type->hasPlainKeys ? $parts[$key] = $item : $parts[] = [$this->outward($key, $depth), $item];
+                if ($type->hasPlainKeys) {
+                    $parts[$key] = $item;
+                } else {
+                    $parts[] = [$this->outward($key, $depth), $item];
+                }
             }
         } elseif ($value instanceof Record && !$type->isAgent) {
             foreach ($type->properties as $at => $property) {

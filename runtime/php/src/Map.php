@@ -127,9 +127,11 @@ final class Map extends Table
         if ($missing <= 16 && \count($this->ascending) > 64) {
             foreach ($this->latest($missing) as $slot) {
                 $position = $this->rank($slot);
-                $position === \count($this->ascending)
-                    ? $this->ascending[] = $slot
-                    : \array_splice($this->ascending, $position, 0, [$slot]);
+                if ($position === \count($this->ascending)) {
+                    $this->ascending[] = $slot;
+                } else {
+                    \array_splice($this->ascending, $position, 0, [$slot]);
+                }
             }
             return;
         }
@@ -148,7 +150,11 @@ final class Map extends Table
         $key = $this->keyIn($slot);
         for ($low = 0, $high = \count($this->ascending); $low < $high;) {
             $middle = ($low + $high) >> 1;
-            Values::compare($this->keyIn($this->ascending[$middle]), $key) < 0 ? $low = $middle + 1 : $high = $middle;
+            if (Values::compare($this->keyIn($this->ascending[$middle]), $key) < 0) {
+                $low = $middle + 1;
+            } else {
+                $high = $middle;
+            }
         }
         return $low;
     }

@@ -110,7 +110,11 @@ final class Values
     {
         if ($type === 'list<int>' || $type === 'list<string>' || ($type === 'list<float>' && !\array_any($values, static fn (mixed $it): bool => \is_float($it) && \is_nan($it)))) {
             $flags = $type === 'list<string>' ? \SORT_STRING : \SORT_REGULAR;
-            $descends ? \arsort($values, $flags) : \asort($values, $flags);
+            if ($descends) {
+                \arsort($values, $flags);
+            } else {
+                \asort($values, $flags);
+            }
         } elseif ($descends) {
             \uasort($values, static fn (mixed $left, mixed $right): int => self::compare($right, $left));
         } else {

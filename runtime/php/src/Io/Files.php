@@ -126,7 +126,11 @@ final class Files
         if ($encoding === 'windows-1252' && Text::decoded($bytes, 'Windows-1252') !== $text) {
             throw new Panic(Panic::OTHER, "cannot write {$path}: {$encoding} lacks one of its characters");
         }
-        $path === '-' ? Console::write($bytes) : self::write($path, $bytes);
+        if ($path === '-') {
+            Console::write($bytes);
+        } else {
+            self::write($path, $bytes);
+        }
     }
 
     private static function contents(string $path): string

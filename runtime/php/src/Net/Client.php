@@ -41,7 +41,11 @@ final class Client
         $curl = \curl_init();
         $error = \CURLE_URL_MALFORMAT;
         if (!\str_contains($url, "\0") && \curl_setopt_array($curl, $client->options($method, $url, $headers, $body, $seconds))) {
-            $takesTurns ? self::performInTurns($curl) : \curl_exec($curl);
+            if ($takesTurns) {
+                self::performInTurns($curl);
+            } else {
+                \curl_exec($curl);
+            }
             $error = \curl_errno($curl);
         }
         /** @var Map<string, mixed> */

@@ -178,9 +178,11 @@ final class Connection
     private function send(string $bytes): bool
     {
         for ($sent = 0, $written = 1; $sent < \strlen($bytes); $sent += $written) {
-            $written > 0
-                ? $this->deadline = (int) \hrtime(true) + Server::PATIENCE
-                : Scheduler::get()->awaitAlarm($this->deadline, $this->socket, true);
+            if ($written > 0) {
+                $this->deadline = (int) \hrtime(true) + Server::PATIENCE;
+            } else {
+                Scheduler::get()->awaitAlarm($this->deadline, $this->socket, true);
+            }
             $written = @\fwrite($this->socket, \substr($bytes, $sent, 1 << 20));
             if ($written === false || \hrtime(true) > $this->deadline) {
                 return false;

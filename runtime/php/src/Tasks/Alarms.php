@@ -84,7 +84,11 @@ final class Alarms
                 $until = 0;
                 continue;
             }
-            $writes ? $writing[$wait] = $socket : $reading[$wait] = $socket;
+            if ($writes) {
+                $writing[$wait] = $socket;
+            } else {
+                $reading[$wait] = $socket;
+            }
             $until = \min($until, $deadline);
         }
         $micros = \max(\intdiv(\min($until - (int) \hrtime(true), self::LONGEST_NAP) + 999, 1000), 0);

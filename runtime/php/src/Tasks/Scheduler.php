@@ -201,7 +201,11 @@ final class Scheduler implements Concurrency
 
     private function suspend(Task $task, string $never): void
     {
-        $task === $this->own ? $this->runOthers() : \Fiber::suspend();
+        if ($task === $this->own) {
+            $this->runOthers();
+        } else {
+            \Fiber::suspend();
+        }
         if ($task->isStuck) {
             $task->isStuck = false;
             throw new Panic(Panic::OTHER, "deadlock: {$never}");
