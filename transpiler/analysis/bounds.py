@@ -8,7 +8,6 @@ break is given up. A function is followed again until nothing that it relied on 
 from __future__ import annotations
 
 from collections.abc import Container
-from itertools import islice
 
 from transpiler.analysis.confinement import Confinement
 from transpiler.analysis.effects import Effects
@@ -42,25 +41,23 @@ from transpiler.ir.walk import is_endless, never_returns, walk
 
 _WRAPPING = frozenset(("add", "subtract", "multiply", "negate"))
 _INDEXING = frozenset(("list.get", "list.set", "string.get", "string.character"))
-_SIGNS = {"add": 1, "subtract": -1}
+SIGNS = {"add": 1, "subtract": -1}
 _GROWING = frozenset(("list.append", "list.concat", "list.fill", "list.reserve"))
 # For each, whether its operands change places to make `left + gap <= right`, and the gap.
 _ORDERS = {"less": (0, 1), "less_equal": (0, 0), "greater": (1, 1), "greater_equal": (1, 0)}
-_SMALL_LOOP = 120
 _UNKNOWN = limits_of(ANY_INT)
 
 
 class Bounds:
-    __slots__ = ("assumed", "in_range", "in_step", "ranges", "unwrapped")
+    __slots__ = ("assumed", "in_range", "ranges", "terms", "unwrapped")
 
     def __init__(self, library: Library, effects: Effects, confinement: Confinement) -> None:
+        self.terms = Terms(effects)
         self.ranges: dict[ir.Expr, Range] = {}
         self.unwrapped: set[ir.Expr] = set()
         # The operations whose index is in range, though it may count from the end.
         self.in_range: set[ir.Expr] = set()
-        # For a loop, those that index a list, which it cannot shorten, by its counter plus this.
-        self.in_step: dict[ir.Stmt, dict[ir.Expr, int]] = {}
-        # Those of them that a back end has tested ahead of the loop.
+        # Those whose index a back end has tested ahead of their loop.
         self.assumed: Container[ir.Expr] = ()
         _Follower(self, library, effects, confinement).follow_all()
 
@@ -84,7 +81,7 @@ class _Follower:
     ) -> None:
         self._found = found
         self._effects = effects
-        self._terms = Terms(effects.places)
+        self._terms = found.terms
         self._holders = Holders([*library.top_level, *confinement.functions])
         self._stored = StoredInts(library, effects.places, confinement, self._holders, found.of)
         self._facts: Facts = {}
@@ -94,7 +91,6 @@ class _Follower:
         self._jumps: dict[tuple[type, ir.Label], list[Facts | None]] = {}
         # For each loop, the limits that had to be loosened. None is for one that is given up.
         self._loosened: dict[ir.Stmt, dict[object, int | None]] = {}
-        self._innermost: dict[ir.ForRange, list[ir.Expr]] = {}
         # The variables that stand for a sum of others, none of which changes.
         self._definitions: dict[ir.Variable, ir.Expr] = {}
 
@@ -105,25 +101,6 @@ class _Follower:
             del pending[self._function]
             self._holders.reader, self._definitions = self._function, {}
             self._block(self._function.body, {})
-        for loop, nodes in self._innermost.items():
-            offsets = ((node, self._offset(node, loop)) for node in nodes)
-            self._found.in_step[loop] = {node: it for node, it in offsets if it is not None}
-
-    def _offset(self, access: ir.Stmt | ir.Expr, loop: ir.ForRange) -> int | None:
-        if type(access) is not ir.Intrinsic or access.op not in ("list.get", "list.set"):
-            return None
-        (whole, index), offset = access.operands[:2], 0
-        if type(index) is ir.Intrinsic and index.op in _SIGNS and not self._found.may_wrap(index):
-            least, greatest = self._found.of(index.operands[1])
-            if least == greatest and abs(least) + self._found.of(loop.operands[1])[1] <= 1 << 63:
-                offset, index = least * _SIGNS[index.op], index.operands[0]
-        length = self._terms.length_of(self._terms.of(whole))
-        while type(whole) is ir.GetField:
-            whole = whole.operands[0]
-        is_counter = type(index) is ir.Read and index.variable is loop.variable
-        if not (is_counter and length and type(whole) is ir.Read) or self._can_fall(length, loop):
-            return None
-        return None if self._found.is_position(access) else offset
 
     def _block(self, statements: list[ir.Stmt], facts: Facts | None) -> Facts | None:
         """Gives what is known at its end. Of code that cannot run, nothing is."""
@@ -217,8 +194,6 @@ class _Follower:
             limits = {**under_lengths(values[1], -1), DOWN: values[0][DOWN]}
             limits[UP] = max(values[1][UP] - 1, -limits[DOWN])
             self._holders.put(loop.variable, range_of(limits))
-            if loop not in self._loosened and (inside := _if_innermost(loop)):
-                self._innermost[loop] = inside
             self._facts = with_limits(self._facts, counter, limits)
         head = self._enter(loop)
         after = self._rounds(loop, head, head, head)
@@ -246,20 +221,12 @@ class _Follower:
                 now = (again or {}).get(term, {}).get(key)
                 if term is counter and key not in (UP, DOWN):
                     # What this round has learnt of its counter says nothing of the next one.
-                    now = None if self._can_fall(key[1], loop) else most
+                    now = None if self._terms.changes_in(key[1], loop) else most
                 if now is None or now > most:
                     is_useful = now is not None and -1 <= now <= 0
                     self._loosened[loop][term, key] = now if is_useful else None
                     self._holders.pending[self._function] = None
         return joined([outside, *self._jumps.pop((ir.Break, loop.label), [])])
-
-    def _can_fall(self, length: Term, loop: ir.Stmt) -> bool:
-        return any(
-            self._effects.of(node) & length.writes
-            or (type(node) is ir.Assign and node.variable in length.variables)
-            or (isinstance(node, ir.Stmt) and not length.variables.isdisjoint(declared_by(node)))
-            for node in walk(loop.blocks[0], closures=False)
-        )
 
     def _test(self, node: ir.Expr) -> tuple[Facts, Facts]:
         """What is known if it holds, and if it does not."""
@@ -308,10 +275,10 @@ class _Follower:
         self._facts = with_limits(self._facts, term, limits)
         if type(node) is ir.Read and node.variable in self._definitions:
             self._learn(self._definitions[node.variable], limits)
-        elif type(node) is ir.Intrinsic and node.op in _SIGNS and node in self._found.unwrapped:
+        elif type(node) is ir.Intrinsic and node.op in SIGNS and node in self._found.unwrapped:
             least, greatest = self._found.of(node.operands[1])
             if least == greatest:
-                self._learn(node.operands[0], moved(limits, -least * _SIGNS[node.op]))
+                self._learn(node.operands[0], moved(limits, -least * SIGNS[node.op]))
         elif getattr(node, "op", "") == "successor" and self._found.of(node)[1] < ANY_INT[1]:
             self._learn(node.operands[0], moved(limits, -1))
 
@@ -417,20 +384,11 @@ class _Follower:
         if node.op not in ("add", "subtract", "divide", "remainder"):
             return limits
         left, right = values
-        if node.op in _SIGNS:
+        if node.op in SIGNS:
             return limits | under_lengths(left, right[UP if node.op == "add" else DOWN])
         if max(left[DOWN], right[DOWN]) > 0:
             return limits
         return limits | under_lengths(*((left, 0) if node.op == "divide" else (right, -1)))
-
-
-def _if_innermost(loop: ir.ForRange) -> list[ir.Expr]:
-    """Its expressions, if it is also small."""
-    nodes = [*islice(walk(loop.blocks[0]), _SMALL_LOOP)]
-    is_small = len(nodes) < _SMALL_LOOP and not any(
-        type(it) in (*ir.LOOPS, ir.Closure) for it in nodes
-    )
-    return [node for node in nodes if isinstance(node, ir.Expr)] if is_small else []
 
 
 def _any_reassigned(*variables: ir.Variable) -> bool:

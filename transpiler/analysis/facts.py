@@ -7,10 +7,13 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
-from transpiler.analysis.places import RESIZES, Places
+from transpiler.analysis.effects import Effects
+from transpiler.analysis.places import RESIZES
 from transpiler.analysis.ranges import Range
+from transpiler.analysis.variables import declared_by
 from transpiler.ir import nodes as ir
 from transpiler.ir import types as ty
+from transpiler.ir.walk import walk
 
 _PURE = frozenset(("add", "subtract", "multiply", "divide", "remainder", "successor", "list.get"))
 MEASURES = frozenset(("list.length", "string.length"))
@@ -102,10 +105,10 @@ def forgetting(
 
 
 class Terms:
-    __slots__ = ("_by_key", "_of_nodes", "_places")
+    __slots__ = ("_by_key", "_effects", "_of_nodes", "_places")
 
-    def __init__(self, places: Places) -> None:
-        self._places = places
+    def __init__(self, effects: Effects) -> None:
+        self._effects, self._places = effects, effects.places
         self._by_key: dict[object, Term] = {}
         self._of_nodes: dict[ir.Expr, Term | None] = {}
 
@@ -122,6 +125,14 @@ class Terms:
 
     def length_of(self, whole: Term | None) -> Term | None:
         return self._made("length", [whole], RESIZES)
+
+    def changes_in(self, term: Term, loop: ir.Stmt) -> bool:
+        return any(
+            self._effects.of(node) & term.writes
+            or (type(node) is ir.Assign and node.variable in term.variables)
+            or (isinstance(node, ir.Stmt) and not term.variables.isdisjoint(declared_by(node)))
+            for node in walk(loop.blocks[0], closures=False)
+        )
 
     def _find(self, node: ir.Expr) -> Term | None:
         if type(node) is ir.Read:

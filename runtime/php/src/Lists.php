@@ -7,8 +7,8 @@ namespace Mochi\Runtime;
 /**
  * The operations on lists.
  *
- * One that gives a new list first replaces its parameter with a clone. If the caller has let go of
- * the old list, that frees it, and the array is then changed without a copy.
+ * One that gives a new list first lets go of the old. If the caller has done so too, that frees it,
+ * and the array is then changed without a copy.
  */
 final class Lists
 {
@@ -120,20 +120,42 @@ final class Lists
 
     /**
      * @template T
+     * @param list<T> $items
+     * @param T $item
+     * @return list<T>
+     */
+    public static function with(array $items, mixed $item): array
+    {
+        $items[] = $item;
+        return $items;
+    }
+
+    /**
+     * @template T
+     * @param list<T> $items
+     * @param list<T> $more
+     * @return list<T>
+     */
+    public static function joined(array $items, array $more): array
+    {
+        if (\count($more) * self::FEW > \count($items)) {
+            return \array_merge($items, $more);
+        }
+        foreach ($more as $item) {
+            $items[] = $item;
+        }
+        return $items;
+    }
+
+    /**
+     * @template T
      * @param Vector<T> $list
      * @param Vector<T> $more
      * @return Vector<T>
      */
     public static function concat(Vector $list, Vector $more): Vector
     {
-        if (\count($more->items) > \count($list->items)) {
-            return new Vector($list->type, [...$list->items, ...$more->items]);
-        }
-        $list = clone $list;
-        foreach ($more->items as $item) {
-            $list->items[] = $item;
-        }
-        return $list;
+        return new Vector($list->type, self::joined(Moves::take($list)->items, $more->items));
     }
 
     /**
@@ -143,16 +165,7 @@ final class Lists
      */
     public static function slice(Vector $list, int $start, int $end): Vector
     {
-        $length = \count($list->items);
-        $end = $end >= 0 ? $end : self::clamp($end, $length);
-        if ($start !== 0 || $length - $end > self::FEW) {
-            return new Vector($list->type, self::part($list->items, $start, $end));
-        }
-        $list = clone $list;
-        for (; $length > $end; --$length) {
-            \array_pop($list->items);
-        }
-        return $list;
+        return new Vector($list->type, self::part(Moves::take($list)->items, $start, $end));
     }
 
     /**

@@ -21,8 +21,9 @@ final class Text
      * @var array<int>
      */
     private static array $lengths = [];
-    /** @var array<string|list<string>> */
-    private static array $points = [];
+
+    /** @var array<string|list<string>> generated code looks here first */
+    public static array $points = [];
     private static int $rememberedBytes = 0;
     private static int $room = self::LEAST_ROOM;
 

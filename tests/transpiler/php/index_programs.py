@@ -84,6 +84,7 @@ class _Function:
             *[f"{items}[{index}] = {self.number()}", f"print({items}[{index}])"] * 2,
             f"{items}[{index}] = {items}[{index}] + 1",
             f"counts[{index}] = counts[{index}] + 1",
+            f"if ({name}) in counts {{ counts[{name}] = counts[{name}] + {index} }}",
             f"{place} = {self.fresh(place)}",
             f"{place} = {self.call('list<int>') or self.fresh()}",
             f"{place} = {items if self.random.random() < 0.3 else self.fresh(place)}",

@@ -10,12 +10,19 @@ from __future__ import annotations
 from transpiler.ir import nodes as ir
 from transpiler.ir import types as ty
 from transpiler.ir.ownership import variable_in
-from transpiler.php.emit.code import LOOSE, UNARY, Code, choice, listed
+from transpiler.ir.walk import walk
+from transpiler.php.emit.code import COMPARISON, LOOSE, UNARY, Code, choice, listed
 from transpiler.php.emit.scope import bare, is_op
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from transpiler.php.emit.expressions import Expressions
+
+_ON_ARRAYS = {
+    "list.append": "Lists::with",
+    "list.concat": "Lists::joined",
+    "list.slice": "Lists::part",
+}
 
 
 def has_plain_keys(table: ty.Type) -> bool:
@@ -39,21 +46,21 @@ def items_of(lowering: Expressions, node: ir.Expr) -> Code:
         return Code(f"[{listed(lowering.all(node.operands))}]")
     if type(node) is ir.Call and node.function in lowering.scope.arrays:
         return lowering.call(node)
-    if is_op(node, "list.slice") and not any(map(lowering.scope.acts, node.operands[1:])):
-        whole, start, end = node.operands
-        items = (taken_items if is_cut_short(start) else items_of)(lowering, whole)
-        return lowering.scope.call("Lists::part", [items, *lowering.all([start, end])])
-    if is_op(node, "list.append", "list.concat") and lowering.scope.is_plain(node.operands[0]):
-        whole, more = node.operands
-        if not lowering.scope.acts(more):
-            more = more if is_op(node, "list.concat") else ir.New(node.type, [more])
-            return Code(f"\\array_merge({items_of(lowering, whole)}, {items_of(lowering, more)})")
+    if type(node) is ir.Intrinsic and node.op in _ON_ARRAYS:
+        (whole, *others), may_write = node.operands, lowering.unit.confinement.may_write
+        # PHP passes the array as it is before the other operands have run.
+        if not any(may_write(it, node.type) for it in walk(others, closures=False)):
+            items = (taken_items if may_reuse(node) else items_of)(lowering, whole)
+            is_concat = node.op == "list.concat"
+            rest = (items_of(lowering, it) if is_concat else lowering.lower(it) for it in others)
+            return lowering.scope.call(_ON_ARRAYS[node.op], [items, *rest])
     return Code(f"{lowering.lower(node).atom}->items")
 
 
-def is_cut_short(start: ir.Expr) -> bool:
-    """Whether a slice from there may keep its array, which can only lose its end."""
-    return not (type(start) is ir.Constant and start.value)
+def may_reuse(node: ir.Intrinsic) -> bool:
+    """An array can be cut short only at its end."""
+    start = node.operands[1] if node.op == "list.slice" else None
+    return not start or (type(start) is ir.Constant and start.value == 0)
 
 
 def taker(move: ir.Move) -> str:
@@ -187,7 +194,35 @@ def lower_contains(lowering: Expressions, node: ir.Intrinsic) -> Code:
     return Code(f"isset({_lookup(lowering, node)})")
 
 
+def lower_condition(lowering: Expressions, node: ir.Stmt) -> Code:
+    """Of an `if`. One that asks for a key, and then for its value, looks only once."""
+    scope, [test], then = lowering.scope, node.operands, node.blocks[0]
+    if not (is_op(test, "map.contains") and then) or isinstance(then[0], ir.LOOPS):
+        return lowering.lower(test)
+    first = then[0].operands
+    first = first[0].operands if first and is_op(first[0], "map.set") else first
+
+    def entry(it: ir.Stmt | ir.Expr) -> str:
+        assert type(it) is ir.Intrinsic
+        return _lookup(lowering, it) if all(map(scope.is_plain, it.operands[:2])) else ""
+
+    table = test.operands[0].type
+    # A list that a variable still held would be copied at its next change.
+    is_scalar = table.parts[1] in ty.PRIMITIVES
+    if has_plain_keys(table) and is_scalar and not any(map(scope.acts, first)):
+        wanted, reads = entry(test), (it for it in walk(first, False) if is_op(it, "map.get_or"))
+        if again := [
+            it for it in reads if isinstance(it, ir.Expr) and wanted and entry(it) == wanted
+        ]:
+            name = scope.claim("found")
+            scope.found |= dict.fromkeys(again, name)
+            return Code(f"({name} = {wanted} ?? null) !== null", COMPARISON)
+    return lowering.lower(test)
+
+
 def lower_find(lowering: Expressions, node: ir.Intrinsic) -> Code:
+    if node in lowering.scope.found:
+        return Code(lowering.scope.found[node])
     if node.op == "map.find" or _is_null(absent := node.operands[2]):
         return Code(f"{_lookup(lowering, node)} ?? null", LOOSE)
     if not _may_be_null(node.type):

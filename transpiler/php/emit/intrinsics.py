@@ -92,8 +92,7 @@ def lower(lowering: Expressions, node: ir.Intrinsic) -> Code:
         return _SPECIAL[op](lowering, node)
     operation = INTRINSICS[op]
     grows = 0 if op == "any.extended" else operation.reuses
-    if op == "list.slice" and not containers.is_cut_short(node.operands[1]):
-        grows = -1
+    grows = grows if containers.may_reuse(node) else -1
     codes = [
         lowering.taken(operand) if position == grows else lowering.lower(operand)
         for position, operand in enumerate(node.operands)

@@ -62,6 +62,8 @@ class Scope:
         self.depth = ""
         # The lines that go ahead of a statement.
         self.preludes: dict[ir.Stmt, list[str]] = {}
+        # The variable that has what a look-up will find.
+        self.found: dict[ir.Expr, str] = {}
         # The statement that has just been lowered, in the same block.
         self.previous: ir.Stmt | None = None
         # For a string that a loop indexes: the variables that keep what is known of it.
@@ -170,4 +172,4 @@ class Scope:
             return self.unit.bounds.is_position(node) and all(map(self.is_plain, node.operands))
         if type(node) is ir.GetField or is_op(node, *_LENGTHS):
             return self.is_plain(node.operands[0])
-        return type(node) is ir.Read or type(node) is ir.Constant
+        return type(node) is ir.Read or type(node) is ir.Constant or node in self.found

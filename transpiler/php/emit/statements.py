@@ -7,6 +7,7 @@ from operator import itemgetter
 
 from transpiler.analysis.confinement import is_fresh
 from transpiler.analysis.growth import grown_alone
+from transpiler.analysis.in_step import indexes_in_step
 from transpiler.analysis.variables import declared_by
 from transpiler.ir import nodes as ir
 from transpiler.ir import types as ty
@@ -86,7 +87,7 @@ class Statements:
         lines: list[str] = []
         while True:
             start = "} elseif" if lines else "if"
-            test = self._values.lower(node.operands[0])
+            test = containers.lower_condition(self._values, node)
             lines.append(f"{self._scope.mark(node.line)}{start} ({test}) {{")
             then, otherwise = node.blocks
             lines += indented(self.block(then))
@@ -183,7 +184,7 @@ class Statements:
         if type(high) is not ir.Constant and (not bound or bound.reassigned or bound.library):
             setup.append(f"{(name := scope.claim(f'{node.variable.name} end'))} = {end}")
             end = name
-        steps = bounds.in_step.get(node, {})
+        steps = indexes_in_step(node, bounds)
         offsets = {
             it: by for it, by in steps.items() if not scope.front(variable_in(it.operands[0]))
         }
@@ -195,14 +196,13 @@ class Statements:
         least = -min(offsets.values())
         tests = [f"{counter} >= {least}"] * (bounds.of(low)[0] < least) + [f"{counter} < {end}"]
         lasts = (f"{items}[{_plus(end, offset)}]" for items, offset in reaches.items())
+        tests.append(f"isset({listed(lasts)})")
         head = f"for (; {counter} < {end}; ++{counter})"
         bounds.assumed = offsets
         quick = self._headed(node, head)
-        bounds.assumed = ()
+        bounds.assumed, scope.found = (), {}
         return [
-            *self._simple(
-                node, [*setup, f"if ({' && '.join(tests)} && isset({listed(lasts)})) {{"]
-            ),
+            *self._simple(node, [*setup, f"if ({' && '.join(tests)}) {{"]),
             *(*indented(quick), "} else {", *indented(self._headed(node, head)), "}"),
         ]
 

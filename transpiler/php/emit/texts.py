@@ -63,12 +63,22 @@ def lower_length(lowering: Expressions, node: ir.Intrinsic) -> Code:
     return choice(f"{kept} !== null", kept, f"({kept} = {found})") if kept else found
 
 
+def _from_cache(lowering: Expressions, node: ir.Intrinsic, name: str) -> Code:
+    """The runtime remembers the code points of the latest strings, and asking it costs a call."""
+    scope = lowering.scope
+    if node.op == "string.character" and lowering.unit.bounds.of(node.operands[1])[0] < 0:
+        return scope.call(name, lowering.all(node.operands), node.line)
+    (text, index), again = zip(*lowering.held(node.operands), strict=True)
+    known = f"{lowering.file.runtime('Text::$points')}[{text}][{index}]"
+    return Code(f"{known} ?? {scope.call(name, [*again], node.line)}", LOOSE)
+
+
 def lower_code_point(lowering: Expressions, node: ir.Intrinsic) -> Code:
     scope, name = lowering.scope, node.op.replace("string.", "Text::")
     text, index = map(bare, node.operands)
     is_ascii = type(text) is ir.Constant and str(text.value).isascii()
     if not (is_ascii or variable_in(text) in scope.indexed):
-        return scope.call(name, lowering.all(node.operands), node.line)
+        return _from_cache(lowering, node, name)
     whole, is_ready = lowering.lower(text), is_ascii or variable_in(text) in scope.measured
     points = whole if is_ascii else Code(_kept(lowering, node))
     if is_ready and lowering.unit.bounds.is_position(node):
