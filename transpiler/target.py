@@ -8,6 +8,8 @@ from collections.abc import Iterable
 class Lowering:
     """The passes that a back end may ask for. `passes/pipeline.py` gives their order."""
 
+    # A list that keeps its length has the type of an array.
+    ARRAYS = "arrays"
     # A variable that an inner loop only reads is borrowed once, ahead of the loop.
     HOISTED_VARIABLES = "hoisted variables"
     # The exports are described for the host's language, with an instance of each generic function.

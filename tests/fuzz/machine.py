@@ -281,6 +281,9 @@ class Machine:
                 raise Panic(code)
             case "optional.wrap" | "any.box", value:
                 return value
+            case "list.as_array" | "list.around", items:
+                # A copy, so that any other holder would show.
+                return Object("list", [Slot(share(slot.get())) for slot in items.slots])
             case "is_none", value:
                 return value is None
             case "convert" | "any.cast", value:

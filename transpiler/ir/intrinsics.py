@@ -162,6 +162,9 @@ INTRINSICS = {
     "list.fill": Operation("(list<T>, T, int): list<T>", READS, keeps=(1,), reuses=0),
     # The list itself, perhaps with room for that many appends.
     "list.reserve": Operation("(list<T>, int): list<T>", reuses=0),
+    # Only with `Lowering.ARRAYS`: a new list as an array, and an array as a list to look at.
+    "list.as_array": Operation("(list<T>): list<T>", READS, keeps=(0,)),
+    "list.around": Operation("(list<T>): list<T>"),
     "list.concat": Operation("(list<T>, list<T>): list<T>", READS, reuses=0),
     "list.slice": Operation("(list<T>, int, int): list<T>", READS, reuses=0),
     # Where the value first occurs, or -1.

@@ -72,4 +72,6 @@ def _constructor(type: Type) -> str:
         return "?"
     if isinstance(type, types.MapType):
         return "map"
+    if isinstance(type, types.ListType):
+        return "list"
     return re.split(r"[<(]", type.key, maxsplit=1)[0]

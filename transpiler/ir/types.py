@@ -66,6 +66,19 @@ class ListType(Type):
         return f"list<{parts}>"
 
 
+class ArrayType(ListType):
+    """A list that is only indexed, measured and walked. Only `passes/arrays` makes them."""
+
+    __slots__ = ()
+
+    def __init__(self, element: Type) -> None:
+        super().__init__(element)
+        self.key = f"array<{element.key}>"
+
+    def spell(self, parts: str) -> str:
+        return f"array<{parts}>"
+
+
 class SetType(Type):
     """`add` gives another set, and it is resized as a list is. It keeps insertion order."""
 
@@ -254,6 +267,10 @@ def list_of(element: Type) -> ListType:
     if element._list is None:
         element._list = ListType(element)
     return element._list
+
+
+def array_of(element: Type) -> ArrayType:
+    return _intern(ArrayType(element))  # type: ignore[return-value]
 
 
 def set_of(element: Type) -> SetType:

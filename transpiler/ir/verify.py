@@ -150,7 +150,9 @@ class _Verifier:
                 bound[0] = [node.variable]
             case ir.ForEach(variable=variable):
                 text = node.operands[0].type is STRING and variable.type is STRING
-                self._takes(node, [STRING if text else types.list_of(variable.type)])
+                is_array = isinstance(node.operands[0].type, types.ArrayType)
+                items = (types.array_of if is_array else types.list_of)(variable.type)
+                self._takes(node, [STRING if text else items])
                 bound[0] = [variable]
             case ir.Jump():
                 self._require(node.label in frame.labels, "a jump has no target")

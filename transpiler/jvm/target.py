@@ -10,7 +10,12 @@ JVM = Target(
     collector=True,
     records_queries=True,
     foreign=["java"],
-    lowerings=[Lowering.HOST_SURFACE, Lowering.SEPARATE_INNER_LOOPS, Lowering.TURNS],
+    lowerings=[
+        Lowering.ARRAYS,
+        Lowering.HOST_SURFACE,
+        Lowering.SEPARATE_INNER_LOOPS,
+        Lowering.TURNS,
+    ],
     # A node takes about four bytes of bytecode, and HotSpot compiles methods of up to 8,000.
     max_function_nodes=1500,
 )

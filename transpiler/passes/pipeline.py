@@ -7,6 +7,7 @@ from transpiler.analysis.places import RESIZES, TASKS
 from transpiler.analysis.variables import mark_variables
 from transpiler.inputs import Options
 from transpiler.ir.program import Function, Library
+from transpiler.passes.arrays import use_arrays
 from transpiler.passes.control_flow import tidy_control_flow
 from transpiler.passes.counting import count_loops
 from transpiler.passes.early_exits import list_as_needed
@@ -49,8 +50,6 @@ def run_passes(library: Library, options: Options) -> None:
             hoist_rows(function, effects, Lowering.HOISTED_VARIABLES in target.lowerings)
         mark_immutable_records(library, effects)
         decide_ownership(library, functions, effects, collected=target.collector)
-        if Lowering.SEPARATE_INNER_LOOPS in target.lowerings:
-            separate_inner_loops(library)
     else:
         from transpiler.passes.always_share import always_share
 
@@ -60,6 +59,10 @@ def run_passes(library: Library, options: Options) -> None:
         _describe_exports(library, effects)
         if Lowering.TURNS in target.lowerings and not any(map(is_rule, library.files)):
             _decide_needs(library, effects)
+        if Lowering.ARRAYS in target.lowerings:
+            use_arrays(library, effects)
+        if Lowering.SEPARATE_INNER_LOOPS in target.lowerings:
+            separate_inner_loops(library)
 
 
 def _describe_exports(library: Library, effects: Effects) -> None:

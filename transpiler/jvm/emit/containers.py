@@ -7,7 +7,7 @@ from transpiler.ir import types as ty
 from transpiler.ir.ownership import is_borrowed
 from transpiler.jvm.emit import literals, tree
 from transpiler.jvm.emit.entries import increment, is_same
-from transpiler.jvm.emit.types import PRIMITIVE_NAMES, bare
+from transpiler.jvm.emit.types import PRIMITIVE_NAMES, bare, is_array
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -48,6 +48,9 @@ def _new_list(lowering: Expressions, type: ty.ListType, operands: list[ir.Expr])
         return tree.Call(owner, "of", lowering.values(operands))
     lower = lowering.assigned if type.element is ty.ANY and len(operands) > 1 else lowering.value
     arguments = [types.descriptor(type.element), *map(lower, operands)]
+    if is_array(type.element) and len(operands) == 1:
+        # Java would take it for all of the elements.
+        arguments[1] = tree.Cast(types.java(ty.ANY), arguments[1])
     return tree.Call(owner, "of", arguments, 0, types.boxed(type.element))
 
 

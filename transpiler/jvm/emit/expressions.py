@@ -7,7 +7,7 @@ from collections.abc import Callable
 from transpiler.ir import nodes as ir
 from transpiler.ir import types as ty
 from transpiler.ir.program import Function
-from transpiler.jvm.emit import containers, literals, tree
+from transpiler.jvm.emit import arrays, containers, literals, tree
 from transpiler.jvm.emit.intrinsics import LOWERINGS
 from transpiler.jvm.emit.layout import Layout
 from transpiler.jvm.emit.scope import Scope, is_cell
@@ -101,7 +101,7 @@ class Expressions:
             left, right = map(self.narrowed, node.operands)
             return tree.Binary(left, _LINEAR[node.op], right)
         if type(node) is ir.Intrinsic and node.op in _SIZES and not self.builder(node.operands[0]):
-            return tree.Call(self.value(node.operands[0]), "size", [])
+            return arrays.size(self.value(node.operands[0]), node.operands[0].type)
         value = self.value(node)
         if type(node) is ir.Read and isinstance(value, tree.Cast):
             return value.operand

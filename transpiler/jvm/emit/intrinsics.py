@@ -7,7 +7,7 @@ from collections.abc import Callable
 from transpiler.ir import nodes as ir
 from transpiler.ir import types as ty
 from transpiler.ir.intrinsics import BINARY_MATH, INTRINSICS, PANICS, UNARY_MATH
-from transpiler.jvm.emit import containers, growth, operators, tree
+from transpiler.jvm.emit import arrays, containers, growth, operators, tree
 from transpiler.jvm.emit.turns import needs_of, spelled_needs
 from transpiler.jvm.emit.types import bare, grows_in_place
 
@@ -134,7 +134,6 @@ _METHODS = {
     "list.fill": "fill",
     "list.truncate": "truncate",
     "list.reserve": "reserve",
-    "list.length": "length",
     "set.length": "length",
     "map.length": "length",
     "chan.send": "send",
@@ -173,9 +172,10 @@ def _indexed(lowering: Expressions, node: ir.Intrinsic) -> tree.Expr:
     target = lowering.value(items)
     # An element that grows in place may be about to be moved out, which `last` cannot do.
     if not stored and not grows_in_place(node.type) and containers.is_last(items, index):
-        return tree.Call(target, "last", [], lowering.line(node))
-    arguments = [lowering.index(index), *lowering.values(stored)]
-    return tree.Call(target, "set" if stored else "get", arguments, lowering.line(node))
+        return arrays.on_elements(lowering, items, "last", [target], lowering.line(node))
+    arguments = [target, lowering.index(index), *lowering.values(stored)]
+    method = "set" if stored else "get"
+    return arrays.on_elements(lowering, items, method, arguments, lowering.line(node))
 
 
 def _string_length(lowering: Expressions, node: ir.Intrinsic) -> tree.Expr:
@@ -309,6 +309,7 @@ def _ask(lowering: Expressions, node: ir.Intrinsic) -> tree.Expr:
 LOWERINGS: dict[str, Lowering] = {
     **operators.LOWERINGS,
     **containers.LOWERINGS,
+    **arrays.LOWERINGS,
     **{f"float.{name}": _math for name in (*UNARY_MATH, *BINARY_MATH)},
     **dict.fromkeys(_FUNCTIONS, _function),
     **{op: _standard for op, operation in INTRINSICS.items() if operation.standard},

@@ -8,7 +8,7 @@ from transpiler.ir import nodes as ir
 from transpiler.ir import types as ty
 from transpiler.ir.program import Function
 from transpiler.ir.walk import completes, never_returns
-from transpiler.jvm.emit import containers, growth, subjects, tree
+from transpiler.jvm.emit import arrays, containers, growth, subjects, tree
 from transpiler.jvm.emit.entries import Entry, repeated_entries
 from transpiler.jvm.emit.expressions import Expressions
 from transpiler.jvm.emit.layout import Layout
@@ -296,7 +296,7 @@ class Statements(Expressions):
         items = self._held(source, source.type, "items", line)
         mark = self.scope.mark()
         position = self.scope.fresh("at")
-        item = tree.Call(items, "at", [tree.Atom(position)])
+        item = arrays.on_elements(self, source, "at", [items, tree.Atom(position)], 0)
         if source.type is ty.STRING:
             self.scope.code_points.add(variable)
             start: tree.Stmt = tree.Local("int", self.scope.declare(variable), item)
@@ -304,7 +304,7 @@ class Statements(Expressions):
             start = tree.Local(self.types.java(ty.ANY), self.scope.declare(variable), item)
         else:
             start = self._bind(variable, item)
-        loop = tree.For("int", [(position, tree.Atom("0"))], tree.Call(items, "size", []), line)
+        loop = tree.For("int", [(position, tree.Atom("0"))], arrays.size(items, source.type), line)
         self._labelled(node, loop, [start])
         self.scope.leave(mark)
 

@@ -34,7 +34,11 @@ _BUILT_IN = ty.PRIMITIVES | {ty.STRING, ty.BIGINT, ty.BIGRAT, ty.TIME, ty.DURATI
 
 def grows_in_place(type: ty.Type) -> bool:
     """Whether values of the type have an aliased bit to keep up to date."""
-    return isinstance(inside_optional(type), (ty.ListType, ty.SetType))
+    return not is_array(type) and isinstance(inside_optional(type), (ty.ListType, ty.SetType))
+
+
+def is_array(type: ty.Type) -> bool:
+    return isinstance(type, ty.ArrayType)
 
 
 def bare(node: ir.Expr) -> ir.Expr:
@@ -162,7 +166,7 @@ class Types:
         """The type as a class: what may be null, or a type argument."""
         if isinstance(type, ty.OptionalType):
             return self.boxed(type.inner)
-        if isinstance(type, (ty.NamedType, ty.FunctionType, ty.ForeignType)):
+        if isinstance(type, (ty.NamedType, ty.FunctionType, ty.ForeignType, ty.ArrayType)):
             return self.raw(type)
         if not type.parts or (isinstance(type, ty.ListType) and type.element in _LISTS):
             return self.raw(type)
@@ -174,6 +178,8 @@ class Types:
         unit = self.unit
         if isinstance(type, ty.Scalar):
             return unit.name_of(_CLASSES[type])
+        if isinstance(type, ty.ArrayType):
+            return f"{self.java(type.element)}[]"
         if isinstance(type, ty.ListType):
             return unit.runtime(_LISTS.get(type.element, "RefList"))
         if isinstance(type, (ty.SetType, ty.MapType)):
@@ -215,7 +221,8 @@ class Types:
             self.classes.keys.add(type.parts[0])
         if isinstance(type, ty.MapType):
             return unit.call("Type.orderedMap" if type.ordered else "Type.map", parts)
-        return unit.call(f"Type.{type.key.partition('<')[0]}", parts)
+        kind = "list" if is_array(type) else type.key.partition("<")[0]
+        return unit.call(f"Type.{kind}", parts)
 
     def class_descriptor(self, type: ty.Type) -> tree.Expr:
         instances = tree.Atom(f"{self.raw(type)}.class")

@@ -22,6 +22,15 @@ public final class BoolList extends MochiList<BoolList> {
     return new BoolList(elements, elements.length);
   }
 
+  public static BoolList around(boolean[] elements) {
+    return of(elements).onlyLooking();
+  }
+
+  /** The list is not used again. */
+  public boolean[] toArray() {
+    return fillsItsArray() ? data : Arrays.copyOfRange(data, offset, offset + size);
+  }
+
   public boolean get(long index) {
     return at(position(index, size));
   }
@@ -31,7 +40,7 @@ public final class BoolList extends MochiList<BoolList> {
   }
 
   public boolean last() {
-    return at(lastPosition());
+    return at(lastPosition(size));
   }
 
   /** The element at a position that is known to be in range. */

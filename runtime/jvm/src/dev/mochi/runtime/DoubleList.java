@@ -22,6 +22,15 @@ public final class DoubleList extends MochiList<DoubleList> {
     return new DoubleList(elements, elements.length);
   }
 
+  public static DoubleList around(double[] elements) {
+    return of(elements).onlyLooking();
+  }
+
+  /** The list is not used again. */
+  public double[] toArray() {
+    return fillsItsArray() ? data : Arrays.copyOfRange(data, offset, offset + size);
+  }
+
   public double get(long index) {
     return at(position(index, size));
   }
@@ -31,7 +40,7 @@ public final class DoubleList extends MochiList<DoubleList> {
   }
 
   public double last() {
-    return at(lastPosition());
+    return at(lastPosition(size));
   }
 
   /** The element at a position that is known to be in range. */

@@ -22,6 +22,15 @@ public final class LongList extends MochiList<LongList> {
     return new LongList(elements, elements.length);
   }
 
+  public static LongList around(long[] elements) {
+    return of(elements).onlyLooking();
+  }
+
+  /** The list is not used again. */
+  public long[] toArray() {
+    return fillsItsArray() ? data : Arrays.copyOfRange(data, offset, offset + size);
+  }
+
   public long get(long index) {
     return at(position(index, size));
   }
@@ -31,7 +40,7 @@ public final class LongList extends MochiList<LongList> {
   }
 
   public long last() {
-    return at(lastPosition());
+    return at(lastPosition(size));
   }
 
   /** The element at a position that is known to be in range. */

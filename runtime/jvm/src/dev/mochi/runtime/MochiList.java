@@ -87,12 +87,24 @@ public abstract class MochiList<L extends MochiList<L>> extends Container {
   }
 
   /** Where index -1 points, found without teaching HotSpot that indexes are ever negative. */
-  final int lastPosition() {
+  static int lastPosition(int size) {
     int position = size - 1;
     if (position < 0) {
       throw Panic.index(-1, size);
     }
     return position;
+  }
+
+  /** Whether the array holds these elements and no others, for this list alone. */
+  final boolean fillsItsArray() {
+    return backing == PRIVATE && size == capacity();
+  }
+
+  /** For a list around an array that is another's: it neither changes that nor grows on it. */
+  final L onlyLooking() {
+    alias();
+    tail = false;
+    return self();
   }
 
   /** Makes room for appends that are sure to come, unless they would not be in place anyway. */

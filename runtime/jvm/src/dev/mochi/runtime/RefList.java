@@ -24,6 +24,14 @@ public final class RefList<T> extends MochiList<RefList<T>> {
     return new RefList<>(element, elements, elements.length);
   }
 
+  public static <T> RefList<T> around(Type element, T[] elements) {
+    return new RefList<T>(element, elements, elements.length).onlyLooking();
+  }
+
+  public T[] toArray(Class<T[]> type) {
+    return Arrays.copyOfRange(data, offset, offset + size, type);
+  }
+
   public T get(long index) {
     return at(position(index, size));
   }
@@ -33,7 +41,7 @@ public final class RefList<T> extends MochiList<RefList<T>> {
   }
 
   public T last() {
-    return at(lastPosition());
+    return at(lastPosition(size));
   }
 
   /** The element at a position that is known to be in range. */

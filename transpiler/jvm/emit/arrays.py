@@ -1,0 +1,55 @@
+"""Lowers the operations on lists that are held as Java's arrays."""
+
+from __future__ import annotations
+
+from transpiler.ir import nodes as ir
+from transpiler.ir import types as ty
+from transpiler.jvm.emit import tree
+from transpiler.jvm.emit.types import is_array
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from transpiler.jvm.emit.expressions import Expressions
+    from transpiler.jvm.emit.intrinsics import Lowering
+
+
+def size(value: tree.Expr, type: ty.Type) -> tree.Expr:
+    """Of an array, a list or a string, as an `int`."""
+    return tree.Select(value, "length") if is_array(type) else tree.Call(value, "size", [])
+
+
+def on_elements(
+    lowering: Expressions, items: ir.Expr, method: str, arguments: list[tree.Expr], line: int
+) -> tree.Expr:
+    """A list's method, or what stands for it with an array."""
+    if is_array(items.type):
+        return lowering.unit.call(f"Elements.{method}", arguments, line)
+    return tree.Call(arguments[0], method, arguments[1:], line)
+
+
+def _length(lowering: Expressions, node: ir.Intrinsic) -> tree.Expr:
+    [items] = node.operands
+    if is_array(items.type):
+        return tree.Cast("long", size(lowering.value(items), items.type))
+    return tree.Call(lowering.value(items), "length", [])
+
+
+def _as_array(lowering: Expressions, node: ir.Intrinsic) -> tree.Expr:
+    [element], items = node.type.parts, lowering.value(node.operands[0])
+    if element in ty.PRIMITIVES:
+        return tree.Call(items, "toArray", [])
+    return tree.Call(items, "toArray", [tree.Atom(f"{lowering.types.java(node.type)}.class")])
+
+
+def _around(lowering: Expressions, node: ir.Intrinsic) -> tree.Expr:
+    types, [element] = lowering.types, node.type.parts
+    described = [] if element in ty.PRIMITIVES else [types.descriptor(element)]
+    arguments = [*described, lowering.value(node.operands[0])]
+    return tree.Call(tree.Atom(types.raw(node.type)), "around", arguments)
+
+
+LOWERINGS: dict[str, Lowering] = {
+    "list.length": _length,
+    "list.as_array": _as_array,
+    "list.around": _around,
+}

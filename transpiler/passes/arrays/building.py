@@ -1,0 +1,97 @@
+"""Finds the statements that build a new list, before anything else can hold it or see it."""
+
+from __future__ import annotations
+
+from transpiler.analysis.effects import Effects
+from transpiler.analysis.places import PANICS, TASKS, reading
+from transpiler.ir import nodes as ir
+from transpiler.ir.walk import walk
+
+_GROWING = frozenset(("list.append", "list.fill", "list.reserve", "list.concat"))
+_LOOKING = frozenset(("list.get", "list.set", "list.length"))
+# Keeps the search linear in a block that starts many lists.
+_MOST_STATEMENTS = 24
+
+
+class Building:
+    """`uses` are the reads and assignments of the variable from `first` to `last`."""
+
+    __slots__ = ("block", "first", "last", "uses")
+
+    def __init__(self, block: list[ir.Stmt], first: ir.Declare | ir.Assign) -> None:
+        self.block = block
+        self.first = first
+        self.last: ir.Stmt = first
+        self.uses: list[ir.Read | ir.Assign] = []
+
+    def separate(self, builder: ir.Variable) -> None:
+        """The builder does the work, and then the variable gets the array."""
+        block, first, variable = self.block, self.first, self.first.variable
+        builder.reassigned = True
+        for use in self.uses:
+            use.variable = builder
+        array = ir.Intrinsic(
+            "list.as_array", [ir.Move(ir.Read(builder))], variable.type, first.line
+        )
+        finish = type(first)(variable, array, self.last.line)
+        block.insert(block.index(self.last) + 1, finish)
+        block[block.index(first)] = ir.Declare(builder, first.operands[0], first.line)
+
+
+def building_at(
+    block: list[ir.Stmt], start: int, effects: Effects, panic_shows: bool
+) -> Building | None:
+    """For a statement that gives its variable a new list. With `panic_shows`, code that runs after
+    a panic could find that the variable had been left behind."""
+    first = block[start]
+    assert isinstance(first, (ir.Declare, ir.Assign))
+    variable, building = first.variable, Building(block, first)
+    if variable.captured:
+        return None
+    outlives = type(first) is ir.Assign
+    written = effects.places.write_variable(variable)
+    seen_by = written | reading(written) | TASKS if written else 0
+    seen_by |= PANICS if outlives and panic_shows else 0
+    uses: list[ir.Read | ir.Assign] = []
+    for statement in block[start + 1 : start + 1 + _MOST_STATEMENTS]:
+        nodes = list(walk([statement]))
+        own = [n for n in nodes if isinstance(n, (ir.Read, ir.Assign)) and n.variable is variable]
+        if len(own) != sum(_private_uses(node, variable) for node in nodes):
+            break
+        if outlives and (_leaves(nodes) or _shows(nodes, seen_by, effects)):
+            break
+        uses += own
+        if any(type(use) is ir.Assign for use in own):
+            building.last, building.uses = statement, [*uses]
+    return building if building.uses else None
+
+
+def _private_uses(node: ir.Stmt | ir.Expr, variable: ir.Variable) -> int:
+    """How many uses of the variable the node makes that give its list no other holder."""
+    if type(node) is ir.Assign and node.variable is variable:
+        value = node.operands[0]
+        while type(value) is ir.Intrinsic and value.op in _GROWING:
+            value = value.operands[0]
+        return 2 if value is not node.operands[0] and _is(value, variable) else 0
+    looks = type(node) is ir.Intrinsic and node.op in _LOOKING
+    return int(looks and _is(node.operands[0], variable))
+
+
+def _is(value: ir.Expr, variable: ir.Variable) -> bool:
+    value = value.operands[0] if type(value) is ir.Move else value
+    return type(value) is ir.Read and value.variable is variable
+
+
+def _leaves(nodes: list[ir.Stmt | ir.Expr]) -> bool:
+    labels = {node.label for node in nodes if isinstance(node, ir.Labelled)}
+    return any(
+        isinstance(node, (ir.Return, ir.Closure))
+        or (isinstance(node, ir.Jump) and node.label not in labels)
+        for node in nodes
+    )
+
+
+def _shows(nodes: list[ir.Stmt | ir.Expr], seen_by: int, effects: Effects) -> bool:
+    """Whether it runs other code that could look at the variable."""
+    running = (ir.Call, ir.CallValue, ir.ForeignCall, ir.Intrinsic)
+    return any(effects.of(node) & seen_by for node in nodes if isinstance(node, running))
