@@ -27,7 +27,8 @@ class Target:
 
     `foreign` has the languages that it can call: `java`, through imports, and `c` and `rust`,
     through `extern`. With a `collector`, no value needs to be dropped. One that `records_queries`
-    gets `query.start` and `query.end`. A function of over `max_function_nodes` is cut up.
+    gets `query.start` and `query.end`. One whose strings are not `utf8` gets `string.encoded` and
+    `string.decoded`. A function of over `max_function_nodes` is cut up.
     """
 
     __slots__ = (
@@ -40,6 +41,7 @@ class Target:
         "sockets",
         "title",
         "unwinds",
+        "utf8",
     )
 
     def __init__(
@@ -54,6 +56,7 @@ class Target:
         foreign: Iterable[str],
         lowerings: Iterable[str],
         max_function_nodes: int,
+        utf8: bool = True,
     ) -> None:
         self.name = name
         self.title = title
@@ -64,3 +67,4 @@ class Target:
         self.foreign = frozenset(foreign)
         self.lowerings = frozenset(lowerings)
         self.max_function_nodes = max_function_nodes
+        self.utf8 = utf8

@@ -401,6 +401,10 @@ INTRINSICS = {
     "string.unit_at": Operation("(string, int): int"),
     # (text, start, end), in units. Each is in range, and is where a code point starts or ends.
     "string.units": Operation("(string, int, int): string"),
+    # Only where strings are not UTF-8: to and from a string whose code points are those bytes. Such
+    # a back end also reads and writes these as they are, in the encoding `encoded`.
+    "string.encoded": Operation("(string): string"),
+    "string.decoded": Operation("(string): string"),
     "string.from_code_points": Operation("(list<int>): string", READS),
     "console.read_line": Operation("(): string?", PANICS | EFFECT),
     "console.write": Operation("(string): unit", EFFECT),

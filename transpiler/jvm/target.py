@@ -9,6 +9,7 @@ JVM = Target(
     sockets=True,
     collector=True,
     records_queries=True,
+    utf8=False,
     foreign=["java"],
     lowerings=[
         Lowering.ARRAYS,

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use crate::console::{self, BYTE_ORDER_MARK};
 use crate::fault::{fault, Fault, OrRaise, Site};
 use crate::list::List;
-use crate::text::Str;
+use crate::text::{count_byte, Str};
 
 const STANDARD_STREAM: &str = "-";
 
@@ -43,8 +43,9 @@ fn read_parts(path: &str, mut visit: impl FnMut(&str)) -> Result<(), Unread> {
 }
 
 fn read_utf8(path: &str) -> Result<Str, Unread> {
+    let size = fs::metadata(path).map_or(0, |file| file.len() as usize);
     let mut text = Str::new();
-    read_parts(path, |part| text = core::mem::take(&mut text).concat(&part.into()))?;
+    read_parts(path, |part| text = core::mem::take(&mut text).on_the_way_to(size, part))?;
     Ok(text)
 }
 
@@ -126,7 +127,7 @@ fn utf8(bytes: &[u8]) -> Result<&str, usize> {
 }
 
 fn line_breaks(bytes: &[u8]) -> usize {
-    bytes.iter().filter(|&&byte| byte == b'\n').count()
+    count_byte(bytes, b'\n')
 }
 
 fn without_mark(text: &str) -> &str {

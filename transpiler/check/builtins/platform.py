@@ -124,6 +124,20 @@ def _ascii(use: Use) -> ir.Expr:
     return ir.Constant(ord(str(literal.value)), INT)
 
 
+@builtin(f"{PLATFORM_PREFIX}encoded {PLATFORM_PREFIX}decoded", 1)
+def _recoded(use: Use) -> ir.Expr:
+    """To and from a string whose units are the bytes of UTF-8, however wide its characters."""
+    text = use.typed(0, STRING)
+    op = f"string.{use.name.removeprefix(PLATFORM_PREFIX)}"
+    return text if use.cx.unit.options.target.utf8 else use.at.op(op, STRING, text)
+
+
+@builtin(PLATFORM_PREFIX + "left_encoded", 0)
+def _left_encoded(use: Use) -> ir.Expr:
+    """The encoding in which a file of UTF-8 is read as, or written from, an `encoded` string."""
+    return ir.Constant("utf-8" if use.cx.unit.options.target.utf8 else "encoded", STRING)
+
+
 def _in_place(op: str, kind: type[Type], result: Type, second: Type | None = None) -> None:
     """Its first operand is a container, and its second by default an element or a key of that."""
 

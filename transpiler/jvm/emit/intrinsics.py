@@ -84,6 +84,8 @@ _FUNCTIONS = {
     "float.log2": "Floats.log2",
     "float.fixed": "Floats.fixed",
     "string.code_at": "Strings.codeAt",
+    "string.encoded": "Utf8.encoded",
+    "string.decoded": "Utf8.decoded",
     "string.from_code_points": "Strings.fromCodePoints",
     "console.read_line": "Input.lineOrNull",
     "console.write": "Console.printPart",

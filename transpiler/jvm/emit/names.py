@@ -26,7 +26,14 @@ _INHERITED = frozenset(
 
 INITIALIZE = "mochiInitialize"
 _NOT_FOR_FUNCTIONS = KEYWORDS | _INHERITED | {"run", INITIALIZE}
-_NOT_FOR_FIELDS = _INHERITED | {"TYPE", "mochiCompare", "mochiFields", "mochiSet", "mochiShape"}
+_NOT_FOR_FIELDS = _INHERITED | {
+    "TYPE",
+    "mochiCompare",
+    "mochiField",
+    "mochiFields",
+    "mochiSet",
+    "mochiShape",
+}
 _NOT_FOR_METHODS = KEYWORDS | _INHERITED
 
 # A file's name may have 255 bytes, and a variant's holds two of these.

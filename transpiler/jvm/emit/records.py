@@ -175,15 +175,21 @@ class RecordWriter:
 
     def _struct(self, declaration: tree.Class, slots: list[Slot], shape: tree.Expr) -> None:
         unit, object_type = self.unit, self.types.java(ty.ANY)
-        fields = tree.NewArray(object_type, [slot.of("this") for slot in slots])
         text = tree.Call(unit.call_standard("show", [tree.THIS]), "toString", [])
         string = unit.name_of("java.lang.String")
         declaration.implements.append(unit.runtime("Struct"))
         declaration.members += [
             tree.Method("public", string, "toString", [], tree.returning(text)),
             tree.Method("public", unit.runtime("Shape"), "mochiShape", [], tree.returning(shape)),
-            tree.Method("public", f"{object_type}[]", "mochiFields", [], tree.returning(fields)),
+            tree.Method("public", object_type, "mochiField", ["int position"], self._getter(slots)),
         ]
+
+    def _getter(self, slots: list[Slot]) -> list[tree.Stmt]:
+        body: list[tree.Stmt] = []
+        for position, slot in enumerate(slots[:-1]):
+            chosen = tree.Binary(tree.Atom("position"), "==", tree.Atom(str(position)))
+            body.append(tree.If(chosen, [tree.Leave("return", slot.of("this"))], []))
+        return [*body, tree.Leave("return", slots[-1].of("this") if slots else tree.NULL)]
 
     def _setter(self, slots: list[Slot]) -> tree.Member:
         body: list[tree.Stmt] = []

@@ -20,6 +20,7 @@ struct Events {
 }
 
 impl Events {
+    #[inline]
     fn add(&mut self, kind: &str, text: &str, line: usize) {
         self.kinds.push(kind.into());
         self.texts.push(text.into());

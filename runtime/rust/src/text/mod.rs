@@ -18,6 +18,8 @@ use core::{ptr, slice, str};
 
 use self::buffer::Buffer;
 pub use self::operations::CodePoints;
+#[cfg(feature = "std")]
+pub(crate) use self::pieces::count_byte;
 pub use self::pieces::Pieces;
 use crate::any::{Any, Description, Kind};
 use crate::fault::Site;
@@ -287,6 +289,20 @@ impl Str {
             return self.lengthened(added, wide);
         }
         self.concat_elsewhere(other.as_bytes(), wide)
+    }
+
+    /// `self + more`, with room for a text that is expected to reach `size` bytes.
+    #[cfg(feature = "std")]
+    pub(crate) fn on_the_way_to(self, size: usize, more: &str) -> Self {
+        let wide = if self.is_wide() || !more.is_ascii() { WIDE } else { 0 };
+        if self.is_empty() && more.len() > SHORT_CAPACITY {
+            let spare = size.min(buffer::MAX_LENGTH).saturating_sub(more.len());
+            return Self::long(Buffer::new(more.as_bytes(), &[], spare), 0, more.len(), wide);
+        }
+        if self.buffer().is_some_and(|buffer| buffer.extend(self.end(), more.as_bytes())) {
+            return self.lengthened(more.len(), wide);
+        }
+        self.concat(&more.into())
     }
 
     /// With the bytes that have just been added to its buffer.

@@ -22,11 +22,6 @@ impl Str {
         }
     }
 
-    /// The list of its [`pieces`](Self::pieces).
-    pub fn split_by(&self, separator: &Self) -> List<Self> {
-        self.pieces(separator).collect()
-    }
-
     /// In upper case, code point by code point.
     #[must_use]
     pub fn upper(&self) -> Self {

@@ -1,6 +1,7 @@
 //! Splits a string a piece at a time, so that a loop over the pieces needs no list of them.
 
-use super::Str;
+use super::{Str, SHORT_CAPACITY};
+use crate::list::List;
 
 /// See [`Str::pieces`].
 pub struct Pieces {
@@ -16,6 +17,33 @@ impl Str {
     pub fn pieces(&self, separator: &Self) -> Pieces {
         Pieces { text: self.clone(), separator: separator.clone(), offset: 0 }
     }
+
+    /// The list of its [`pieces`](Self::pieces).
+    pub fn split_by(&self, separator: &Self) -> List<Self> {
+        let &[byte] = separator.as_bytes() else { return self.pieces(separator).collect() };
+        let mut rest = self.as_str();
+        let mut found = List::with_capacity(count_byte(rest.as_bytes(), byte) + 1);
+        while let Some(length) = find_byte(rest.as_bytes(), byte) {
+            found = found.append(self.piece(&rest[..length]));
+            rest = &rest[length + 1..];
+        }
+        found.append(self.piece(rest))
+    }
+
+    #[inline(always)]
+    fn piece(&self, piece: &str) -> Self {
+        match piece.as_bytes() {
+            bytes if bytes.len() <= SHORT_CAPACITY => Self::short_copy(bytes),
+            bytes if !self.is_wide() => Self::copy(bytes, 0),
+            _ => piece.into(),
+        }
+    }
+}
+
+/// In runs short enough to be counted in a byte, which lets the processor compare many at once.
+pub(crate) fn count_byte(bytes: &[u8], wanted: u8) -> usize {
+    let in_run = |run: &[u8]| run.iter().fold(0, |count, &it| count + u8::from(it == wanted));
+    bytes.chunks(192).map(|run| usize::from(in_run(run))).sum()
 }
 
 /// Eight at a time. Most pieces end before the library's own search would have begun.
@@ -48,7 +76,6 @@ impl Iterator for Pieces {
         };
         let length = found.unwrap_or(rest.len());
         self.offset += length + self.separator.len();
-        let piece = &rest[..length];
-        Some(if self.text.is_wide() { piece.into() } else { Str::copy(piece.as_bytes(), 0) })
+        Some(self.text.piece(&rest[..length]))
     }
 }

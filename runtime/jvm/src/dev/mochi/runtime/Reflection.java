@@ -70,7 +70,7 @@ public final class Reflection {
     } else if (value instanceof MochiMap<?, ?> map) {
       return Any.of(map.boxedValue(map.entryAt(position)));
     }
-    return Any.of(((Struct) value).mochiFields()[(int) position]);
+    return Any.of(((Struct) value).mochiField((int) position));
   }
 
   public static long position(Object value, Object key) {

@@ -184,12 +184,7 @@ public final class Str extends Window implements Comparable<Str> {
   }
 
   public Str concat(Str other) {
-    if (other.length == 0) {
-      return this;
-    }
-    Str result = extended((long) length + other.length, other.shift);
-    result.put(length, other);
-    return result;
+    return other.length == 0 ? this : joined(other, EMPTY, 0, 0);
   }
 
   /** {@code concat(of(value))}, with no string in between. */
@@ -197,27 +192,23 @@ public final class Str extends Window implements Comparable<Str> {
     if (shift != 0) {
       return concat(of(value));
     }
-    Str result = extended((long) length + Numerals.length(value), 0);
+    Str result = joined(EMPTY, EMPTY, Numerals.length(value), 0);
     Numerals.write(value, result.data, result.end());
     return result;
   }
 
   public Str concat(Str second, Str third) {
-    long total = (long) length + second.length + third.length;
-    Str result = extended(total, second.shift | third.shift);
-    result.put(length, second);
-    result.put(length + second.length, third);
-    return result;
+    return joined(second, third, 0, 0);
   }
 
   public Str concat(Str... others) {
-    long total = length;
+    long total = 0;
     int widest = 0;
     for (Str other : others) {
       total += other.length;
       widest |= other.shift;
     }
-    Str result = extended(total, widest);
+    Str result = joined(EMPTY, EMPTY, total, widest);
     int at = length;
     for (Str other : others) {
       result.put(at, other);
@@ -226,21 +217,39 @@ public final class Str extends Window implements Comparable<Str> {
     return result;
   }
 
-  /** A string that starts with this one, and whose other code points are yet to be written. */
-  private Str extended(long total, int otherShift) {
-    boolean fits = otherShift <= shift && offset + (total << shift) <= data.length;
+  /**
+   * The three strings, and then {@code blank} code points that are yet to be written.
+   *
+   * <p>HotSpot copies a method of up to 325 bytes into each caller. This one is longer on purpose,
+   * since compiling it again for each {@code +} costs more than the calls do.
+   */
+  private Str joined(Str second, Str third, long blank, int blankShift) {
+    long total = blank + length + second.length + third.length;
+    int widest = shift | second.shift | third.shift | blankShift;
+    boolean fits = widest == shift && offset + (total << shift) <= data.length;
     Str result;
     if (fits && claimTail()) {
       result = new Str(data, offset, (int) total, shift);
     } else {
       // Only a string that has used up its own room is likely to keep growing.
       long room = tail && length >= 16 ? Container.room(total) : (total + 7) & ~7;
-      int widest = shift | otherShift;
       long capacity = Math.max(total, Math.min(room, MAX_BYTES >> widest));
       result = new Str(allocate(capacity, widest), 0, (int) total, widest);
       result.put(0, this);
     }
     result.tail = true;
+    int at = result.offset + length;
+    if (widest != 0) {
+      result.put(length, second);
+      result.put(length + second.length, third);
+    } else if (second.length == 1 && third.length == 0) {
+      result.data[at] = second.data[second.offset];
+    } else if (third.length == 0) {
+      System.arraycopy(second.data, second.offset, result.data, at, second.length);
+    } else {
+      System.arraycopy(second.data, second.offset, result.data, at, second.length);
+      System.arraycopy(third.data, third.offset, result.data, at + second.length, third.length);
+    }
     return result;
   }
 

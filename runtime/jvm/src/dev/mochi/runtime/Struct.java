@@ -4,7 +4,15 @@ package dev.mochi.runtime;
 public interface Struct {
   Shape mochiShape();
 
-  Object[] mochiFields();
+  Object mochiField(int position);
+
+  default Object[] mochiFields() {
+    Object[] fields = new Object[(int) mochiShape().size()];
+    for (int i = 0; i < fields.length; i++) {
+      fields[i] = mochiField(i);
+    }
+    return fields;
+  }
 
   /** What Java callers see of it, or null if its type is not exported. */
   default Object mochiView(Viewer viewer) {

@@ -19,13 +19,16 @@ import java.nio.file.NotDirectoryException;
 import java.nio.file.Path;
 import java.nio.file.Paths;
 import java.nio.file.StandardOpenOption;
+import java.util.Arrays;
 
 /** Files of text. */
 public final class TextFiles {
+  private static final Str ENCODED = Str.of("encoded");
+
   private TextFiles() {}
 
   public static Str read(Str path) {
-    RefList<Str> read = readAs(path, StandardCharsets.UTF_8, false);
+    RefList<Str> read = readAs(path, Str.EMPTY, false);
     String problem = read.at(1).toString();
     if (problem.equals("undecodable")) {
       throw undecodable(path, read.at(2));
@@ -68,22 +71,26 @@ public final class TextFiles {
 
   /** {@code file.read_text} in ir/intrinsics.py. */
   public static RefList<Str> readText(Str path, Str encoding) {
-    return readAs(path, charset(encoding), path.is('-'));
+    return readAs(path, encoding, path.is('-'));
   }
 
   public static void writeText(Str path, Str text, Str encoding) {
+    Str bytes = encoding.equals(ENCODED) ? text : Utf8.of(bytesOf(path, text, encoding), 0);
+    if (path.is('-')) {
+      Console.write(bytes.data, bytes.offset, bytes.length);
+    } else {
+      replace(path, Arrays.copyOfRange(bytes.data, bytes.offset, bytes.offset + bytes.length));
+    }
+  }
+
+  private static byte[] bytesOf(Str path, Str text, Str encoding) {
     Charset charset = charset(encoding);
     String whole = text.toString();
     if (charset != StandardCharsets.UTF_8 && !charset.newEncoder().canEncode(whole)) {
       String problem = ": " + encoding + " lacks one of its characters";
       throw new Panic(Panic.GENERAL, "cannot write " + path + problem);
     }
-    byte[] bytes = whole.getBytes(charset);
-    if (path.is('-')) {
-      Console.write(bytes, 0, bytes.length);
-    } else {
-      replace(path, bytes);
-    }
+    return whole.getBytes(charset);
   }
 
   /** Excel's UTF-16 is little-endian, with a byte-order mark. Each is named for native-image. */
@@ -103,7 +110,7 @@ public final class TextFiles {
     }
   }
 
-  private static RefList<Str> readAs(Str path, Charset charset, boolean isStandardInput) {
+  private static RefList<Str> readAs(Str path, Str encoding, boolean isStandardInput) {
     ByteBuffer input;
     try {
       byte[] bytes =
@@ -113,7 +120,8 @@ public final class TextFiles {
       return Strings.listOf("", "unreadable", failure("read", path, e));
     }
     try {
-      return Strings.listOf(decoded(input, charset), "", "");
+      Str text = encoding.equals(ENCODED) ? checked(input) : decoded(input, charset(encoding));
+      return Strings.listOf(text, "", "");
     } catch (CharacterCodingException e) {
       int line = 1;
       for (int i = 0; i < input.position(); i++) {
@@ -121,6 +129,21 @@ public final class TextFiles {
       }
       return Strings.listOf("", "undecodable", Integer.toString(line));
     }
+  }
+
+  /** The bytes themselves, once they are known to be UTF-8. */
+  private static Str checked(ByteBuffer input) throws CharacterCodingException {
+    CharsetDecoder decoder = StandardCharsets.UTF_8.newDecoder();
+    CharBuffer part = CharBuffer.allocate(1 << 12);
+    for (CoderResult result = CoderResult.OVERFLOW; result.isOverflow(); part.clear()) {
+      result = decoder.decode(input, part, true);
+      if (result.isError()) {
+        result.throwException();
+      }
+    }
+    Str bytes = Utf8.of(input.array(), 0);
+    boolean hasMark = bytes.slice(0, 3).equals(Utf8.encoded(Str.of("\ufeff")));
+    return hasMark ? Utf8.of(input.array(), 3) : bytes;
   }
 
   /** A part at a time, so that a large file is not held in three forms at once. */

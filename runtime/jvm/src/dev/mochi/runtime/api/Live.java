@@ -40,7 +40,7 @@ public abstract class Live {
   protected static <T> T get(Live live, int position) {
     int outer = Turn.enter(Turn.READ);
     try {
-      return live.crossing.toJava(live.value.mochiFields()[position]);
+      return live.crossing.toJava(live.value.mochiField(position));
     } finally {
       Turn.leave(outer);
     }
