@@ -15,6 +15,7 @@ JVM = Target(
         Lowering.ARRAYS,
         Lowering.HOST_SURFACE,
         Lowering.SEPARATE_INNER_LOOPS,
+        Lowering.STRING_SEARCHES,
         Lowering.TURNS,
     ],
     # A node takes about four bytes of bytecode, and HotSpot compiles methods of up to 8,000.

@@ -293,6 +293,9 @@ class Statements(Expressions):
 
     def _for_each(self, node: ir.ForEach) -> None:
         source, variable, line = node.operands[0], node.variable, self.line(node)
+        if type(source) is ir.Intrinsic and source.op == "string.split":
+            self._for_each_piece(node)
+            return
         items = self._held(source, source.type, "items", line)
         mark = self.scope.mark()
         position = self.scope.fresh("at")
@@ -306,6 +309,17 @@ class Statements(Expressions):
             start = self._bind(variable, item)
         loop = tree.For("int", [(position, tree.Atom("0"))], arrays.size(items, source.type), line)
         self._labelled(node, loop, [start])
+        self.scope.leave(mark)
+
+    def _for_each_piece(self, node: ir.ForEach) -> None:
+        """Of a `split`, with no list of them."""
+        kind, line = self.unit.runtime("Pieces"), self.line(node)
+        pieces = tree.Atom(self.scope.fresh("pieces"))
+        made = tree.New(kind, self.values(node.operands[0].operands))
+        self._out.append(tree.Local(kind, pieces.text, made, line))
+        mark = self.scope.mark()
+        start = self._bind(node.variable, tree.Call(pieces, "next", []))
+        self._labelled(node, tree.While(tree.Call(pieces, "hasNext", []), line), [start])
         self.scope.leave(mark)
 
     def _jump(self, node: ir.Jump) -> None:

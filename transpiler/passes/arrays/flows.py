@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 from transpiler.analysis.effects import Effects
+from transpiler.analysis.ranges import Ranges
 from transpiler.ir import nodes as ir
 from transpiler.ir.program import Function, Library
 from transpiler.ir.types import ListType
 from transpiler.passes.arrays.building import Building, building_at
+from transpiler.passes.arrays.filling import fill_in_place
 from transpiler.passes.arrays.groups import ASSIGNED, INDEXED, LISTED, Group, join
 
 # They take as long to make their result as it would take to copy it.
@@ -83,8 +85,10 @@ class Flows:
             if group.is_of_arrays():
                 as_list = group.beside().type()
                 operands[index] = ir.Intrinsic("list.around", [operands[index]], as_list, 0)
+        ranges = Ranges(self._library)
         for building, builder, group in reversed(self._buildings):
             if group.is_of_arrays():
+                fill_in_place(building, self._effects, ranges)
                 building.separate(
                     ir.Variable(f"new_{building.first.variable.name}", builder.type())
                 )

@@ -11,7 +11,7 @@ public final class Strings {
     return find(text, part, 0);
   }
 
-  private static int find(Str text, Str part, int from) {
+  static int find(Str text, Str part, int from) {
     if (part.length == 0) {
       return from;
     }
@@ -49,19 +49,12 @@ public final class Strings {
   }
 
   public static RefList<Str> split(Str text, Str separator) {
-    if (separator.length == 0) {
-      Object[] points = new Object[text.length];
-      for (int i = 0; i < points.length; i++) {
-        points[i] = Str.ofCodePoint(text.at(i));
-      }
-      return RefList.of(Type.STRING, points);
+    int likely = separator.length == 0 ? text.length : 6;
+    RefList<Str> parts = RefList.<Str>of(Type.STRING).reserve(likely);
+    for (Pieces pieces = new Pieces(text, separator); pieces.hasNext(); ) {
+      parts = parts.append(pieces.next());
     }
-    RefList<Str> parts = RefList.of(Type.STRING);
-    int start = 0;
-    for (int end; (end = find(text, separator, start)) >= 0; start = end + separator.length) {
-      parts = parts.append(text.slice(start, end));
-    }
-    return parts.append(text.slice(start, text.length));
+    return parts;
   }
 
   public static Str join(RefList<Str> parts, Str separator) {
