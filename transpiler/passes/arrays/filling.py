@@ -21,8 +21,8 @@ _Append = tuple[list[ir.Stmt], ir.Assign]
 
 
 def fill_in_place(building: Building, effects: Effects, ranges: Ranges) -> None:
-    """If it can, it leaves the building only the making of the zeros. The loop must be one for which
-    `room.py` has reserved, so that none of its rounds is cut short."""
+    """If it can, it leaves the building only the making of the zeros. `room.py` must have reserved
+    for the loop, which shows that none of its rounds is cut short."""
     variable, loop, reserving = building.first.variable, building.last, building.uses[0]
     element, room = variable.type.parts[0], reserving.operands[:1]
     if (
