@@ -7,6 +7,7 @@ from transpiler.cli.main import run as mochic
 UNION = "type Op = Push(value: int) | Stop\nlet code: list<Op> = [Push(1), Stop]\n"
 MATCH = "print(match op { Push(value) => value, Stop => 0 })"
 ANY_INT = "var n = now()\n"
+GROWN = "for i in 0..3 { a = append(a, i) }"
 
 
 @pytest.mark.parametrize(
@@ -36,16 +37,33 @@ ANY_INT = "var n = now()\n"
             'var s = ""\nfor i in 0..3 { s = s + if i > 1 { "#" } else { ".." } }\nprint(s)',
         ),
         (
-            "a.size() - 2",
+            "a.length - 2",
             "let a = [1]\nprint(a[len(a) - 2])",
             "let a = [1]\nprint(a[len(a) - 2 + now()])",
         ),
         (
-            "a.last()",
+            ".last(a)",
             "let a = [1]\nprint(a[len(a) - 1])",
             "let a = [1]\nlet b = [1, 2]\nprint(a[len(b) - 1])",
         ),
-        ("a.last()", "let a = [1]\nprint(a[-1])", "let a = [1]\nprint(a[-2])"),
+        (".last(a)", "let a = [1]\nprint(a[-1])", "let a = [1]\nprint(a[-2])"),
+        ("long[] a", "let a = [1]\nprint(a[0], a)", "var a = [1]\nprint(a[0], append(a, 2))"),
+        (
+            "long[] a",
+            f"var a = [1]\n{GROWN}\nprint(a[0])",
+            f"export var a = [1]\n{GROWN}\nprint(a[0])",
+        ),
+        ("long[][] a", "let a = [[1]]\nprint(a[0][0])", "let a = [[1]]\nprint(a[0][0], {1: a[0]})"),
+        (
+            "Elements.set(a, i,",
+            f"var a: list<int> = []\n{GROWN}\nprint(a[0])",
+            f"var a = [1]\n{GROWN}\nprint(a[0])",
+        ),
+        (
+            "new Pieces(",
+            'for word in split("a b", " ") { print(word) }',
+            'print(split("a b", " "))',
+        ),
         ("n & 7", f"{ANY_INT}print(n % 8 != 0)", f"{ANY_INT}print(n % 8 == 1)"),
         (">> 1", "for i in 0..9 { print(i / 2) }", "for i in -1..9 { print(i / 2) }"),
         ("Ints.wrap(", f"{ANY_INT}print((n + 1) % n)", f"{ANY_INT}print((n * 3 + 1) % n)"),
