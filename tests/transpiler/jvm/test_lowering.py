@@ -37,7 +37,7 @@ GROWN = "for i in 0..3 { a = append(a, i) }"
             'var s = ""\nfor i in 0..3 { s = s + if i > 1 { "#" } else { ".." } }\nprint(s)',
         ),
         (
-            "a.length - 2",
+            "(a, a.length - 2)",
             "let a = [1]\nprint(a[len(a) - 2])",
             "let a = [1]\nprint(a[len(a) - 2 + now()])",
         ),
