@@ -5,13 +5,9 @@ from __future__ import annotations
 from pants.engine.target import Target
 from pants.jvm.subsystems import JvmSubsystem
 
-from mochi import engine
 from mochi.compile.request import LibraryRequest, library_requests
 from mochi.inference.program import (
-    ProgramRequest,
-    enforce_dependency_rules,
-    entry_points,
-    find_program,
+    find_programs,
 )
 from mochi.subsystem import MochiSubsystem
 from mochi.target_types import MochiFileField
@@ -21,11 +17,7 @@ async def libraries_with_forms(
     target: Target, tests: bool, back_end: str, mochi: MochiSubsystem, jvm: JvmSubsystem
 ) -> list[tuple[LibraryRequest, str]]:
     """A form is main, test, library for one that the host calls, or empty for an import."""
-    programs = await engine.concurrently(
-        find_program(ProgramRequest(address, tests, within=target.address))
-        for address in await entry_points(target)
-    )
-    await enforce_dependency_rules([target.address])
+    programs = await find_programs(target, tests)
     form = "test" if tests else "main" if target[MochiFileField].value else "library"
     below, entries = {}, {}
     for program in programs:

@@ -8,7 +8,10 @@ from typing import Any
 from pants.engine.addresses import Address
 
 from mochi import engine
-from mochi.inference.program import ProgramRequest, entry_points, find_program, target_at
+from mochi.inference.program import (
+    find_programs,
+    target_at,
+)
 from mochi.subsystem import MochiSubsystem
 
 _READER = "mochi_std/build"
@@ -31,10 +34,7 @@ class Stamp:
 async def find_stamp(request: StampRequest, mochi: MochiSubsystem) -> Stamp:
     if request.tests or not mochi.build_version:
         return Stamp()
-    programs = await engine.concurrently(
-        find_program(ProgramRequest(address, within=request.address))
-        for address in await entry_points(await target_at(request.address))
-    )
+    programs = await find_programs(await target_at(request.address))
     is_read = any(library.name == _READER for each in programs for library in each.libraries)
     return Stamp(mochi.build_version if is_read else None)
 

@@ -133,5 +133,15 @@ async def entry_points(target: Target) -> Sequence[Address]:
     return sorted(sources)
 
 
+async def find_programs(target: Target, tests: bool = False) -> Sequence[Program]:
+    """A program's own, or one for each file that a library for another language offers."""
+    programs = await engine.concurrently(
+        find_program(ProgramRequest(address, tests, within=target.address))
+        for address in await entry_points(target)
+    )
+    await enforce_dependency_rules([target.address])
+    return programs
+
+
 def rules() -> list[Any]:
     return engine.collect(globals())

@@ -13,10 +13,7 @@ from mochi.back_end import ExportRequest, Files
 from mochi.compile.request import library_requests
 from mochi.errors import MochiError
 from mochi.inference.program import (
-    ProgramRequest,
-    enforce_dependency_rules,
-    entry_points,
-    find_program,
+    find_programs,
     target_at,
 )
 from mochi.jvm.transpile import transpile
@@ -33,12 +30,8 @@ async def export_java(
     request: JavaExportRequest, mochi: MochiSubsystem, jvm: JvmSubsystem
 ) -> Files:
     target = await target_at(request.address)
-    programs = await engine.concurrently(
-        find_program(ProgramRequest(each, within=target.address))
-        for each in await entry_points(target)
-    )
+    programs = await find_programs(target)
     requests = (r for each in programs for r in library_requests(each, mochi, jvm, target=target))
-    await enforce_dependency_rules([target.address])
     libraries = await engine.concurrently(transpile(each) for each in dict.fromkeys(requests))
     if failures := [each.failure for each in libraries if each.failure]:
         raise MochiError.in_sources(target.address, failures)

@@ -15,10 +15,7 @@ from mochi import engine
 from mochi.compile.standard_library import standard_library_mount
 from mochi.inference.graph import c_sources, library_sources, runtimes_holding
 from mochi.inference.program import (
-    ProgramRequest,
-    enforce_dependency_rules,
-    entry_points,
-    find_program,
+    find_programs,
     target_at,
 )
 from mochi.rust.extension_target import ModuleField
@@ -64,12 +61,8 @@ class Crate:
 @engine.rule(desc="Generate a Rust crate")
 async def generate_crate(request: CrateRequest) -> Crate:
     target = await target_at(request.address)
-    programs = await engine.concurrently(
-        find_program(ProgramRequest(address, within=target.address))
-        for address in await entry_points(target)
-    )
+    programs = await find_programs(target)
     libraries = list({each.files: each for p in programs for each in p.libraries}.values())
-    await enforce_dependency_rules([target.address])
     lockfile = await engine.capture(PathGlobs([LOCKFILE]))
     step = Step(
         "rust_crate",

@@ -184,7 +184,16 @@ async def choose_toolchain(
     workplace: Workplace,
 ) -> Found:
     tool = need.tool
-    options = dict(zip(Tool, (jdk, rust, graalvm, cc, python, zig, rust, php)))[tool]
+    options = {
+        Tool.JDK: jdk,
+        Tool.RUST: rust,
+        Tool.RUST_SOURCE: rust,
+        Tool.GRAALVM: graalvm,
+        Tool.CC: cc,
+        Tool.PYTHON: python,
+        Tool.ZIG: zig,
+        Tool.PHP: php,
+    }[tool]
     is_for_client = need.on_client or workplace.is_client
     platform = (CLIENT if is_for_client else workplace).platform
     has_graalvm = is_for_client and bool(here.environment.get("GRAALVM_HOME"))

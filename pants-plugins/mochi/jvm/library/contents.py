@@ -14,10 +14,7 @@ from mochi import engine
 from mochi.compile.request import LibraryRequest, library_requests
 from mochi.errors import MochiError
 from mochi.inference.program import (
-    ProgramRequest,
-    enforce_dependency_rules,
-    entry_points,
-    find_program,
+    find_programs,
     target_at,
 )
 from mochi.jvm.classpath import ClasspathItem, ClasspathRequest, find_classpath
@@ -58,11 +55,7 @@ async def compile_contents(
     request: ContentsRequest, mochi: MochiSubsystem, jvm: JvmSubsystem
 ) -> Contents:
     target = await target_at(request.address)
-    programs = await engine.concurrently(
-        find_program(ProgramRequest(each, within=target.address))
-        for each in await entry_points(target)
-    )
-    await enforce_dependency_rules([target.address])
+    programs = await find_programs(target)
     # The files of one library each give it.
     groups = {p.entry.name: library_requests(p, mochi, jvm, target=target) for p in programs}
     requests = list({r.library.name: r for each in groups.values() for r in each}.values())
