@@ -19,11 +19,11 @@ record Compilation(String errors, Map<String, byte[]> classes) {
 
     static Compilation run(Job job) throws IOException {
         var said = new StringWriter();
-        // Nothing outlives a job, so that a warm javac writes what a cold one does.
+        // No symbol outlives a job, so that a warm javac writes what a cold one does.
         try (var disk = JAVAC.getStandardFileManager(null, Locale.ROOT, UTF_8)) {
             List<Path> classPath = job.classPath().stream().map(Path::of).toList();
             disk.setLocationFromPaths(StandardLocation.CLASS_PATH, classPath);
-            var files = new MemoryFiles(disk, job);
+            var files = new MemoryFiles(new JdkFiles(disk), job);
             if (JAVAC.getTask(said, files, null, job.options(), null, files.sources()).call()) {
                 return new Compilation("", files.classes());
             }
