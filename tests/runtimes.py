@@ -10,7 +10,7 @@ from pathlib import Path
 from transpiler.c.building.runtime import Runtime
 from transpiler.driver.files import RUST_RUNTIME, write_tree
 from transpiler.driver.standard_library import standard_files
-from transpiler.jvm.packaging.runtime import write_runtime_source
+from transpiler.jvm.packaging.runtime import runtime_sources, write_parser_sources
 from transpiler.maven.parser_pins import PINS
 from transpiler.php.packaging.runtime import whole_runtime
 from transpiler.rust.emit.standard import generate_standard
@@ -25,7 +25,8 @@ def write_rust_runtime(directory):
 
 
 if __name__ == "__main__":
-    write_runtime_source(f"{sys.argv[1]}/jvm", PINS)
+    write_tree(f"{sys.argv[1]}/jvm", runtime_sources())
+    write_parser_sources(f"{sys.argv[1]}/jvm", PINS)
     write_rust_runtime(f"{sys.argv[1]}/rust")
     write_tree(f"{sys.argv[1]}/php", whole_runtime())
     runtime = Runtime()

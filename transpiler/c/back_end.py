@@ -2,15 +2,11 @@
 
 from __future__ import annotations
 
-import os
-
 from transpiler.c.target import C_ON_WASI, C
 from transpiler.driver.back_end import BackEnd
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any
-
     from transpiler.driver.request import BuildRequest
     from transpiler.ir.program import Library
 
@@ -35,9 +31,6 @@ class CBackEnd(BackEnd):
         from transpiler.c.formats import command
 
         return command(request, tests)
-
-    def suite_command(self, suite: dict[str, Any]) -> list[str]:
-        return [os.path.abspath(suite["executable"])]
 
     def standard_library(self, libraries: list[Library]) -> dict[str, str]:
         from transpiler.c.emit import generate_standard

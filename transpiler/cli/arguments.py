@@ -12,7 +12,7 @@ from transpiler.back_ends import BACK_ENDS, FORMATS
 
 def run_command(arguments: list[str]) -> int:
     try:
-        options = _parser().parse_args(arguments)
+        options = _parser("".join(arguments[:1])).parse_args(arguments)
     except SystemExit as stop:
         return int(stop.code or 0)
     status: int = import_module(f"transpiler.cli.{options.command}").run(options)
@@ -25,26 +25,32 @@ class _Formatter(HelpFormatter):
         super().__init__(prog, width=100)
 
 
-def _parser() -> ArgumentParser:
+def _parser(wanted: str) -> ArgumentParser:
     parser = ArgumentParser("mochic", description="The Mochi compiler.", formatter_class=_Formatter)
     parser.add_argument("--version", action="version", version=f"mochic {VERSION}")
     commands = parser.add_subparsers(dest="command", metavar="COMMAND", required=True)
 
-    def command(name: str, summary: str) -> ArgumentParser:
-        return commands.add_parser(
-            name, help=summary, description=summary, formatter_class=_Formatter
+    # Describing them all would take a twentieth of a small build.
+    for name in [wanted] if wanted in _COMMANDS else _COMMANDS:
+        add_options, summary = _COMMANDS[name]
+        add_options(
+            commands.add_parser(name, help=summary, description=summary, formatter_class=_Formatter)
         )
+    return parser
 
-    check = command("check", "report errors, and build nothing")
+
+def _check(check: ArgumentParser) -> None:
     _add_compiling_options(check)
     check.add_argument("files", metavar="FILE", nargs="+")
 
-    run = command("run", "build a program and run it")
+
+def _run(run: ArgumentParser) -> None:
     _add_compiling_options(run)
     run.add_argument("file", metavar="FILE")
     run.add_argument("arguments", metavar="ARGUMENT", nargs=REMAINDER, help="for the program")
 
-    test = command("test", "run the `test` blocks of files")
+
+def _test(test: ArgumentParser) -> None:
     _add_compiling_options(test)
     test.add_argument(
         "--filter",
@@ -55,7 +61,8 @@ def _parser() -> ArgumentParser:
     )
     test.add_argument("files", metavar="FILE", nargs="+")
 
-    build = command("build", "write a program as sources, a jar, an image or an executable")
+
+def _build(build: ArgumentParser) -> None:
     build.add_argument(
         "--target", metavar="T", choices=FORMATS, required=True, help=", ".join(FORMATS)
     )
@@ -71,25 +78,40 @@ def _parser() -> ArgumentParser:
     _add_compiling_options(build, back_end=False)
     build.add_argument("file", metavar="FILE")
 
-    fmt = command("fmt", "format files in place")
+
+def _fmt(fmt: ArgumentParser) -> None:
     fmt.add_argument("--check", action="store_true", help="change nothing; fail if any would")
     _add_source_roots(fmt)
     fmt.add_argument("files", metavar="FILE", nargs="+")
 
-    lint = command("lint", "report code that does nothing, or drops a failure")
+
+def _lint(lint: ArgumentParser) -> None:
     lint.add_argument("--fix", action="store_true", help="first apply the safe fixes")
     _add_source_roots(lint)
     lint.add_argument("files", metavar="FILE", nargs="+")
 
-    doc = command("doc", "write HTML pages of what the files' libraries export")
+
+def _doc(doc: ArgumentParser) -> None:
     doc.add_argument("-o", "--output", metavar="DIR", required=True, help="the directory to write")
     _add_source_roots(doc)
     doc.add_argument("files", metavar="FILE", nargs="+")
 
-    lsp = command("lsp", "be an editor's language server, on standard input and output")
+
+def _lsp(lsp: ArgumentParser) -> None:
     lsp.add_argument("--stdio", action="store_true", help="the same; some editors pass it")
     _add_source_roots(lsp)
-    return parser
+
+
+_COMMANDS = {
+    "check": (_check, "report errors, and build nothing"),
+    "run": (_run, "build a program and run it"),
+    "test": (_test, "run the `test` blocks of files"),
+    "build": (_build, "write a program as sources, a jar, an image or an executable"),
+    "fmt": (_fmt, "format files in place"),
+    "lint": (_lint, "report code that does nothing, or drops a failure"),
+    "doc": (_doc, "write HTML pages of what the files' libraries export"),
+    "lsp": (_lsp, "be an editor's language server, on standard input and output"),
+}
 
 
 def _add_source_roots(command: ArgumentParser) -> None:

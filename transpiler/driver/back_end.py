@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Callable, Mapping, Sequence
 from importlib import import_module
 
@@ -25,6 +26,7 @@ class BackEnd:
     targets: Sequence[Target]
     # For each `--target` of `mochic build`, a `module:function` under `package`. It takes the
     # request and a path that does not exist yet. Whatever it leaves beside that is thrown away.
+    # For a directory it may return files instead, which are then written only if they have changed.
     formats: Mapping[str, str]
     # Those that can be given a directory, for all the libraries under it.
     directory_formats: Sequence[str] = ()
@@ -38,8 +40,10 @@ class BackEnd:
         from transpiler.driver.files import Staged
 
         module, _, function = self.formats[format].partition(":")
-        with Staged(output) as fresh:
-            getattr(import_module(f"{self.package}.{module}"), function)(request, fresh)
+        write = getattr(import_module(f"{self.package}.{module}"), function)
+        staged = Staged(output)
+        with staged as fresh:
+            staged.add(write(request, fresh) or {})
 
     def checking_options(self, request: BuildRequest) -> Options:
         return Options(self.target, request.strict_int, tests=True)
@@ -67,7 +71,7 @@ class BackEnd:
 
     def suite_command(self, suite: dict[str, Any]) -> list[str]:
         """What runs the tests that the rules have built, from what they say of them."""
-        raise NotImplementedError
+        return [os.path.abspath(suite["executable"])]
 
     def after_suite(self, suite: dict[str, Any]) -> None:
         """Writes what the rules asked to have measured."""

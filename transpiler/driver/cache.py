@@ -5,9 +5,11 @@ from __future__ import annotations
 import fcntl
 import os
 import zlib
+
+# This is `hashlib`'s, which would first take 3 ms to load OpenSSL.
+from _blake2 import blake2b
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from hashlib import sha256
 
 from transpiler.driver.errors import BuildError
 from transpiler.driver.files import list_tree, read_bytes, remove_tree, write_tree
@@ -21,7 +23,7 @@ _FORMAT = 2
 
 def digest(*parts: object) -> str:
     """Names an entry after everything that it is made from."""
-    return sha256(ascii((_FORMAT, parts)).encode()).hexdigest()[:24]
+    return blake2b(ascii((_FORMAT, parts)).encode(), digest_size=12).hexdigest()
 
 
 class Cache:
@@ -55,7 +57,9 @@ class Cache:
             with open(f"{path}.lock", "wb") as lock:
                 fcntl.flock(lock, fcntl.LOCK_EX)
                 if not _is_whole(path):
-                    _make_afresh(path, make)
+                    _empty(path)
+                    with _finishing(path):
+                        make(path)
             if keep:
                 _evict(parent, keep)
         elif keep:
@@ -69,15 +73,12 @@ class Cache:
         path = os.path.join(parent, key)
         with open(f"{path}.lock", "wb") as lock:
             fcntl.flock(lock, fcntl.LOCK_EX)
-            if not _is_whole(path):
-                _make_afresh(path, os.listdir)
-            os.unlink(os.path.join(path, _FINISHED))
-            try:
+            if _is_whole(path):
+                os.unlink(os.path.join(path, _FINISHED))
+            else:
+                _empty(path)
+            with _finishing(path):
                 yield path
-            except BaseException:
-                remove_tree(path)
-                raise
-            write_tree(path, {_FINISHED: _describe(path)})
         _evict(parent, keep)
 
 
@@ -98,12 +99,17 @@ def _is_whole(entry: str) -> bool:
         return False
 
 
-def _make_afresh(path: str, make: Callable[[str], object]) -> None:
+def _empty(path: str) -> None:
     if os.path.lexists(path):
         (remove_tree if os.path.isdir(path) else os.unlink)(path)
     os.mkdir(path)
+
+
+@contextmanager
+def _finishing(path: str) -> Iterator[None]:
+    """Work that is cut short leaves no entry."""
     try:
-        make(path)
+        yield
     except BaseException:
         remove_tree(path)
         raise

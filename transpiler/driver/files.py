@@ -36,8 +36,8 @@ def read_source(path: str) -> SourceFile:
 
 
 def read_bytes(path: str) -> bytes:
-    with open(path, "rb") as file:
-        return file.read()
+    with open(path, "rb", buffering=0) as file:
+        return file.readall()
 
 
 def read_resource(base: str, path: str) -> bytes | None:
@@ -49,11 +49,10 @@ def read_resource(base: str, path: str) -> bytes | None:
 
 
 def write_tree(directory: str, files: Mapping[str, str | bytes]) -> None:
-    os.makedirs(directory, exist_ok=True)
+    for parent in sorted({"", *map(os.path.dirname, files)}):
+        os.makedirs(os.path.join(directory, parent), exist_ok=True)
     for name, content in files.items():
-        path = os.path.join(directory, name)
-        os.makedirs(os.path.dirname(path), exist_ok=True)
-        with open(path, "wb") as file:
+        with open(os.path.join(directory, name), "wb") as file:
             file.write(content.encode() if isinstance(content, str) else content)
 
 
@@ -95,6 +94,12 @@ class Staged:
         parent = self._output if is_directory else os.path.dirname(self._output)
         self._scratch = os.path.join(parent, f".mochic-{os.urandom(6).hex()}")
         self._fresh = os.path.join(self._scratch, os.path.basename(self._output) or "root")
+        self._added: dict[str, bytes] = {}
+
+    def add(self, files: Mapping[str, str | bytes]) -> None:
+        """More files of a directory. One that the last build left the same is not written again."""
+        for name, content in files.items():
+            self._added[name] = content.encode() if isinstance(content, str) else content
 
     def __enter__(self) -> str:
         try:
@@ -108,7 +113,8 @@ class Staged:
     def __exit__(self, failure: type[BaseException] | None, *_: object) -> None:
         try:
             if failure is None:
-                (self._place_directory if os.path.isdir(self._fresh) else self._place_file)()
+                is_directory = self._added or os.path.isdir(self._fresh)
+                (self._place_directory if is_directory else self._place_file)()
         finally:
             remove_tree(self._scratch)
 
@@ -118,21 +124,34 @@ class Staged:
         os.replace(self._fresh, self._output)
 
     def _place_directory(self) -> None:
-        names = list_tree(self._fresh)
-        write_tree(self._fresh, {_LISTING: b"".join(os.fsencode(n) + b"\n" for n in names)})
+        os.makedirs(self._fresh, exist_ok=True)
+        names = sorted({*list_tree(self._fresh), *self._added})
+        listing = b"".join(os.fsencode(name) + b"\n" for name in names)
         if not os.path.exists(self._output):
+            write_tree(self._fresh, {**self._added, _LISTING: listing})
             os.rename(self._fresh, self._output)
             return
         if not os.path.isdir(self._output):
             raise BuildError(f"this build writes a directory, and {self._name} is a file.")
         earlier = self._earlier_build()
-        self._refuse_to_overwrite(names, earlier)
-        for name in earlier:
+        self._refuse_to_overwrite([name for name in names if name not in earlier], earlier)
+        same = {name for name in earlier if self._is_unchanged(name)}
+        changed = {name: data for name, data in self._added.items() if name not in same}
+        write_tree(self._fresh, {**changed, _LISTING: listing})
+        for name in earlier - same:
             self._remove(name)
-        for name in (_LISTING, *names):
+        for name in (_LISTING, *(name for name in names if name not in same)):
             path = os.path.join(self._output, name)
             os.makedirs(os.path.dirname(path), exist_ok=True)
             os.replace(os.path.join(self._fresh, name), path)
+
+    def _is_unchanged(self, name: str) -> bool:
+        path, content = f"{self._output}/{name}", self._added.get(name)
+        if content is None:
+            return False
+        state = os.lstat(path)
+        is_alike = stat.S_ISREG(state.st_mode) and state.st_size == len(content)
+        return is_alike and read_bytes(path) == content
 
     def _earlier_build(self) -> set[str]:
         listing = os.path.join(self._output, _LISTING)

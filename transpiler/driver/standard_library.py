@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import marshal
 import os
 from collections.abc import Callable
 
@@ -25,6 +26,7 @@ from transpiler.source import STANDARD_PREFIX, is_rule
 from transpiler.target import Target
 
 Generator = Callable[[list[Library]], dict[str, str]]
+_BUNDLE = "files.marshal"
 
 
 def _rule_files() -> list[str]:
@@ -55,19 +57,25 @@ def standard_files(target: Target, generate: Generator) -> dict[str, bytes]:
     if os.path.isdir(COMPILED_STANDARD):
         return read_tree(COMPILED_STANDARD)
     rules = {path: read_bytes(os.path.join(STANDARD_SOURCES, path)) for path in _rule_files()}
-    home = Cache().entry(
-        "standard-library",
-        digest(target.name, rules, _compiler_identity()),
-        lambda home: write_tree(f"{home}/files", compile_standard(target, generate)),
-        keep=50,
-    )
-    return read_tree(f"{home}/files")
+
+    # As one file, since each run reads it twice: to see that it is whole, and to use it.
+    def make(home: str) -> None:
+        write_tree(home, {_BUNDLE: marshal.dumps(compile_standard(target, generate))})
+
+    key = digest(target.name, rules, _compiler_identity(), marshal.version)
+    home = Cache().entry("standard-library", key, make, keep=50)
+    files: dict[str, str] = marshal.loads(read_bytes(f"{home}/{_BUNDLE}"))
+    return {path: files[path].encode() for path in sorted(files)}
 
 
-def _compiler_identity() -> int:
+def _compiler_identity() -> object:
     from zlib import crc32
 
     home = os.path.dirname(os.path.dirname(__file__))
+    # The PEX has unpacked itself under a digest of its content, and has just found that whole.
+    copies, content = os.path.split(os.path.dirname(home))
+    if os.path.basename(copies) == "mochic" and os.path.isfile(f"{copies}/{content}/files"):
+        return content
     identity = 0
     for path in list_tree(home):
         if path.endswith(".py"):

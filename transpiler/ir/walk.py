@@ -18,7 +18,8 @@ def walk(roots: Iterable[ir.Stmt | ir.Expr], closures: bool = True) -> Iterator[
         if isinstance(node, ir.Stmt):
             for block in reversed(node.blocks):
                 pending += block[::-1]
-        pending += node.operands[::-1]
+        if node.operands:
+            pending += node.operands[::-1]
         if type(node) is ir.Sequence:
             pending += node.statements[::-1]
         elif closures and type(node) is ir.Closure:

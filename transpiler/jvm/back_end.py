@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from transpiler.syntax import tree
 
 _FORMATS = {
-    "jvm-source": "packaging.program:write_source",
+    "jvm-source": "packaging.program:source",
     "jvm-classes": "packaging.formats:classes",
     "jvm-uberjar": "packaging.formats:uberjar",
     "jvm-library": "library.formats:classes",

@@ -2,15 +2,11 @@
 
 from __future__ import annotations
 
-import os
-
 from transpiler.driver.back_end import BackEnd
 from transpiler.rust.target import RUST, RUST_ON_WASI
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any
-
     from transpiler.driver.request import BuildRequest
     from transpiler.ir.program import Library
 
@@ -34,9 +30,6 @@ class RustBackEnd(BackEnd):
         from transpiler.rust.formats import command
 
         return command(request, tests)
-
-    def suite_command(self, suite: dict[str, Any]) -> list[str]:
-        return [os.path.abspath(suite["executable"])]
 
     def standard_library(self, libraries: list[Library]) -> dict[str, str]:
         from transpiler.rust.emit.standard import generate_standard

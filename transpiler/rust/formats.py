@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Mapping
 from functools import partial
 
 from transpiler import VERSION
@@ -22,7 +23,6 @@ from transpiler.rust.cargo.crate import (
     crate_files,
     crate_name_for,
 )
-from transpiler.rust.cargo.increments import beside_earlier_work
 from transpiler.rust.cargo.runtime_crate import NAME, RuntimeCrate
 from transpiler.rust.cargo.sources import rust_sources
 from transpiler.rust.cargo.toolchain import HOST, Rust
@@ -33,15 +33,15 @@ from transpiler.rust.target import RUST, RUST_IN_PYTHON, RUST_ON_WASI
 from transpiler.target import Target
 
 
-def source(request: BuildRequest, output: str) -> None:
-    write_tree(output, _sources(request).files)
+def source(request: BuildRequest, _: str) -> Mapping[str, str | bytes]:
+    return _sources(request).files
 
 
-def crate(request: BuildRequest, output: str) -> None:
+def crate(request: BuildRequest, _: str) -> Mapping[str, str | bytes]:
     metadata = Metadata(request.crate_name or crate_name_for(request.name))
     if request.packaging.version:
         metadata = metadata._replace(version=request.packaging.version)
-    write_tree(output, crate_files(_sources(request), metadata))
+    return crate_files(_sources(request), metadata)
 
 
 def executable(request: BuildRequest, output: str, platform: str = HOST) -> None:
@@ -122,6 +122,5 @@ def _link(
 ) -> None:
     directory = f"{output}.crate"
     write_tree(directory, sources.files)
-    with beside_earlier_work(directory, rust.triple, Cache()) as place:
-        link_program(rust, place, runtime, sources.externs, output, version)
+    link_program(rust, directory, runtime, sources.externs, output, Cache(), version)
     remove_tree(directory)

@@ -106,7 +106,7 @@ def test_c_finds_the_c_library_with_any_compiler(mochic, tmp_path, monkeypatch, 
         "musl-gcc": musl_gcc(tools),
     }
     monkeypatch.setenv("CC", str(chosen.get(compiler, "")))
-    link_program(Rust(), str(tmp_path / "crate"), runtime, {}, str(tmp_path / "program"))
+    link_program(Rust(), str(tmp_path / "crate"), runtime, {}, str(tmp_path / "program"), Cache())
     assert subprocess.check_output([tmp_path / "program"], text=True) == "true\nleft\n"
 
 

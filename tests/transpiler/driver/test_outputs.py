@@ -17,8 +17,14 @@ from transpiler.driver.files import Staged, list_tree, read_tree, write_tree
 
 
 def build(output, files):
-    with Staged(str(output)) as fresh:
-        write_tree(fresh, files) if isinstance(files, dict) else Path(fresh).write_text(files)
+    """Of a directory's files, every other one is handed over, and the rest are written."""
+    staged = Staged(str(output))
+    with staged as fresh:
+        if isinstance(files, dict):
+            staged.add(dict([*files.items()][::2]))
+            write_tree(fresh, dict([*files.items()][1::2]))
+        else:
+            Path(fresh).write_text(files)
 
 
 def test_a_failed_build_leaves_the_earlier_output(tmp_path):
@@ -41,6 +47,29 @@ def test_a_rebuild_removes_its_own_stale_files_and_no_others(tmp_path):
     listing = list_tree(str(tmp_path / "out"))
     assert listing == [".mochic-files", "notes.txt", "src/main.rs", "src/mine.rs"]
     assert (tmp_path / "out/src/main.rs").read_text() == "2"
+
+
+def test_a_rebuild_writes_only_the_sources_that_differ(mochic):
+    def build_and_date():
+        mochic("build", "--target", "jvm-source", "-o", "out", "main.mochi")
+        written = {path.name for path in out.rglob("*.java") if path.lstat().st_mtime}
+        for path in out.rglob("*.java"):
+            os.utime(path, (0, 0))
+        return written
+
+    out = mochic.directory / "out"
+    mochic.write({"main.mochi": "print(1)"})
+    assert len(build_and_date()) > 100
+    first = read_tree(str(out))
+    [changed], [linked], [lost] = (out.rglob(f"{it}.java") for it in ("Str", "Panic", "Type"))
+    changed.write_bytes(changed.read_bytes().swapcase())
+    os.utime(changed, (0, 0))
+    linked.symlink_to(linked.rename(mochic.directory / "elsewhere"))
+    lost.unlink()
+    assert build_and_date() == {"Str.java", "Panic.java", "Type.java"}
+    assert read_tree(str(out)) == first and not linked.is_symlink()
+    mochic.write({"main.mochi": "print(2)"})
+    assert len(build_and_date()) == 1
 
 
 @pytest.mark.parametrize("earlier", [{}, {"src/old.rs": "1"}])

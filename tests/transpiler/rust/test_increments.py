@@ -8,8 +8,8 @@ import pytest
 from tests.benchmarks import layers
 from tests.conftest import write_files
 from transpiler.driver.cache import Cache
+from transpiler.driver.errors import BuildError
 from transpiler.rust.cargo.compile import link_program
-from transpiler.rust.cargo.increments import beside_earlier_work
 from transpiler.rust.cargo.runtime_crate import RuntimeCrate
 from transpiler.rust.cargo.toolchain import Rust
 from transpiler.rust.formats import cached_runtime
@@ -24,13 +24,17 @@ def test_earlier_work_is_reused_and_changes_no_byte(mochic, tmp_path):
     def build(name, cache):
         mochic("build", "--target", "rust-source", "-o", name, "shop/app/main.mochi")
         crate, program = str(mochic.directory / name), tmp_path / f"{name}.bin"
-        with beside_earlier_work(crate, rust.triple, Cache(str(tmp_path / cache))) as place:
-            link_program(rust, place, runtime, {}, str(program))
+        link_program(rust, crate, runtime, {}, str(program), Cache(str(tmp_path / cache)))
         # An object that rustc reuses is a hard link to the last session's.
         latest = max((tmp_path / cache).rglob("dep-graph.bin"), key=os.path.getmtime).parent
         return program, {path.stat().st_mtime_ns for path in latest.glob("*.o")}
 
     before, old_objects = build("before", "kept")
+    with (mochic.directory / "before/src/main.rs").open("a") as main:
+        main.write("not Rust")
+    kept = Cache(str(tmp_path / "kept"))
+    with pytest.raises(BuildError, match="rustc failed"):
+        link_program(rust, str(mochic.directory / "before"), runtime, {}, str(before), kept)
     bottom = files["shop/lib0/lib0.mochi"].replace(layers.EDITABLE, "(seed % 7 + 2)")
     mochic.write({"shop/lib0/lib0.mochi": f"// Every line moves.\n{bottom}"})
     after, new_objects = build("after", "kept")

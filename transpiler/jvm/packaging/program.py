@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from transpiler.diagnostics import CompileError
-from transpiler.driver.files import write_tree
 from transpiler.driver.project.frontend import compile_project
 from transpiler.driver.project.loading import Project
 from transpiler.driver.request import BuildRequest
@@ -49,12 +48,12 @@ class JavaProgram:
         return Job(self.sources, line_maps=self.line_maps, class_path=class_path, strict=strict)
 
 
-def write_source(request: BuildRequest, output: str) -> None:
-    from transpiler.jvm.packaging.runtime import write_runtime_source
+def source(request: BuildRequest, output: str) -> dict[str, str]:
+    from transpiler.jvm.packaging.runtime import runtime_sources, write_parser_sources
 
     program = JavaProgram(request)
-    write_runtime_source(output, program.parsers)
-    write_tree(output, program.sources)
+    write_parser_sources(output, program.parsers)
+    return runtime_sources() | program.sources
 
 
 def jvm_options(request: BuildRequest, jars: list[JarInput], tests: bool) -> Options:

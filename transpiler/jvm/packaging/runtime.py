@@ -30,9 +30,8 @@ def runtime_sources() -> dict[str, str]:
     return read_java(JVM_RUNTIME) | {path: data.decode() for path, data in standard.items()}
 
 
-def write_runtime_source(output: str, parsers: Iterable[str]) -> None:
-    """All that javac needs of ours. The parsers' libraries are jars in `lib`."""
-    write_tree(output, runtime_sources())
+def write_parser_sources(output: str, parsers: Iterable[str]) -> None:
+    """With `runtime_sources`, all that javac needs of ours. Their libraries are jars in `lib`."""
     for parser in parsers:
         from transpiler.jvm.packaging.parsers import parser_sources, write_library_jar
 

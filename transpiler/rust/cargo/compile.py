@@ -10,15 +10,19 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from transpiler.driver import stamp
+from transpiler.driver.cache import Cache
 from transpiler.driver.errors import BuildError
 from transpiler.driver.files import list_tree
 from transpiler.rust.cargo import third_party
 from transpiler.rust.cargo.crate import C_DIRECTORY, PYO3_SETTINGS, c_files
-from transpiler.rust.cargo.increments import profile_options
+from transpiler.rust.cargo.increments import beside_earlier_work
+from transpiler.rust.cargo.offline import OfflineCargo
 from transpiler.rust.cargo.runtime_crate import LIBRARY, RuntimeCrate
 from transpiler.rust.cargo.toolchain import Rust, run_tool
 from transpiler.rust.emit.crates import CALL_NOTE
 
+# rustc's status for errors in what it was given. With any other it has crashed, or been killed.
+_REFUSED = 1
 _C_OPTIONS = ("-O2", "-fPIC")
 # As lld, GNU ld and Apple's linker put it.
 _UNDEFINED = re.compile(r"undefined (?:symbol: |reference to [`'])(\w+)|\"_(\w+)\", referenced")
@@ -30,37 +34,22 @@ def compile_runtime(rust: Rust, runtime: RuntimeCrate, crates: str, output: str)
     with TemporaryDirectory() as directory:
         scratch = os.path.realpath(directory)
         third_party.write_runtime_alone(runtime, f"{scratch}/runtime")
-        third_party.vendor(runtime.third_party(), crates, f"{scratch}/vendor")
-        settings = [
-            'source.crates-io.replace-with="pinned"',
-            'source.pinned.directory="../vendor"',
-            "profile.release.codegen-units=1",
-        ]
-        command = [rust.cargo, "build", "--release", "--offline", "--target", rust.triple]
-        command += third_party.exactly(runtime)
-        command += (f"--config={setting}" for setting in settings)
-        remaps = [f"{scratch}/runtime=mochi-runtime", f"{scratch}/vendor=vendor"]
-        # Not `allow`: cargo learns from rustc's warnings which kinds of crate a platform lacks.
-        flags = [*rust.flags(), "--cap-lints=warn", *(f"--remap-path-prefix={r}" for r in remaps)]
-        variables = {
-            **rust.environment(),
-            **PYO3_SETTINGS,
-            "CARGO_HOME": f"{scratch}/home",
-            "CARGO_TARGET_DIR": f"{scratch}/vendor/target",
-            "CARGO_ENCODED_RUSTFLAGS": "\x1f".join(flags),
-            "CC_SHELL_ESCAPED_FLAGS": "1",
-            "CFLAGS": f'"-ffile-prefix-map={scratch}/vendor=vendor"',
-        }
-        done = run_tool(command, f"{scratch}/runtime", variables)
-        if done.returncode:
-            subject = ", ".join(["the runtime", *runtime.imported])
-            raise BuildError(f"cargo could not compile {subject}:\n{done.stderr}".rstrip())
+        cargo = OfflineCargo(rust, runtime.third_party(), crates, scratch)
+        remaps = [f"{scratch}/runtime=mochi-runtime", f"{cargo.vendor}=vendor"]
+        in_c = {"CC_SHELL_ESCAPED_FLAGS": "1", "CFLAGS": f'"-ffile-prefix-map={remaps[1]}"'}
+        libraries = cargo.build(
+            ", ".join(["the runtime", *runtime.imported]),
+            f"{scratch}/runtime",
+            [*third_party.exactly(runtime), "--config=profile.release.codegen-units=1"],
+            [*rust.flags(), *(f"--remap-path-prefix={each}" for each in remaps)],
+            PYO3_SETTINGS | in_c,
+        )
         os.makedirs(output, exist_ok=True)
         # rustc loads the macros that a crate was compiled with, whenever it loads that crate.
-        for library in Path(variables["CARGO_TARGET_DIR"]).glob("release/deps/*"):
+        for library in cargo.built.glob("release/deps/*"):
             if library.suffix in (".so", ".dylib") and runtime.imported:
                 shutil.copy(library, output)
-        for library in Path(variables["CARGO_TARGET_DIR"], rust.triple).glob("release/deps/*.rlib"):
+        for library in libraries:
             is_ours = library.name.startswith(f"lib{LIBRARY}-")
             shutil.copyfile(
                 library, Path(output, f"lib{LIBRARY}.rlib" if is_ours else library.name)
@@ -83,24 +72,29 @@ def link_program(
     runtime: str,
     externs: Mapping[str, str],
     output: str,
+    cache: Cache,
     version: str | None = None,
 ) -> None:
     """Compiles `src` and `cffi` of the directory `crate`, against `compile_runtime`'s output."""
+    variables = rust.environment() | {stamp.VARIABLE: stamp.checked_version(version)}
+    is_extension = os.path.exists(os.path.join(crate, "src/lib.rs"))
+    options = ["--cap-lints=allow", *(_as_extension(rust) if is_extension else ())]
     with TemporaryDirectory() as scratch:
-        # macOS signs the file's name into it, and rustc reuses no work that had another output.
-        program = os.path.join(crate, "program")
-        is_extension = os.path.exists(os.path.join(crate, "src/lib.rs"))
-        command = rustc_command(rust, runtime, program, "lib" if is_extension else "main")
-        command += ["--cap-lints=allow", *(_as_extension(rust) if is_extension else ())]
-        command += profile_options(crate)
         for path in _compile_c(rust, crate, scratch):
-            command += _link_object(rust, path)
-        stamped = {stamp.VARIABLE: stamp.checked_version(version)}
-        done = run_tool(command, crate, rust.environment() | stamped)
-        if done.returncode:
-            raise BuildError(_misfits(done.stderr, crate) or _explain(done.stderr, externs))
-        os.makedirs(os.path.dirname(os.path.abspath(output)), exist_ok=True)
-        shutil.move(program, output)
+            options += _link_object(rust, path)
+        # An exception in here drops the earlier work.
+        with beside_earlier_work(crate, rust.triple, cache) as (place, profile):
+            # macOS signs the file's name into it, and rustc reuses no work that had another output.
+            program = os.path.join(place, "program")
+            command = rustc_command(rust, runtime, program, "lib" if is_extension else "main")
+            done = run_tool([*command, *profile, *options], place, variables)
+            if done.returncode == 0:
+                os.makedirs(os.path.dirname(os.path.abspath(output)), exist_ok=True)
+                shutil.move(program, output)
+            elif done.returncode != _REFUSED:
+                raise BuildError(f"rustc stopped before it finished:\n{done.stderr}".rstrip())
+    if done.returncode:
+        raise BuildError(_misfits(done.stderr, crate) or _explain(done.stderr, externs))
 
 
 def _as_extension(rust: Rust) -> list[str]:

@@ -25,23 +25,19 @@ AS_A_WHOLE = [f"-C{key}={value}" for key, value in RELEASE_PROFILE.items()]
 BY_MODULE = [*AS_A_WHOLE, "-Ccodegen-units=256", f"-Cincremental={_EARLIER_WORK}"]
 
 
-def profile_options(crate: str) -> list[str]:
-    """For a rustc that runs in the crate's directory."""
-    return BY_MODULE if _is_large(crate) else AS_A_WHOLE
-
-
 @contextmanager
-def beside_earlier_work(crate: str, triple: str, cache: Cache) -> Iterator[str]:
-    """The directory to compile the crate in. rustc reuses nothing that it did in another."""
+def beside_earlier_work(crate: str, triple: str, cache: Cache) -> Iterator[tuple[str, list[str]]]:
+    """Where rustc is to run, since it reuses nothing that it did elsewhere, and its options."""
     if not _is_large(crate):
-        yield crate
+        yield crate, AS_A_WHOLE
         return
     # A program is known by its modules.
     with cache.reworked("rust-increments", digest(triple, list_tree(crate)), _KEPT_CRATES) as home:
         for entry in os.scandir(home):
             if entry.name != _EARLIER_WORK:
                 (remove_tree if entry.is_dir() else os.unlink)(entry.path)
-        yield shutil.copytree(crate, home, copy_function=shutil.copyfile, dirs_exist_ok=True)
+        shutil.copytree(crate, home, copy_function=shutil.copyfile, dirs_exist_ok=True)
+        yield home, BY_MODULE
 
 
 def _is_large(crate: str) -> bool:

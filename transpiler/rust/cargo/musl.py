@@ -12,6 +12,7 @@ from tempfile import TemporaryDirectory
 from transpiler.driver.errors import BuildError
 from transpiler.driver.files import write_tree
 from transpiler.rust.cargo import third_party
+from transpiler.rust.cargo.offline import OfflineCargo
 from transpiler.rust.cargo.runtime_crate import Locked
 from transpiler.rust.cargo.toolchain import Rust, run_tool
 
@@ -48,26 +49,15 @@ def build_sysroot(rust: Rust, library: str, crates: str, output: str) -> None:
 
 
 def _build_standard_library(rust: Rust, library: str, crates: str, scratch: str, home: str) -> None:
-    third_party.vendor(_packages(library), crates, f"{scratch}/vendor")
-    command = [rust.cargo, "build", "--release", "--frozen", "--target", rust.triple]
-    command += ["--manifest-path=std/Cargo.toml", "--features=panic-unwind"]
-    command += ['--config=source.crates-io.replace-with="pinned"']
-    command += [f'--config=source.pinned.directory="{scratch}/vendor"']
-    flags = ["-Zforce-unstable-if-unmarked", "--cap-lints=warn"]
-    flags += [f"--remap-path-prefix={scratch}=.", f"--remap-path-prefix={library}=library"]
-    variables = {
-        **rust.environment(),
-        **_UNSTABLE,
-        "CARGO_HOME": f"{scratch}/home",
-        "CARGO_TARGET_DIR": f"{scratch}/target",
-        "CARGO_ENCODED_RUSTFLAGS": "\x1f".join(flags),
-    }
-    done = run_tool(command, library, variables)
-    if done.returncode:
-        raise BuildError(
-            f"cargo could not compile Rust's standard library:\n{done.stderr}".rstrip()
-        )
-    for path in Path(scratch, "target", rust.triple).glob("release/deps/*.rlib"):
+    remaps = [f"--remap-path-prefix={scratch}=.", f"--remap-path-prefix={library}=library"]
+    libraries = OfflineCargo(rust, _packages(library), crates, scratch).build(
+        "Rust's standard library",
+        library,
+        ["--locked", "--manifest-path=std/Cargo.toml", "--features=panic-unwind"],
+        ["-Zforce-unstable-if-unmarked", *remaps],
+        _UNSTABLE,
+    )
+    for path in libraries:
         shutil.copyfile(path, Path(home, path.name))
 
 
