@@ -7,6 +7,7 @@ command and variables, gets its tools as inputs, and keeps nothing for the next 
 
 from __future__ import annotations
 
+import hashlib
 import json
 import logging
 from collections.abc import Mapping, Sequence
@@ -15,6 +16,7 @@ from typing import Any
 
 from pants.engine.fs import CreateDigest, Digest, FileContent, MergeDigests
 from pants.engine.process import FallibleProcessResult, Process, ProcessCacheScope
+from pants.option.global_options import GlobalOptions
 from pants.util.frozendict import FrozenDict
 from pants.util.logging import LogLevel
 
@@ -35,6 +37,8 @@ _COMPILER = "__mochic"
 RUNTIMES = "__runtimes"
 STANDARD_RUNTIME = "std"
 _REQUEST = "__request.json"
+_TICKET = "__ticket"
+_JVM_BACKENDS = tuple(f"pants.backend.experimental.{each}" for each in ("java", "kotlin", "scala"))
 _HOME_VARIABLES = {Tool.JDK: "JAVA_HOME", Tool.GRAALVM: "GRAALVM_HOME"}
 
 
@@ -96,6 +100,31 @@ class StepOutput:
     stdout: bytes
 
 
+@dataclass(frozen=True)
+class Warmth:
+    """How frequent steps find a compiler that is already running."""
+
+    is_kept: bool = False
+    # Through Pants' pool of servers, which spares pantsd a fork for each. It changes no key.
+    by_nailgun: bool = False
+
+
+_COLD = Warmth()
+
+
+@engine.rule(desc="Choose how to start Mochi's steps")
+async def choose_warmth(
+    mochi: MochiSubsystem, options: GlobalOptions, workplace: Workplace
+) -> Warmth:
+    # Ours would push those backends' JVMs out of the pool.
+    has_rivals = any(each.startswith(_JVM_BACKENDS) for each in options.backend_packages)
+    # Pants counts each server as a JVM against this, which may leave fewer than there are cores.
+    is_limited = options.process_total_child_memory_usage is not None
+    keeps_sandboxes = options.keep_sandboxes.value != "never"
+    suits = workplace.is_client and not (has_rivals or is_limited or keeps_sandboxes)
+    return Warmth(True, suits) if mochi.warm_compiler else _COLD
+
+
 def _environment(toolchains: Sequence[Toolchain]) -> dict[str, str]:
     return {
         "LC_ALL": "C.UTF-8",
@@ -116,10 +145,23 @@ async def _toolchains(step: Step) -> tuple[Toolchain, ...]:
     return await engine.concurrently(bring_toolchain(need) for need in needs.values())
 
 
-async def step_process(step: Step, speculation_delay: int = 0) -> Process:
+def _command(step: Step, warmth: Warmth) -> tuple[list[str], list[FileContent]]:
+    """The compiler's arguments, and the files that they name."""
+    arguments = ["step", step.name, _REQUEST]
+    request = FileContent(_REQUEST, step.request_json.encode())
+    if not warmth.is_kept:
+        return arguments, [request]
+    inputs = "".join(each.fingerprint for each in step.inputs)
+    arguments.append(hashlib.sha256(request.content + inputs.encode()).hexdigest())
+    # Pants takes what ends in a class path for the server's command, and sends it the rest.
+    ticket = FileContent(_TICKET, " ".join(arguments).encode())
+    return ["-cp", _COMPILER, *arguments], [request, ticket]
+
+
+async def step_process(step: Step, speculation_delay: int = 0, warmth: Warmth = _COLD) -> Process:
+    arguments, files = _command(step, warmth)
     compiler, request = await engine.concurrently(
-        find_compiler(CompilerRequest()),
-        engine.create(CreateDigest([FileContent(_REQUEST, step.request_json.encode())])),
+        find_compiler(CompilerRequest()), engine.create(CreateDigest(files))
     )
     toolchains = await _toolchains(step)
     mounts = {_COMPILER: compiler.steps}
@@ -133,13 +175,15 @@ async def step_process(step: Step, speculation_delay: int = 0) -> Process:
         mounts[STEPS_BYTECODE] = bytecode.digest
     caches = {} if python.files else {CACHE_NAME: CACHE_PATH, **python.caches, **step.caches}
     mochic = (f"{python.home}/bin/python3", "-IS", f"{_COMPILER}/{STEPS_SCRIPT}")
+    servers = {WARM_VARIABLE: f"{CACHE_PATH}/warm-steps"} if warmth.is_kept else {}
     return Process(
-        [*mochic, "step", step.name, _REQUEST],
+        [*mochic, *arguments],
         description=step.description,
         level=step.level,
         input_digest=await engine.merge(MergeDigests([request, *step.inputs])),
         immutable_input_digests={**mounts, **step.mounts},
-        env={**_environment(toolchains), **step.env},
+        env={**_environment(toolchains), **step.env, **servers},
+        use_nailgun=[_COMPILER] if warmth.by_nailgun else (),
         append_only_caches=caches,
         output_files=step.output_files,
         output_directories=step.output_directories,
@@ -152,11 +196,10 @@ async def step_process(step: Step, speculation_delay: int = 0) -> Process:
 
 @engine.rule(desc="Run a step of the Mochi compiler")
 async def try_step(
-    step: Step, mochi: MochiSubsystem, journal: Journal, workplace: Workplace
+    step: Step, mochi: MochiSubsystem, journal: Journal, workplace: Workplace, warmth: Warmth
 ) -> FallibleProcessResult:
-    if step.is_frequent and mochi.warm_compiler:
-        step = replace(step, env={**step.env, WARM_VARIABLE: f"{CACHE_PATH}/warm-steps"})
-    process = await step_process(step, mochi.remote_cache_speculation_delay)
+    delay = mochi.remote_cache_speculation_delay
+    process = await step_process(step, delay, warmth if step.is_frequent else _COLD)
     toolchains = await _toolchains(step) if journal.is_kept else ()
     where = CLIENT if step.on_client else workplace
     return await run_noted(process, where, journal, toolchains, step.reproducible, step.fetches)

@@ -147,6 +147,10 @@ class Repo:
         """The description, start and end of each process of the last run that a worker ran."""
         return json.loads(Path(f"{self._log}.remote").read_bytes())
 
+    def relayed(self):
+        """The descriptions of the processes of all runs that pantsd did not fork for."""
+        return set(Path(f"{self._log}.nailgun").read_text("utf-8").splitlines())
+
     def daemons(self):
         return [int(file.read_text()) for file in self.root.glob(".pids/*/pantsd/pid")]
 

@@ -61,6 +61,10 @@ def test_the_fixtures_become_jars_that_run(fixtures):
     assert (traffic.stdout, traffic.stderr) == (TRAFFIC, "")
 
 
+def test_pantsd_forks_for_no_library(fixtures):
+    assert {f"Compile {name}" for name in LIBRARIES} <= fixtures.relayed()
+
+
 def test_a_body_edit_rebuilds_one_library(fixtures):
     # It also moves every later line.
     fixtures.edit(

@@ -56,6 +56,9 @@ STEPS_BYTECODE = "__tools/mochic"
 WARM_VARIABLE = "MOCHI_WARM_STEPS"
 # It follows the preamble. Python starts a script some milliseconds sooner than it does a zip.
 _STEPS_START = f"""
+# What Pants needs in order to take this for Java, and the ticket: see `cli/warm/relay.py`.
+if sys.argv[1] == "-cp":
+    sys.argv[1:] = sys.argv[3:-1]
 if os.path.isdir("{STEPS_BYTECODE}"):
     import _locale
 

@@ -36,7 +36,8 @@ class TestBlocks(FoundBlocks):
 async def find_blocks(request: ScanRequest) -> FoundBlocks:
     description = f"Find the tests in {pluralize(len(request.paths), 'Mochi file')}"
     sources = await engine.capture(PathGlobs(request.paths))
-    found = await run_step(Step("find_tests", {"files": request.paths}, description, [sources]))
+    step = Step("find_tests", {"files": request.paths}, description, [sources], is_frequent=True)
+    found = await run_step(step)
     return FoundBlocks(
         FrozenDict(
             (path, None if blocks is None else tuple(Block(*each) for each in blocks))

@@ -191,6 +191,7 @@ async def load_graph(
         {"files": files, "roots": roots.paths},
         "Resolve Mochi imports",
         runtimes=[STANDARD_RUNTIME],
+        is_frequent=True,
     )
     resolved = json.loads((await run_step(step)).stdout)
     libraries: list[Library] = []

@@ -3,6 +3,7 @@
 import json
 import os
 import signal
+import socket
 import subprocess
 import sys
 import time
@@ -10,9 +11,16 @@ from contextlib import suppress
 
 import pytest
 
-from tests.conftest import CHECKOUT
+from tests.conftest import CHECKOUT, write_files
 
 _START = f"import sys; sys.path.insert(0, {str(CHECKOUT)!r}); import transpiler.__main__"
+
+
+def to_check(text):
+    library = {"name": "a", "files": ["a.mochi"], "imports": [], "inner_names": []}
+    request = {"library": library | {"strict_int": False}, "target": "jvm", "tests": False}
+    request |= {"classpath": [], "cache": "cache", "interfaces": {}, "interface": "out"}
+    return {"a.mochi": text, "request.json": json.dumps(request)}
 
 
 class Steps:
@@ -39,10 +47,7 @@ class Steps:
         )
 
     def check(self, name, text):
-        library = {"name": "a", "files": ["a.mochi"], "imports": [], "inner_names": []}
-        request = {"library": library | {"strict_int": False}, "target": "jvm", "tests": False}
-        request |= {"classpath": [], "cache": "cache", "interfaces": {}, "interface": "out"}
-        directory = self.sandbox(name, {"a.mochi": text, "request.json": json.dumps(request)})
+        directory = self.sandbox(name, to_check(text))
         client = self.start(directory, "check")
         said = client.communicate()
         return client.returncode, *said, [out.read_text() for out in directory.glob("out")]
@@ -120,3 +125,67 @@ def test_a_step_that_is_killed_fails_its_client(steps):
         os.kill(*forks_of(server), signal.SIGKILL)
         assert "killed before it finished" in client.communicate()[1]
         assert client.returncode == 70
+
+
+class Relay:
+    """Its parent is a shell, which stands for Pants."""
+
+    def __init__(self, steps):
+        (steps.root / "start.py").write_text(_START)
+        self.directory = steps.sandbox("relay", {})
+        command = [sys.executable, "-IS", steps.root / "start.py", "NGServer"]
+        self.parent = subprocess.Popen(
+            ["/bin/sh", "-c", '"$@" & wait', "sh", *command],
+            cwd=self.directory,
+            env={"MOCHI_WARM_STEPS": "cache/warm"},
+            stdout=subprocess.PIPE,
+        )
+        self.port = int(self.parent.stdout.readline().split()[-1].rstrip(b"."))
+
+    def send(self, ticket):
+        """What comes back, by the kind of chunk."""
+        words = [(b"A", b"check"), (b"A", b"request.json"), (b"A", ticket), (b"C", b"step")]
+        said = {}
+        with socket.create_connection(("127.0.0.1", self.port)) as connection:
+            connection.sendall(b"".join(len(it).to_bytes(4) + kind + it for kind, it in words))
+            with connection.makefile("rb") as chunks:
+                while head := chunks.read(5):
+                    data = chunks.read(int.from_bytes(head[:4])).decode()
+                    said[chr(head[4])] = said.get(chr(head[4]), "") + data
+        return said
+
+    def lay_out(self, text):
+        write_files(self.directory, {**to_check(text), "__ticket": "step check request.json right"})
+
+
+@pytest.fixture
+def relay(steps):
+    started = Relay(steps)
+    yield started
+    started.parent.kill()
+    started.parent.communicate()
+
+
+def test_a_relay_gives_what_a_process_does_with_a_server_or_without(steps, relay):
+    text = 'let é: int = "é"'
+    relay.lay_out(text)
+    without = relay.send(b"right")
+    steps.server()
+    relay.lay_out(text)
+    status, _, errors, _ = steps.check("process", text)
+    assert relay.send(b"right") == without == {"2": errors, "X": str(status)}
+
+
+def test_a_relay_runs_only_the_step_that_was_laid_out_and_only_once(relay):
+    assert relay.send(b"right") == {}
+    relay.lay_out(GOOD)
+    assert relay.send(b"wrong") == {} and not (relay.directory / "out").exists()
+    assert relay.send(b"right") == {"X": "0"} and (relay.directory / "out").exists()
+    assert relay.send(b"right") == {}
+    assert not relay.directory.stat().st_mode & 0o077
+
+
+def test_a_relay_ends_with_pants_and_leaves_no_sandbox(relay):
+    relay.parent.kill()
+    relay.parent.communicate(timeout=60)
+    assert not relay.directory.exists()

@@ -21,34 +21,47 @@ serve(sys.argv[2], sys.argv[3:])
 
 
 def main() -> None:
-    directory = f"{os.environ.pop(VARIABLE)}-{os.getuid()}"
-    # Another compiler, or this one unpacked again, has another server.
-    compiler, python = os.stat(__file__), os.stat(sys.executable)
-    name = f"{sys.argv[2]}-{compiler.st_ino:x}-{compiler.st_ctime_ns:x}-{python.st_ino:x}"
+    if sys.argv[1] != "step":
+        from transpiler.cli.warm.relay import relay
+
+        relay()
+    servers = os.environ.pop(VARIABLE)
     try:
-        status = _hand_over(f"{directory}/{name}")
+        status = hand_over(sys.argv[1:], servers, 1, 2)
     except OSError:
         from transpiler.cli.main import prepare, run
 
         prepare()
         status = run(sys.argv[1:])
-        _start_server(directory, name)
+        _start_server(*_place(servers, sys.argv[2]))
     os._exit(status)
 
 
-def _hand_over(path: str) -> int:
+def _place(servers: str, step: str) -> tuple[str, str]:
+    """The directory and the name of a server's socket."""
+    # Another compiler, or this one unpacked again, has another server.
+    compiler, python = os.stat(__file__), os.stat(sys.executable)
+    name = f"{step}-{compiler.st_ino:x}-{compiler.st_ctime_ns:x}-{python.st_ino:x}"
+    return f"{servers}-{os.getuid()}", name
+
+
+def hand_over(arguments: list[str], servers: str, stdout: int, stderr: int) -> int:
     """Raises `OSError` only if the step has not begun."""
-    connection = _socket.socket(_socket.AF_UNIX)
-    connection.connect(path)
-    descriptors = (os.open(".", os.O_RDONLY), 1, 2)
-    packed = b"".join(each.to_bytes(4, sys.byteorder) for each in descriptors)
-    request = marshal.dumps((sys.argv[1:], dict(os.environ)))
-    connection.sendmsg([request], [(_socket.SOL_SOCKET, _socket.SCM_RIGHTS, packed)])
-    if connection.recv(1) != ACCEPTED:
-        raise ConnectionResetError
-    if status := connection.recv(1):
-        return status[0]
-    os.write(2, b"error: the compiler was killed before it finished. Is memory short?\n")
+    environment = {name: value for name, value in os.environ.items() if name != VARIABLE}
+    connection, here = _socket.socket(_socket.AF_UNIX), os.open(".", os.O_RDONLY)
+    try:
+        connection.connect("/".join(_place(servers, arguments[1])))
+        packed = b"".join(each.to_bytes(4, sys.byteorder) for each in (here, stdout, stderr))
+        request = marshal.dumps((arguments, environment))
+        connection.sendmsg([request], [(_socket.SOL_SOCKET, _socket.SCM_RIGHTS, packed)])
+        if connection.recv(1) != ACCEPTED:
+            raise ConnectionResetError
+        if status := connection.recv(1):
+            return status[0]
+    finally:
+        connection.close()
+        os.close(here)
+    os.write(stderr, b"error: the compiler was killed before it finished. Is memory short?\n")
     return _KILLED
 
 

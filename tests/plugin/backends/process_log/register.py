@@ -2,6 +2,7 @@
 
 The arguments and the environment of each go to `$PROCESS_LOG.full`. Those that run on a worker go
 to `$PROCESS_LOG.remote` instead, as JSON: the description, and when it was sent and came back.
+Those that pantsd did not fork for also go to `$PROCESS_LOG.nailgun`.
 """
 
 import json
@@ -47,6 +48,10 @@ class ProcessLog(WorkunitsCallback):
         with open(self.path, "a", encoding="utf-8") as log:
             for unit in completed_workunits:
                 if unit["name"] in ("run_local_process", "run_nailgun_process"):
+                    print(unit["description"], file=log)
+        with open(f"{self.path}.nailgun", "a", encoding="utf-8") as log:
+            for unit in completed_workunits:
+                if unit["name"] == "run_nailgun_process":
                     print(unit["description"], file=log)
         with open(f"{self.path}.full", "a", encoding="utf-8") as log:
             for unit in completed_workunits:
