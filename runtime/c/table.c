@@ -61,6 +61,8 @@ static inline bool has_long_key(const char *entry, const mochi_text *key) {
 }
 
 static char *search_long(mochi_table *table, mochi_string key) {
+    // The caller has compared only addresses, and an equal string is seldom the same one.
+    if (table->recent && has_long_key(table->recent, mochi_text_of(key))) return table->recent;
     SEARCH(mochi_hash_string(key), has_long_key(entry, mochi_text_of(key)));
 }
 

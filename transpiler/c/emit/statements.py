@@ -18,7 +18,8 @@ from transpiler.ir import types as ty
 from transpiler.ir.intrinsics import INTRINSICS
 from transpiler.ir.walk import is_endless, walk
 
-_LEAST_FOR_A_TABLE = 5
+# With fewer, gcc tests one after another, which a processor foresees better than a table.
+_LEAST_FOR_A_TABLE = 6
 
 
 def _assigned_in_try(body: list[ir.Stmt]) -> set[ir.Variable]:
