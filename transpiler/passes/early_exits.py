@@ -78,7 +78,9 @@ def _counted(loop: ir.ForEach) -> ir.Stmt:
     items = spill(listing, start, line, "items")
     position = ir.Variable("position", INT)
     item = ir.Intrinsic("list.get", [items, ir.Read(position)], loop.variable.type, line)
-    body = [ir.Declare(loop.variable, item, line), *loop.blocks[0]]
+    # The same list, since the loops in it are still to be rewritten there.
+    body = loop.blocks[0]
+    body.insert(0, ir.Declare(loop.variable, item, line))
     counted = ir.ForRange(loop.label, position, ir.Constant(0, INT), table, body, line)
     _take_in_batches(start[1:], counted, table.variable)
     return ir.Block(ir.Label(), [*start, counted], line)
