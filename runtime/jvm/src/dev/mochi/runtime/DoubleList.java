@@ -66,7 +66,10 @@ public final class DoubleList extends MochiList<DoubleList> {
   public DoubleList append(double value) {
     int slot = nextSlot();
     if (slot < 0 || slot >= data.length) {
-      return withRoom(1, true).push(value);
+      if (!plain) {
+        return withRoom(1, true).push(value);
+      }
+      data = Arrays.copyOf(data, grown(size + 1L));
     }
     data[slot] = value;
     size++;

@@ -77,7 +77,10 @@ public final class RefList<T> extends MochiList<RefList<T>> {
   public RefList<T> append(T value) {
     int slot = nextSlot();
     if (slot < 0 || slot >= data.length) {
-      return withRoom(1, true).push(value);
+      if (!plain) {
+        return withRoom(1, true).push(value);
+      }
+      data = Arrays.copyOf(data, grown(size + 1L));
     }
     data[slot] = value;
     size++;
