@@ -16,12 +16,12 @@ typedef struct {
 #define MOCHI_SCALAR(kind) (0x81 | (kind) << 1)
 #define mochi_none ((mochi_any){.reference = 0})
 
-MOCHI_INLINE mochi_any mochi_share_any(mochi_any value) {
+MOCHI_INLINE MOCHI_SAFE mochi_any mochi_share_any(mochi_any value) {
     mochi_share(mochi_object_in(value.reference));
     return value;
 }
 
-MOCHI_INLINE mochi_any mochi_take_any(mochi_any *place) {
+MOCHI_INLINE MOCHI_SAFE mochi_any mochi_take_any(mochi_any *place) {
     mochi_any value = *place;
     place->reference = 0;
     return value;

@@ -29,6 +29,8 @@
 #define MOCHI_FATAL __attribute__((noreturn, cold))
 // What is in registers outlasts a call of it.
 #define MOCHI_PURE __attribute__((pure))
+// It never panics. Left to find that out, gcc at -O0 can crash on a function that has a `try`.
+#define MOCHI_SAFE __attribute__((nothrow))
 #define mochi_likely(condition) __builtin_expect(!!(condition), 1)
 #define mochi_unlikely(condition) __builtin_expect(!!(condition), 0)
 
@@ -106,7 +108,7 @@ MOCHI_INLINE bool mochi_was_last(mochi_object *object) {
 }
 
 // One more owner for a list, a table, a record, a function or a handle. It may be null.
-MOCHI_INLINE void *mochi_share(void *object) {
+MOCHI_INLINE MOCHI_SAFE void *mochi_share(void *object) {
     if (object && mochi_is_parallel) {
         if (!mochi_is_uncounted(object))
             __atomic_fetch_add(&((mochi_object *)object)->owners, 1, __ATOMIC_RELAXED);
@@ -138,17 +140,17 @@ MOCHI_INLINE mochi_object *mochi_object_at(const void *place) {
 }
 
 // Releases the counted value that a place holds, whatever its type.
-MOCHI_INLINE void mochi_drop(void *place) { mochi_release(mochi_object_at(place)); }
+MOCHI_INLINE MOCHI_SAFE void mochi_drop(void *place) { mochi_release(mochi_object_at(place)); }
 
 // Stands for `mochi_drop` where a type is not counted.
 MOCHI_INLINE void mochi_forget(void *place) { (void)place; }
 
-MOCHI_INLINE void mochi_clear(void *place) {
+MOCHI_INLINE MOCHI_SAFE void mochi_clear(void *place) {
     mochi_drop(place);
     __builtin_memset(place, 0, sizeof(uintptr_t));
 }
 
-MOCHI_INLINE void *mochi_take(void *place) {
+MOCHI_INLINE MOCHI_SAFE void *mochi_take(void *place) {
     void *object;
     __builtin_memcpy(&object, place, sizeof object);
     __builtin_memset(place, 0, sizeof object);
@@ -168,7 +170,7 @@ MOCHI_INLINE void mochi_assign(void *place, void *object) {
         if (mochi_unlikely(mochi_updated != (place))) (place) = mochi_updated;                     \
     } while (0)
 
-MOCHI_INLINE void mochi_drop_through(void **place) { mochi_drop(*place); }
+MOCHI_INLINE MOCHI_SAFE void mochi_drop_through(void **place) { mochi_drop(*place); }
 
 // A variable that is dropped when its block is left, by a panic too. `mochi_own` does the same for
 // a parameter, which cannot have the attribute.

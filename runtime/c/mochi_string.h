@@ -58,12 +58,12 @@ MOCHI_INLINE const char *mochi_string_bytes(const mochi_string *text) {
     return mochi_is_short(*text) ? (const char *)text + 1 : mochi_text_of(*text)->bytes;
 }
 
-MOCHI_INLINE mochi_string mochi_share_string(mochi_string text) {
+MOCHI_INLINE MOCHI_SAFE mochi_string mochi_share_string(mochi_string text) {
     mochi_share(mochi_object_in(text.bits));
     return text;
 }
 
-MOCHI_INLINE mochi_string mochi_take_string(mochi_string *place) {
+MOCHI_INLINE MOCHI_SAFE mochi_string mochi_take_string(mochi_string *place) {
     mochi_string text = *place;
     place->bits = 0;
     return text;

@@ -20,7 +20,8 @@ def test_the_passes_keep_the_meaning_of_generated_programs():
 
 
 def test_the_back_ends_agree_on_generated_programs(tmp_path):
-    assert reports(campaigns.compare_back_ends(range(40), tmp_path)) == []
+    # On the last, gcc crashes unless it is told which helpers never panic.
+    assert reports(campaigns.compare_back_ends([*range(40), 3914], tmp_path)) == []
 
 
 def test_a_mutant_is_refused_with_a_place_or_compiles(tmp_path):
