@@ -10,8 +10,25 @@ const SAFE_DEPTH: usize = 16 << 10;
 /// As Rust's own.
 const BUG_STATUS: i32 = 101;
 
+/// By default, a loop that makes and drops large lists takes their pages from the kernel each time.
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+fn keep_freed_pages() {
+    use core::ffi::c_int;
+
+    const M_TRIM_THRESHOLD: c_int = -1;
+    const M_MMAP_THRESHOLD: c_int = -3;
+    const LARGEST_IN_HEAP: c_int = 8 << 20;
+    unsafe extern "C" {
+        safe fn mallopt(setting: c_int, value: c_int) -> c_int;
+    }
+    mallopt(M_MMAP_THRESHOLD, LARGEST_IN_HEAP);
+    mallopt(M_TRIM_THRESHOLD, 4 * LARGEST_IN_HEAP);
+}
+
 /// Runs `program` on a deep stack, with its output buffered. It must end the process.
 pub fn launch(program: &(dyn Fn() + Sync)) -> ! {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    keep_freed_pages();
     let work = move |room: usize| {
         stack::allow(room);
         console::start_buffering();

@@ -3,15 +3,24 @@
 use alloc::string::String;
 use alloc::vec::Vec;
 
+use super::pieces::find_byte;
 use super::{buffer, Str, SHORT_CAPACITY, WIDE};
 use crate::fault::out_of_memory;
 use crate::list::List;
 
 impl Str {
     /// The position at which `part` first occurs, or -1.
+    #[inline]
     pub fn index_of(&self, part: &Self) -> i64 {
+        if part.tail == Self::of_byte(0).tail && !self.is_wide() && self.len() < 64 {
+            return find_byte(self.as_bytes(), part.first_word() as u8).map_or(-1, |at| at as i64);
+        }
+        self.index_of_any(part)
+    }
+
+    fn index_of_any(&self, part: &Self) -> i64 {
         let found = match part.as_bytes() {
-            [byte] if self.len() < 64 => self.bytes().position(|it| it == *byte),
+            [byte] if self.len() < 64 => find_byte(self.as_bytes(), *byte),
             [byte] => self.as_str().find(char::from(*byte)),
             _ => self.as_str().find(part.as_str()),
         };

@@ -48,7 +48,7 @@ pub(crate) fn count_byte(bytes: &[u8], wanted: u8) -> usize {
 
 /// Eight at a time. Most pieces end before the library's own search would have begun.
 #[inline]
-fn find_byte(bytes: &[u8], wanted: u8) -> Option<usize> {
+pub(super) fn find_byte(bytes: &[u8], wanted: u8) -> Option<usize> {
     const ONES: u64 = u64::from_le_bytes([1; 8]);
     let mut passed = 0;
     while let Some(&word) = bytes[passed..].first_chunk() {
