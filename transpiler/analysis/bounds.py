@@ -36,13 +36,13 @@ from transpiler.analysis.stored_ints import StoredInts
 from transpiler.analysis.variables import declared_by
 from transpiler.ir import nodes as ir
 from transpiler.ir import types as ty
+from transpiler.ir.intrinsics import GROWING
 from transpiler.ir.program import Function, Library
 from transpiler.ir.walk import is_endless, never_returns, walk
 
 _WRAPPING = frozenset(("add", "subtract", "multiply", "negate"))
 _INDEXING = frozenset(("list.get", "list.set", "string.get", "string.character"))
 SIGNS = {"add": 1, "subtract": -1}
-_GROWING = frozenset(("list.append", "list.concat", "list.fill", "list.reserve"))
 # For each, whether its operands change places to make `left + gap <= right`, and the gap.
 _ORDERS = {"less": (0, 1), "less_equal": (0, 0), "greater": (1, 1), "greater_equal": (1, 0)}
 _UNKNOWN = limits_of(ANY_INT)
@@ -152,7 +152,7 @@ class _Follower:
         term, grown = self._terms.of_variable(variable), None
         length = self._terms.length_of(term) if isinstance(variable.type, ty.ListType) else None
         op = value.op if type(value) is ir.Intrinsic else ""
-        if value and length and op in _GROWING and self._is_read_of(value.operands[0], term):
+        if value and length and op in GROWING and self._is_read_of(value.operands[0], term):
             grown = length
         self._facts = forgetting(self._facts, self._effects.of(node), variable, grown)
         if not value:

@@ -38,6 +38,8 @@ UNARY_MATH = (
 BINARY_MATH = ("atan2", "hypot")
 
 RESIZING = frozenset(("list.push", "list.truncate", "set.remove", "map.remove"))
+# They give a list that starts with the elements of their first operand.
+GROWING = frozenset(("list.append", "list.concat", "list.fill", "list.reserve"))
 
 _LOOKS = PANICS | READS
 _IO = PANICS | READS | EFFECT

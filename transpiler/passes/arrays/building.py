@@ -5,9 +5,9 @@ from __future__ import annotations
 from transpiler.analysis.effects import Effects
 from transpiler.analysis.places import PANICS, TASKS, reading
 from transpiler.ir import nodes as ir
+from transpiler.ir.intrinsics import GROWING
 from transpiler.ir.walk import walk
 
-_GROWING = frozenset(("list.append", "list.fill", "list.reserve", "list.concat"))
 _LOOKING = frozenset(("list.get", "list.set", "list.length"))
 # Keeps the search linear in a block that starts many lists.
 _MOST_STATEMENTS = 24
@@ -70,7 +70,7 @@ def _private_uses(node: ir.Stmt | ir.Expr, variable: ir.Variable) -> int:
     """How many uses of the variable the node makes that give its list no other holder."""
     if type(node) is ir.Assign and node.variable is variable:
         value = node.operands[0]
-        while type(value) is ir.Intrinsic and value.op in _GROWING:
+        while type(value) is ir.Intrinsic and value.op in GROWING:
             value = value.operands[0]
         return 2 if value is not node.operands[0] and _is(value, variable) else 0
     looks = type(node) is ir.Intrinsic and node.op in _LOOKING
