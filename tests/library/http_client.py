@@ -1,6 +1,7 @@
 """Python's own client, and what `server.mochi` must answer it."""
 
 import json
+import re
 import socket
 import time
 from contextlib import closing
@@ -38,14 +39,40 @@ EXPECTED = {
     "stop": echo("GET", "/stop"),
 }
 
+_POST = b"POST / HTTP/1.1\r\n"
+_CHUNKED = _POST + b"Transfer-Encoding: Chunked\r\n\r\n"
+_LAST = b"GET / HTTP/1.1\r\nConnection: Close\r\n\r\n"
+# By RFC 9112, the statuses of all that is answered before the connection ends. They are for the
+# back ends whose HTTP is `runtime/std/http_wire.mochi`, and `_LAST` is sent after each.
+FRAMINGS = {
+    b"\r\nGET / HTTP/1.1\r\nx-tea:\t\xa0 \r\n\r\n": [200, 200],
+    b"GET / HTTP/1.0\r\n\r\n": [200],
+    _POST + b"Content-Length: 2\r\nExpect: 100-Continue\r\n\r\nab": [100, 200, 200],
+    _CHUNKED + b"A;x=1\r\n0123456789\r\n0\r\nlate: 1\r\n\r\n": [200, 200],
+    _CHUNKED + b"fffffffffffffff\r\n": [413],
+    _CHUNKED + b"1\r\nab\r\n0\r\n\r\n": [400],
+    _CHUNKED + b"+1\r\na\r\n0\r\n\r\n": [400],
+    _POST + b"Content-Length: 0\r\nContent-Length: 0\r\n\r\n": [400],
+    _POST + b"Content-Length: 0\r\nTransfer-Encoding: chunked\r\n\r\n": [400],
+    _POST + b"Content-Length: +0\r\n\r\n": [400],
+    _POST + b"Transfer-Encoding: gzip\r\n\r\n": [400],
+    _POST + b"name : 1\r\n\r\n": [400],
+    _POST + b"name: 1\r2\r\n\r\n": [400],
+    _POST + b"name: 1\n\r\n": [400],
+    b"GET  / HTTP/1.1\r\n\r\n": [400],
+    b"GET / HTTP/2.0\r\n\r\n": [400],
+    _POST + b"a: b\r\n" * 11_000 + b"\r\n": [],
+}
 
-def converse(port_file, is_over):
+
+def converse(port_file, is_over, framings):
     while not port_file.exists() and not is_over.is_set():
         time.sleep(0.05)
     port = int(port_file.read_text())
     with closing(HTTPConnection("127.0.0.1", port, timeout=60)) as kept:
         try:
             answers = _on_one_connection(kept) | _on_others(port)
+            answers |= {sent: _statuses(port, sent + _LAST) for sent in framings}
         finally:
             stopped = _alone(port, "GET", "/stop")
     return answers | {"stop": stopped}
@@ -99,6 +126,13 @@ def _start_of_reply(port, sent):
             return raw.recv(12, socket.MSG_WAITALL)
         except ConnectionError:
             return b""
+
+
+def _statuses(port, sent):
+    with socket.create_connection(("127.0.0.1", port), timeout=60) as raw:
+        raw.sendall(sent)
+        with raw.makefile("rb") as replies:
+            return [*map(int, re.findall(rb"HTTP/1\.1 (\d+)", replies.read()))]
 
 
 def _on_others(port):

@@ -50,7 +50,7 @@ def answering(path):
 
 @pytest.fixture(scope="module", params=BACK_ENDS)
 def outcomes(request, tmp_path_factory):
-    """By module or fixture, and under `answers`, `containers`, `server` and `client`."""
+    """By module or fixture, and as `answers`, `containers`, `server`, `client` and `expected`."""
     directory = tmp_path_factory.mktemp("modules")
     programs = {"answers": answering(directory / "answers.mochi")}
     script = "".join(f"{line}\n" for line, _ in container_model.script(Random(SEED)))
@@ -64,13 +64,15 @@ def outcomes(request, tmp_path_factory):
     programs["server"] = Program(
         Path(__file__).with_name("server.mochi"), arguments=(str(port_file),)
     )
+    framings = http_client.FRAMINGS if request.param in ("c", "php") else {}
     with ThreadPoolExecutor() as pool:
-        client = pool.submit(http_client.converse, port_file, is_over)
+        client = pool.submit(http_client.converse, port_file, is_over, framings)
         try:
             by_program = run_programs(list(programs.values()), request.param)
         finally:
             is_over.set()
-    return {name: by_program[program] for name, program in programs.items()} | {"client": client}
+    talk = {"client": client, "expected": http_client.EXPECTED | framings}
+    return {name: by_program[program] for name, program in programs.items()} | talk
 
 
 @pytest.mark.parametrize("module", reference.module_names())
@@ -101,7 +103,7 @@ def test_containers_change_as_pythons_do(outcomes):
 def test_the_server_answers_pythons_client(outcomes):
     server = outcomes["server"]
     assert (server.status, server.stdout) == (0, "the port is taken\nstopped\n"), str(server)
-    assert outcomes["client"].result() == http_client.EXPECTED
+    assert outcomes["client"].result() == outcomes["expected"]
     assert 'server.mochi:9: a secret, answering "GET /panic"\n' in server.stderr
     assert "hidden" not in server.stderr
 

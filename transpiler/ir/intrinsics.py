@@ -441,6 +441,16 @@ INTRINSICS = {
     "server.reply": Operation("(int, int, list<string>, string): unit", READS | EFFECT),
     # It takes no more requests.
     "server.close": Operation("(int): unit", EFFECT),
+    # No IR has these three. They are for a runtime with no HTTP of its own. The first makes a
+    # connection from the most bytes of a body.
+    "wire.open": _rule("http_wire.open", "(int): any"),
+    # (connection, line). The line is "" before each request, and else Latin-1 up to and with an LF.
+    # It gives [text to send, bytes to add to the body, most bytes of the next line, request], to
+    # be done in that order. If no line may follow, the request is `server.accept`'s without its
+    # ticket, client and body, or is empty and the connection ends.
+    "wire.step": _rule("http_wire.step", "(any, string): list<any>"),
+    # (connection, status, headers, body, the body's bytes). It gives the text to send.
+    "wire.reply": _rule("http_wire.reply", "(any, int, list<string>, string, int): string"),
     "random.bytes": Operation("(int): list<int>", _IO),
     # Calls the function as `try` would. It gives [] or [code, message, file, line].
     "panic.attempt": Operation("(fun(): unit): list<string>", _BLOCKS, keeps=(0,)),

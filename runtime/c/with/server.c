@@ -1,4 +1,4 @@
-// The operations `server.*`: HTTP/1.1, as RFC 9112 has it. Each connection is a task.
+// The operations `server.*`: sockets, under the rules `wire.*`. Each connection is a task.
 #include "../scheduler.h"
 
 #include <arpa/inet.h>
@@ -7,14 +7,18 @@
 #include <netinet/in.h>
 #include <netinet/tcp.h>
 #include <poll.h>
-#include <strings.h>
 #include <sys/socket.h>
 #include <unistd.h>
 
 #define PATIENCE INT64_C(30000000000)
-enum { MOST_CONNECTIONS = 1000, MOST_HEAD_BYTES = 64 << 10, READ_SIZE = 16 << 10 };
+enum { MOST_CONNECTIONS = 1000, READ_SIZE = 16 << 10 };
 // Where each part is in what `server.accept` gives.
-enum { TICKET, PROBLEM, METHOD, TARGET, CLIENT, BODY, FIRST_HEADER };
+enum { TICKET, PROBLEM, METHOD, TARGET, CLIENT, BODY };
+
+mochi_any mochi_wire_open(int64_t most_bytes, mochi_site site);
+mochi_list *mochi_wire_step(mochi_any wire, mochi_string line, mochi_site site);
+mochi_string mochi_wire_reply(mochi_any wire, int64_t status, mochi_list *headers,
+                              mochi_string body, int64_t size, mochi_site site);
 
 typedef struct {
     mochi_link link, connections, arrivals, acceptors;
@@ -32,13 +36,12 @@ typedef struct {
     int file;
     char client[INET6_ADDRSTRLEN];
     // What has come. The bytes before `start` have been used.
-    mochi_buffer input, body, output;
+    mochi_buffer input, body;
     size_t start;
     int64_t deadline, ticket;
     mochi_list *request;
-    // What the head has said. A length below zero was not given.
-    int64_t length;
-    bool is_chunked, is_head, is_last, expects_continue, is_malformed;
+    mochi_any wire;
+    mochi_string reply;
 } connection;
 
 // A server stays here for good, since its tasks may outlast its closing.
@@ -71,7 +74,7 @@ static bool receive(connection *it) {
 }
 
 static bool send_all(connection *it, const char *bytes, size_t size) {
-    it->deadline = mochi_clock() + PATIENCE;
+    if (size) it->deadline = mochi_clock() + PATIENCE;
     while (size && mochi_clock() < it->deadline) {
         ssize_t sent = send(it->file, bytes, size, MSG_NOSIGNAL);
         if (sent < 0 && !should_retry(it, POLLOUT)) return false;
@@ -80,87 +83,21 @@ static bool send_all(connection *it, const char *bytes, size_t size) {
     return !size;
 }
 
-static bool refuse(connection *it) {
-    it->is_malformed = true;
-    return false;
-}
-
-// Gives it without its CRLF, until more is received. It uses up `budget`.
-static char *read_line(connection *it, size_t *budget) {
+// As Latin-1. Null if it does not come, or is longer.
+static mochi_string read_line(connection *it, size_t most) {
     char *end;
     while (!(end = memchr(it->input.bytes + it->start, '\n', it->input.size - it->start))) {
-        if (it->input.size - it->start >= *budget || !receive(it)) return NULL;
+        if (it->input.size - it->start >= most || !receive(it)) return (mochi_string){0};
     }
-    char *line = it->input.bytes + it->start;
-    size_t size = (size_t)(end - line) + 1;
-    if (size > *budget) return NULL;
-    it->start += size, *budget -= size;
-    if (size < 2 || end[-1] != '\r') return refuse(it), NULL;
-    end[-1] = '\0';
-    for (char *at = line; at < end - 1; at++) {
-        if (((uint8_t)*at < ' ' && *at != '\t') || *at == 0x7f) return refuse(it), NULL;
-    }
-    return line;
-}
-
-static size_t token_size(const char *text) {
-    return strspn(text,
-                  "!#$%&'*+-.^_`|~0123456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ");
-}
-
-static mochi_string latin1(const char *text, size_t size) {
+    size_t size = (size_t)(end - it->input.bytes) + 1 - it->start;
+    if (size > most) return (mochi_string){0};
     BUFFER(out);
-    for (size_t at = 0; at < size; at++) mochi_buffer_add_code_point(&out, (uint8_t)text[at]);
+    while (size--) mochi_buffer_add_code_point(&out, (uint8_t)it->input.bytes[it->start++]);
     return mochi_string_of(out.bytes, out.size);
 }
 
 static void set_part(connection *it, int position, mochi_string text) {
     mochi_assign_string(mochi_item(it->request, position), text);
-}
-
-static bool read_header(connection *it, char *line) {
-    size_t name_size = token_size(line);
-    if (!name_size || line[name_size] != ':') return refuse(it);
-    line[name_size] = '\0';
-    char *value = line + name_size + 1 + strspn(line + name_size + 1, " \t");
-    size_t size = strlen(value);
-    while (size && (value[size - 1] == ' ' || value[size - 1] == '\t')) value[--size] = '\0';
-    mochi_owned mochi_string name = mochi_string_of(line, name_size);
-    mochi_list_add_string(it->request, mochi_string_lower(name));
-    mochi_list_add_string(it->request, latin1(value, size));
-    // Where a body's end is in doubt, a proxy might find another request than this server does.
-    bool has_length = it->is_chunked || it->length >= 0;
-    if (!strcasecmp(line, "content-length")) {
-        if (has_length || !size || size > 18 || strspn(value, "0123456789") < size)
-            return refuse(it);
-        it->length = strtoll(value, NULL, 10);
-    } else if (!strcasecmp(line, "transfer-encoding")) {
-        if (has_length || strcasecmp(value, "chunked")) return refuse(it);
-        it->is_chunked = true;
-    }
-    it->is_last |= !strcasecmp(line, "connection") && strcasestr(value, "close");
-    it->expects_continue |= !strcasecmp(line, "expect") && !strcasecmp(value, "100-continue");
-    return true;
-}
-
-static bool read_head(connection *it) {
-    size_t budget = MOST_HEAD_BYTES;
-    char *line;
-    while ((line = read_line(it, &budget)) && !*line) {
-    }
-    if (!line) return false;
-    size_t method_size = token_size(line);
-    if (!method_size || line[method_size] != ' ') return refuse(it);
-    char *target = line + method_size + 1, *version = target + strcspn(target, " \t");
-    it->is_last = !strcmp(version, " HTTP/1.0");
-    if (version == target || (!it->is_last && strcmp(version, " HTTP/1.1"))) return refuse(it);
-    it->is_head = !strncmp(line, "HEAD ", 5);
-    set_part(it, METHOD, mochi_string_of(line, method_size));
-    set_part(it, TARGET, latin1(target, (size_t)(version - target)));
-    while ((line = read_line(it, &budget)) && *line) {
-        if (!read_header(it, line)) return false;
-    }
-    return line != NULL;
 }
 
 static bool read_bytes(connection *it, int64_t count) {
@@ -174,65 +111,50 @@ static bool read_bytes(connection *it, int64_t count) {
     return true;
 }
 
-// It stops at once if there will be too much.
-static bool read_body(connection *it, bool *is_too_large) {
-    static const char go_on[] = "HTTP/1.1 100 Continue\r\n\r\n";
-    if ((*is_too_large = it->length > it->home->most_bytes)) return true;
-    if (it->expects_continue && !send_all(it, go_on, strlen(go_on))) return false;
-    if (!it->is_chunked) return it->length < 0 || read_bytes(it, it->length);
-    for (;;) {
-        size_t budget = MOST_HEAD_BYTES;
-        char *line = read_line(it, &budget);
-        if (!line) return false;
-        size_t digits = strspn(line, "0123456789abcdefABCDEF");
-        if (!digits || digits > 15 || !strchr("; \t", line[digits])) return refuse(it);
-        int64_t size = strtoll(line, NULL, 16);
-        if ((*is_too_large = size > it->home->most_bytes - (int64_t)it->body.size)) return true;
-        if (!read_bytes(it, size)) return false;
-        // After the last chunk come trailers, which are dropped.
-        while ((line = read_line(it, &budget)) && *line) {
-            if (size) return refuse(it);
+// Tells whether one has come.
+static bool read_request(connection *it) {
+    it->deadline = mochi_clock() + PATIENCE;
+    it->body.size = 0;
+    for (mochi_owned mochi_string line = mochi_short(""); line.bits;) {
+        mochi_owned mochi_list *step = mochi_wire_step(it->wire, line, NULL);
+        mochi_any *orders = step->items;
+        mochi_string output = mochi_known_string(orders[0]);
+        if (!send_all(it, BYTES(output)) || !read_bytes(it, orders[1].integer)) return false;
+        if (!orders[2].integer) {
+            mochi_assign(&it->request, mochi_known_object(mochi_take_any(&orders[3])));
+            return it->request->length;
         }
-        if (!line || !size) return line != NULL;
+        mochi_assign_string(&line, read_line(it, (size_t)orders[2].integer));
     }
+    return false;
 }
 
 // Serves one request, and tells whether there may be another.
 static bool answer(connection *it) {
-    mochi_assign(&it->request, mochi_list_fill(mochi_list_new(&mochi_type_list_string, 0),
-                                               &mochi_short(""), FIRST_HEADER));
-    it->deadline = mochi_clock() + PATIENCE;
-    it->length = -1;
-    it->body.size = it->output.size = 0;
-    it->is_chunked = it->expects_continue = false;
-    bool is_too_large;
-    if (!read_head(it) || !read_body(it, &is_too_large) || it->home->is_closed) return false;
-    bool is_text = mochi_valid_prefix(it->body.bytes, it->body.size) == it->body.size;
-    if (is_too_large || !is_text) {
-        set_part(it, PROBLEM, mochi_string_from_c(is_too_large ? "too large" : "undecodable"));
-    } else {
+    if (!read_request(it) || it->home->is_closed) return false;
+    if (mochi_valid_prefix(it->body.bytes, it->body.size) == it->body.size) {
         set_part(it, BODY, mochi_string_of(it->body.bytes, it->body.size));
+    } else if (!mochi_string_size(*(mochi_string *)mochi_item(it->request, PROBLEM))) {
+        set_part(it, PROBLEM, mochi_string_from_c("undecodable"));
     }
-    it->is_last |= is_too_large;
     set_part(it, CLIENT, mochi_string_from_c(it->client));
     set_part(it, TICKET, mochi_int_str(it->ticket = ++numbers));
     it->home->unanswered++;
     mochi_insert(&it->queue, &it->home->arrivals);
     mochi_wake_all(&it->home->acceptors);
-    while (!it->output.size) mochi_await_work(&it->awaiting_reply, NULL);
-    bool is_sent = send_all(it, it->output.bytes, it->output.size);
+    while (!it->reply.bits) mochi_await_work(&it->awaiting_reply, NULL);
+    bool is_sent = send_all(it, BYTES(it->reply));
+    mochi_assign_string(&it->reply, (mochi_string){0});
     it->home->unanswered--;
-    return is_sent && !it->is_last;
+    return is_sent;
 }
 
 static void converse(void *context) {
-    static const char malformed[] =
-        "HTTP/1.1 400 Bad Request\r\nconnection: close\r\ncontent-length: 0\r\n\r\n";
     connection *it = context;
+    it->wire = mochi_wire_open(it->home->most_bytes, NULL);
     mochi_buffer_room(&it->input, READ_SIZE);
     while (answer(it)) {
     }
-    if (it->is_malformed) send_all(it, malformed, strlen(malformed));
     // To close with bytes unread would reset the connection, and lose the reply.
     shutdown(it->file, SHUT_WR);
     do {
@@ -242,7 +164,8 @@ static void converse(void *context) {
     it->home->connection_count--;
     mochi_unlink(&it->link);
     mochi_release(it->request);
-    free(it->input.bytes), free(it->body.bytes), free(it->output.bytes), free(it);
+    mochi_assign_any(&it->wire, mochi_none);
+    free(it->input.bytes), free(it->body.bytes), free(it);
 }
 
 static void name_client(connection *it, const struct sockaddr_storage *address) {
@@ -351,11 +274,6 @@ mochi_list *mochi_server_accept(int64_t number, mochi_site site) {
     return mochi_list_new(&mochi_type_list_string, 0);
 }
 
-static void add_text(connection *it, mochi_string text) {
-    mochi_buffer_add(&it->output, BYTES(text));
-    mochi_drop(&text);
-}
-
 void mochi_server_reply(int64_t ticket, int64_t status, mochi_list *headers, mochi_string body) {
     mochi_come_home();
     mochi_link *link = owed.next;
@@ -364,16 +282,8 @@ void mochi_server_reply(int64_t ticket, int64_t status, mochi_list *headers, moc
     if (!link || link == &owed) return;
     connection *it = OWNER_OF(link, connection, queue);
     mochi_unlink(link);
-    // A status line may leave out its words, but not the space before them.
-    add_text(it, mochi_format("HTTP/1.1 %" PRId64 " %s\r\n", status, status == 200 ? "OK" : ""));
-    for (mochi_string *pair = headers->items;
-         pair < (mochi_string *)headers->items + headers->length; pair += 2) {
-        add_text(it, mochi_format("%.*s: %.*s\r\n", SHOWN(pair[0]), SHOWN(pair[1])));
-    }
-    bool has_body = status != 204 && status != 304;
-    if (has_body) add_text(it, mochi_format("content-length: %zu\r\n", mochi_string_size(body)));
-    add_text(it, mochi_string_from_c(it->is_last ? "connection: close\r\n\r\n" : "\r\n"));
-    if (has_body && !it->is_head) mochi_buffer_add(&it->output, BYTES(body));
+    it->reply =
+        mochi_wire_reply(it->wire, status, headers, body, (int64_t)mochi_string_size(body), NULL);
     mochi_wake_all(&it->awaiting_reply);
 }
 

@@ -4,26 +4,29 @@ declare(strict_types=1);
 
 namespace Mochi\Runtime\Net;
 
-use Mochi\Runtime\Io\System;
 use Mochi\Runtime\Panic;
 use Mochi\Runtime\Tasks\Scheduler;
 use Mochi\Runtime\Tasks\Waiters;
 use Mochi\Runtime\Vector;
 
-/** The operations `server.*`. Under a web server they listen on no port, and serve its one request. */
+/**
+ * The operations `server.*`. Under a web server they listen on no port, and serve its one request.
+ *
+ * @phpstan-type Reply \Closure(int, Vector<string>, string): void
+ */
 final class Server
 {
     public const int PATIENCE = 30_000_000_000;
 
     private const int MOST_CONNECTIONS = 1000;
 
-    /** @var array{Request, \Closure(int, list<string>, string): void}|null what a web server has handed over */
+    /** @var array{list<string>, string, string, Reply}|null what a web server has handed over for `arrive` */
     public static ?array $hosted = null;
 
     /** @var array<int, self> */
     private static array $open = [];
 
-    /** @var array<int, array{self, \Closure(int, list<string>, string): void}> who replies, by ticket */
+    /** @var array<int, array{self, Reply}> who replies, by ticket */
     private static array $owed = [];
     private static int $numbers = 0;
 
@@ -61,32 +64,11 @@ final class Server
     /** @return Vector<string> */
     public static function accept(int $number): Vector
     {
-        $server = self::$open[$number] ?? null;
-        if ($server !== null && $server->socket === null && !$server->isClosed) {
-            if (self::$hosted !== null) {
-                $server->arrive(...self::$hosted);
-            }
-            self::$hosted = null;
-            $server->isClosed = true;
+        $request = (self::$open[$number] ?? null)?->nextRequest();
+        if ($request === null) {
+            unset(self::$open[$number]);
         }
-        while ($server !== null && $server->arrivals->isEmpty() && !$server->isClosed) {
-            Scheduler::get()->await($server->acceptors);
-        }
-        if ($server?->arrivals->isEmpty() === false) {
-            return new Vector('list<string>', $server->arrivals->dequeue());
-        }
-        // Under a web server, that one sets the time. A handler that dies unanswered ends this wait.
-        while ($server !== null && $server->socket === null && $server->unanswered > 0) {
-            Scheduler::get()->await($server->acceptors);
-        }
-        for ($end = \hrtime(true) + self::PATIENCE; $server?->unanswered > 0 && \hrtime(true) < $end;) {
-            Scheduler::sleep(1_000_000);
-        }
-        foreach ($server === null ? [] : $server->connections as $connection) {
-            $connection->hangUp();
-        }
-        unset(self::$open[$number]);
-        return new Vector('list<string>', []);
+        return new Vector('list<string>', $request ?? []);
     }
 
     /** @param Vector<string> $headers */
@@ -95,7 +77,7 @@ final class Server
         [$server, $reply] = self::$owed[$ticket] ?? [null, null];
         unset(self::$owed[$ticket]);
         if ($server !== null && $reply !== null) {
-            $reply($status, $headers->items, $body);
+            $reply($status, $headers, $body);
             if ($server->socket === null) {
                 --$server->unanswered;
                 $server->acceptors->wakeAll();
@@ -121,13 +103,48 @@ final class Server
         [self::$open, self::$owed, self::$hosted, self::$numbers] = [[], [], null, 0];
     }
 
-    /** @param \Closure(int, list<string>, string): void $reply */
-    public function arrive(Request $request, \Closure $reply): void
+    /**
+     * @param list<string> $request as `wire.step` gives it
+     * @param Reply $reply
+     */
+    public function arrive(array $request, string $client, string $body, \Closure $reply): void
     {
         self::$owed[$ticket = ++self::$numbers] = [$this, $reply];
         ++$this->unanswered;
-        $this->arrivals->enqueue($request->arrival($ticket, $this->mostBytes));
+        [, $problem, $method, $target] = $request;
+        $problem = match (true) {
+            $problem !== '' || \strlen($body) > $this->mostBytes => 'too large',
+            default => \mb_check_encoding($body, 'UTF-8') ? '' : 'undecodable',
+        };
+        \array_splice($request, 0, 6, [(string) $ticket, $problem, $method, $target, $client, $problem === '' ? $body : '']);
+        $this->arrivals->enqueue($request);
         $this->acceptors->wakeAll();
+    }
+
+    /** @return list<string>|null */
+    private function nextRequest(): ?array
+    {
+        if ($this->socket === null && !$this->isClosed) {
+            if (self::$hosted !== null) {
+                $this->arrive(...self::$hosted);
+            }
+            self::$hosted = null;
+            $this->isClosed = true;
+        }
+        // Under a web server, that one sets the time. A handler that dies unanswered ends this wait.
+        while ($this->arrivals->isEmpty() && ($this->socket === null ? $this->unanswered > 0 : !$this->isClosed)) {
+            Scheduler::get()->await($this->acceptors);
+        }
+        if (!$this->arrivals->isEmpty()) {
+            return $this->arrivals->dequeue();
+        }
+        for ($end = \hrtime(true) + self::PATIENCE; $this->unanswered > 0 && \hrtime(true) < $end;) {
+            Scheduler::sleep(1_000_000);
+        }
+        foreach ($this->connections as $connection) {
+            $connection->hangUp();
+        }
+        return null;
     }
 
     /** @return resource */
@@ -135,14 +152,8 @@ final class Server
     {
         $address = 'tcp://' . (\str_contains($host, ':') ? "[{$host}]" : $host) . ":{$port}";
         $context = \stream_context_create(['socket' => ['backlog' => 4096, 'tcp_nodelay' => true]]);
-        $reason = '';
-        try {
-            return System::attempt('listen', static function () use ($address, $context, &$reason) {
-                return \stream_socket_server($address, $code, $reason, context: $context);
-            });
-        } catch (Panic) {
-            throw new Panic(Panic::OTHER, "cannot listen on {$host}:{$port}: {$reason}");
-        }
+        return @\stream_socket_server($address, $code, $reason, context: $context)
+            ?: throw new Panic(Panic::OTHER, "cannot listen on {$host}:{$port}: {$reason}");
     }
 
     /** @param resource $listener */
