@@ -17,11 +17,6 @@ final class BigInts
         return \gmp_sign($right) === 0 ? Ints::byZero() : \gmp_div_r($left, $right);
     }
 
-    public static function read(string $digits): \GMP
-    {
-        return \gmp_init(\ltrim($digits, '+'), 10);
-    }
-
     public static function toInt(\GMP $number): ?int
     {
         return \gmp_cmp($number, \PHP_INT_MIN) >= 0 && \gmp_cmp($number, \PHP_INT_MAX) <= 0 ? \gmp_intval($number) : null;

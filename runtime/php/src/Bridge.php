@@ -96,7 +96,7 @@ final class Bridge
             }
         } elseif (\is_array($value) && $type->kind >= Type::VECTOR && $type->kind <= Type::OMAP) {
             foreach ($value as $key => $item) {
-                if ($type->size() === 1) {
+                if (\count($type->parts) === 1) {
                     $parts[] = $convert($item, 0);
                 } elseif ($type->hasPlainKeys) {
                     \array_push($parts, $convert($type->parts[0] === 'string' ? (string) $key : $key, 0), $convert($item, 1));
@@ -131,7 +131,7 @@ final class Bridge
         }
         return Reflection::typed($type, fn (mixed ...$arguments): mixed => $this->inward(
             $function(...\array_map(fn (mixed $each): mixed => $this->outward($each, 0), $arguments)),
-            $type->part($type->size() - 1),
+            $type->part(\count($type->parts) - 1),
             "the result of {$place}",
             0,
         ));

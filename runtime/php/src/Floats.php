@@ -4,27 +4,12 @@ declare(strict_types=1);
 
 namespace Mochi\Runtime;
 
-/** What PHP lacks for floats. Neither `precision` nor the locale changes any of it. */
+/** What PHP lacks for floats. */
 final class Floats
 {
     /** `sprintf` refuses more. */
     private const int MOST_PLACES = 53;
     private const int LIMB = 1_000_000_000;
-
-    public static function read(string $digits): float
-    {
-        return \floatval($digits);
-    }
-
-    public static function digits(float $number): string
-    {
-        return \sprintf('%.*h', -1, $number);
-    }
-
-    public static function log2(float $number): float
-    {
-        return \log($number, 2);
-    }
 
     public static function cbrt(float $number): float
     {
@@ -55,9 +40,13 @@ final class Floats
         $exact = \max(-$power, 0);
         $limbs = [$whole % self::LIMB, \intdiv($whole, self::LIMB)];
         for ($round = \abs($power); $round > 0; --$round) {
-            $limbs = self::scaled($limbs, $power < 0 ? 5 : 2, 0);
+            for ($at = $carry = 0; $at < \count($limbs) || $carry > 0; ++$at) {
+                $carry += ($limbs[$at] ?? 0) * ($power < 0 ? 5 : 2);
+                [$limbs[$at], $carry] = [$carry % self::LIMB, \intdiv($carry, self::LIMB)];
+            }
         }
-        $digits = \str_pad(self::written($limbs), $exact + 1, '0', \STR_PAD_LEFT) . Text::repeat('0', $places - $exact);
+        $written = \vsprintf(\str_repeat('%09d', \count($limbs)), \array_reverse($limbs));
+        $digits = \str_pad($written, $exact + 1, '0', \STR_PAD_LEFT) . Text::repeat('0', $places - $exact);
         if ($places < $exact) {
             $dropped = \rtrim(\substr($digits, $places - $exact), '0');
             $digits = \substr($digits, 0, $places - $exact);
@@ -66,25 +55,5 @@ final class Floats
             }
         }
         return (\ltrim(\substr($digits, 0, -$places), '0') ?: '0') . '.' . \substr($digits, -$places);
-    }
-
-    /**
-     * @param list<int> $limbs from the least
-     * @return list<int>
-     */
-    private static function scaled(array $limbs, int $factor, int $carry): array
-    {
-        foreach ($limbs as $at => $limb) {
-            $carry += $limb * $factor;
-            $limbs[$at] = $carry % self::LIMB;
-            $carry = \intdiv($carry, self::LIMB);
-        }
-        return $carry > 0 ? [...$limbs, $carry] : $limbs;
-    }
-
-    /** @param list<int> $limbs */
-    private static function written(array $limbs): string
-    {
-        return \vsprintf(\str_repeat('%09d', \count($limbs)), \array_reverse($limbs));
     }
 }

@@ -4,7 +4,7 @@ declare(strict_types=1);
 
 namespace Mochi\Runtime;
 
-/** Arithmetic that wraps, where PHP's would give a float. */
+/** What PHP's operators do not give for an int: above all a result that wraps, where theirs is a float. */
 final class Ints
 {
     /** The least float that is too large for an int. */
@@ -56,6 +56,28 @@ final class Ints
     public static function successor(int $number): int
     {
         return $number < \PHP_INT_MAX ? $number + 1 : $number;
+    }
+
+    public static function checkedDivide(int $left, int $right): int
+    {
+        return $left === \PHP_INT_MIN && $right === -1 ? self::overflow() : self::divide($left, $right);
+    }
+
+    public static function shiftRightUnsigned(int $bits, int $distance): int
+    {
+        $distance &= 63;
+        return $distance === 0 ? $bits : ($bits >> 1 & \PHP_INT_MAX) >> ($distance - 1);
+    }
+
+    public static function rotateLeft(int $bits, int $distance): int
+    {
+        $distance &= 63;
+        return $bits << $distance | self::shiftRightUnsigned($bits, 64 - $distance);
+    }
+
+    public static function overflow(): never
+    {
+        throw new Panic(Panic::OVERFLOW, 'integer overflow');
     }
 
     public static function byZero(): never

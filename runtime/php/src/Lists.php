@@ -5,7 +5,7 @@ declare(strict_types=1);
 namespace Mochi\Runtime;
 
 /**
- * The operations on lists.
+ * The operations on plain arrays, and those on lists that may use their operand up.
  *
  * One that gives a new list first lets go of the old. If the caller has done so too, that frees it,
  * and the array is then changed without a copy.
@@ -166,77 +166,5 @@ final class Lists
     public static function slice(Vector $list, int $start, int $end): Vector
     {
         return new Vector($list->type, self::part(Moves::take($list)->items, $start, $end));
-    }
-
-    /**
-     * @template T
-     * @param Vector<T> $list
-     * @param T $item
-     */
-    public static function find(Vector $list, mixed $item): int
-    {
-        if (\is_string($item) || (!\is_object($item) && $list->type !== 'list<any>')) {
-            $found = \array_search($item, $list->items, true);
-            return $found === false ? -1 : $found;
-        }
-        foreach ($list->items as $position => $each) {
-            if (Values::equal($each, $item)) {
-                return $position;
-            }
-        }
-        return -1;
-    }
-
-    /**
-     * @template T
-     * @param Vector<T> $list
-     * @return Vector<T>
-     */
-    public static function reverse(Vector $list): Vector
-    {
-        return new Vector($list->type, \array_reverse($list->items));
-    }
-
-    /**
-     * @template T
-     * @param Vector<T> $list
-     * @return Vector<T>
-     */
-    public static function sort(Vector $list): Vector
-    {
-        return new Vector($list->type, \array_values(Values::sorted($list->items, $list->type)));
-    }
-
-    /**
-     * @param Vector<int> $positions
-     * @param Vector<mixed> $keys
-     * @return Vector<int>
-     */
-    public static function order(Vector $positions, Vector $keys, bool $descends): Vector
-    {
-        $keyed = [];
-        foreach ($positions->items as $position) {
-            $keyed[$position] = $keys->items[$position];
-        }
-        /** @var Vector<int> */
-        return new Vector('list<int>', \array_keys(Values::sorted($keyed, $keys->type, $descends)));
-    }
-
-    /**
-     * @template T
-     * @param Vector<T> $list
-     * @param T $item
-     */
-    public static function push(Vector $list, mixed $item): void
-    {
-        $list->items[] = $item;
-    }
-
-    /** @param Vector<mixed> $list */
-    public static function truncate(Vector $list, int $length): void
-    {
-        while (\count($list->items) > $length) {
-            \array_pop($list->items);
-        }
     }
 }

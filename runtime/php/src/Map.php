@@ -57,19 +57,7 @@ final class Map extends Table
     }
 
     /** @return Vector<K> */
-    public function keys(): Vector
-    {
-        return $this->firstKeys(\PHP_INT_MAX);
-    }
-
-    /** @return Vector<V> */
-    public function values(): Vector
-    {
-        return $this->firstValues(\PHP_INT_MAX);
-    }
-
-    /** @return Vector<K> */
-    public function firstKeys(int $count): Vector
+    public function keys(int $count = \PHP_INT_MAX): Vector
     {
         $type = Type::of($this->type)->part(0);
         $keys = $this->walked($count);
@@ -86,7 +74,7 @@ final class Map extends Table
     }
 
     /** @return Vector<V> */
-    public function firstValues(int $count): Vector
+    public function values(int $count = \PHP_INT_MAX): Vector
     {
         $values = [];
         foreach ($this->walked($count) as $slot) {
@@ -111,7 +99,7 @@ final class Map extends Table
     private function walked(int $count): array
     {
         if (Type::of($this->type)->kind === Type::OMAP) {
-            return $this->earliest($count);
+            return \array_keys($count < \count($this->items) ? \array_slice($this->items, 0, $count, true) : $this->items);
         }
         $this->catchUp();
         return $count < \count($this->ascending) ? \array_slice($this->ascending, 0, $count) : $this->ascending;

@@ -17,15 +17,19 @@ final class Moves
     private static ?Set $noSet = null;
 
     /**
-     * What it leaves has the type that a property may ask for, and is never read.
+     * What it leaves has the type that a property may ask for, and is never read. A `guarded` place
+     * is left as it is while anything else might see it.
      *
      * @template T
      * @param T $place
      * @return T
      */
-    public static function take(mixed &$place): mixed
+    public static function take(mixed &$place, bool $guarded = false): mixed
     {
         $value = $place;
+        if ($guarded && (self::$guards > 0 || Program::$tasks !== null)) {
+            return $value;
+        }
         if ($value instanceof Vector) {
             $place = self::$noList ??= new Vector('list<any>', []);
         } elseif (\is_array($value)) {
@@ -38,24 +42,9 @@ final class Moves
         return $value;
     }
 
-    /**
-     * @template T
-     * @param T $place
-     * @return T
-     */
-    public static function guarded(mixed &$place): mixed
+    public static function takeField(Record $record, string $name, bool $guarded = false): mixed
     {
-        return self::$guards > 0 || Program::$tasks !== null ? $place : self::take($place);
-    }
-
-    public static function takeField(Record $record, string $name): mixed
-    {
-        return self::take($record->$name);
-    }
-
-    public static function guardedField(Record $record, string $name): mixed
-    {
-        return self::guarded($record->$name);
+        return self::take($record->$name, $guarded);
     }
 
     /**
@@ -63,20 +52,10 @@ final class Moves
      * @param Vector<T> $list
      * @return T
      */
-    public static function takeElement(Vector $list, int $index): mixed
+    public static function takeElement(Vector $list, int $index, bool $guarded = false): mixed
     {
         $position = isset($list->items[$index]) ? $index : Lists::position($list->items, $index);
-        return self::take($list->items[$position]);
-    }
-
-    /**
-     * @template T
-     * @param Vector<T> $list
-     * @return T
-     */
-    public static function guardedElement(Vector $list, int $index): mixed
-    {
-        return self::$guards > 0 || Program::$tasks !== null ? $list->at($index) : self::takeElement($list, $index);
+        return self::take($list->items[$position], $guarded);
     }
 
     /**
@@ -84,18 +63,8 @@ final class Moves
      * @param Map<mixed, V> $map
      * @return V|null
      */
-    public static function takeEntry(Map $map, int|string $slot): mixed
+    public static function takeEntry(Map $map, int|string $slot, bool $guarded = false): mixed
     {
-        return isset($map->items[$slot]) ? self::take($map->items[$slot]) : null;
-    }
-
-    /**
-     * @template V
-     * @param Map<mixed, V> $map
-     * @return V|null
-     */
-    public static function guardedEntry(Map $map, int|string $slot): mixed
-    {
-        return self::$guards > 0 || Program::$tasks !== null ? $map->items[$slot] ?? null : self::takeEntry($map, $slot);
+        return isset($map->items[$slot]) ? self::take($map->items[$slot], $guarded) : null;
     }
 }

@@ -96,30 +96,6 @@ final class Reflection
         }
     }
 
-    /**
-     * @param Vector<mixed> $list
-     * @return Vector<mixed>
-     */
-    public static function sublist(Vector $list, int $start, int $end): Vector
-    {
-        return Lists::slice($list, $start, $end);
-    }
-
-    /**
-     * @param Vector<mixed> $list
-     * @return Vector<mixed>
-     */
-    public static function extended(Vector $list, mixed $item): Vector
-    {
-        return Lists::append(Moves::take($list), $item);
-    }
-
-    /** @param Vector<mixed> $arguments */
-    public static function invoke(\Closure $function, Vector $arguments): mixed
-    {
-        return $function(...$arguments->items);
-    }
-
     /** @param Vector<mixed> $parts */
     public static function make(Type $type, Vector $parts): mixed
     {
@@ -130,7 +106,7 @@ final class Reflection
             Type::MAP, Type::OMAP => Map::of($type->text, $given),
             Type::CLOSURE => self::typed($type, static fn (mixed ...$arguments): mixed => Casts::to(
                 DynamicRules::call($given[0], new Vector('list<any>', \array_values($arguments))),
-                $type->parts[$type->size() - 1],
+                $type->parts[\count($type->parts) - 1],
             )),
             default => self::instance($type->text, $given),
         };
@@ -147,27 +123,6 @@ final class Reflection
         // @mago-expect analysis:invalid-array-index
         self::signatures()[$function] = $type->text;
         return $function;
-    }
-
-    public static function equal(mixed $left, mixed $right): bool
-    {
-        return $left === $right;
-    }
-
-    /** Functions and handles have no order. */
-    public static function order(mixed $left, mixed $right): int
-    {
-        return 0;
-    }
-
-    public static function hash(mixed $value): int
-    {
-        return \crc32((string) Keys::of($value));
-    }
-
-    public static function text(\GMP $number): string
-    {
-        return \gmp_strval($number);
     }
 
     /** @return \WeakMap<object, string> */

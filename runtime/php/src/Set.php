@@ -48,13 +48,7 @@ final class Set extends Table
     }
 
     /** @return Vector<T> */
-    public function items(): Vector
-    {
-        return $this->firstItems(\PHP_INT_MAX);
-    }
-
-    /** @return Vector<T> */
-    public function firstItems(int $count): Vector
+    public function items(int $count = \PHP_INT_MAX): Vector
     {
         $member = Type::of($this->type)->part(0);
         $members = \array_values($count < \count($this->items) ? \array_slice($this->items, 0, $count) : $this->items);

@@ -12,17 +12,20 @@ namespace Mochi\Runtime;
  */
 abstract class Table
 {
-    /** Generated code adds entries without a word, so this catches up when it is asked. */
-    private ?Positions $positions = null;
+    /**
+     * The order in which the entries were stored, for code that counts them. Generated code adds
+     * entries without a word, so these catch up when they are asked.
+     *
+     * @var list<int|string>
+     */
+    private array $slots = [];
+
+    /** @var array<int> by slot */
+    private array $positions = [];
 
     /** @param array<V> $items */
     final public function __construct(public string $type, public array $items)
     {
-    }
-
-    public function __clone()
-    {
-        $this->positions = null;
     }
 
     /** @return K */
@@ -53,14 +56,22 @@ abstract class Table
 
     public function slotAt(int $position): int|string
     {
-        return $this->positions?->slots[$position] ?? $this->positions()->slots[$position];
+        if (!isset($this->slots[$position])) {
+            \array_push($this->slots, ...$this->latest(\count($this->items) - \count($this->slots)));
+        }
+        return $this->slots[$position];
     }
 
     /** @param K $key */
     public function position(mixed $key): int
     {
-        $slot = $this->slot($key);
-        return \array_key_exists($slot, $this->items) ? $this->positions()->of($slot) : -1;
+        if (!$this->has($key)) {
+            return -1;
+        }
+        for ($position = \count($this->positions); $position < \count($this->items); ++$position) {
+            $this->positions[$this->slotAt($position)] = $position;
+        }
+        return $this->positions[$this->slot($key)];
     }
 
     /**
@@ -76,7 +87,7 @@ abstract class Table
     protected function forget(int|string $slot): void
     {
         unset($this->items[$slot]);
-        $this->positions = null;
+        $this->slots = $this->positions = [];
     }
 
     /** @return list<int|string> the slots of the latest entries, in their order */
@@ -90,21 +101,5 @@ abstract class Table
             $slots[] = \key($this->items) ?? 0;
         }
         return \array_reverse($slots);
-    }
-
-    /** @return list<int|string> */
-    protected function earliest(int $count): array
-    {
-        return \array_keys($count < \count($this->items) ? \array_slice($this->items, 0, $count, true) : $this->items);
-    }
-
-    private function positions(): Positions
-    {
-        $positions = $this->positions ??= new Positions();
-        $missing = \count($this->items) - \count($positions->slots);
-        foreach ($missing > 0 ? $this->latest($missing) : [] as $slot) {
-            $positions->slots[] = $slot;
-        }
-        return $positions;
     }
 }

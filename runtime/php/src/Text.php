@@ -120,16 +120,6 @@ final class Text
         return \implode($separator, $parts->items);
     }
 
-    public static function upper(string $text): string
-    {
-        return \mb_convert_case($text, \MB_CASE_UPPER_SIMPLE, 'UTF-8');
-    }
-
-    public static function lower(string $text): string
-    {
-        return \mb_convert_case($text, \MB_CASE_LOWER_SIMPLE, 'UTF-8');
-    }
-
     public static function trim(string $text): string
     {
         $text = \trim($text, " \t\n\v\f\r");
@@ -165,12 +155,6 @@ final class Text
             $bytes .= \chr($number & 255);
         }
         return $bytes;
-    }
-
-    /** @param Vector<int> $bytes */
-    public static function fromUtf8(Vector $bytes): string
-    {
-        return self::decoded(self::bytes($bytes));
     }
 
     /** @param Vector<int> $points */

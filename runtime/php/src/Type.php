@@ -82,19 +82,9 @@ final class Type
         return self::$known[$text] ??= new self($text);
     }
 
-    public function size(): int
-    {
-        return \count($this->parts);
-    }
-
     public function part(int $position): self
     {
         return self::$known[$this->parts[$position]] ?? self::of($this->parts[$position]);
-    }
-
-    public function label(int $position): string
-    {
-        return $this->labels[$position];
     }
 
     /** Whether a value of the type, or anything inside one, can be assigned to. */

@@ -32,11 +32,15 @@ class Code:
     def atom(self) -> str:
         return self.within(ATOM)
 
+    @property
+    def operand(self) -> str:
+        return self.within(UNARY)
+
 
 def infix(left: Code, operator: str, right: Code, binds: int) -> Code:
     if binds == SHIFT:
         # Few readers know how loosely a shift binds.
-        return Code(f"{left.within(UNARY)} {operator} {right.within(UNARY)}", SHIFT)
+        return Code(f"{left.operand} {operator} {right.operand}", SHIFT)
     first = left.within(binds + (binds in (COMPARISON, BITS)))
     return Code(f"{first} {operator} {right.within(binds + 1)}", binds)
 

@@ -63,8 +63,10 @@ def may_reuse(node: ir.Intrinsic) -> bool:
     return not start or (type(start) is ir.Constant and start.value == 0)
 
 
-def taker(move: ir.Move) -> str:
-    return "Moves::guarded" if move.guarded else "Moves::take"
+def take(lowering: Expressions, move: ir.Move, kind: str, place: list[Code], line: int = 0) -> Code:
+    """`kind` says what the `place` is, unless it is one that PHP can refer to."""
+    guard = [Code("true")] * move.guarded
+    return lowering.scope.call(f"Moves::take{kind}", [*place, *guard], line)
 
 
 def taken_items(lowering: Expressions, node: ir.Expr) -> Code:
@@ -72,7 +74,7 @@ def taken_items(lowering: Expressions, node: ir.Expr) -> Code:
     if type(node) is not ir.Move:
         return items_of(lowering, node)
     if is_array(lowering, node):
-        return lowering.scope.call(taker(node), [items_of(lowering, node)])
+        return take(lowering, node, "", [items_of(lowering, node)])
     return Code(f"{lowering.taken(node).atom}->items")
 
 
@@ -151,7 +153,8 @@ def element_place(lowering: Expressions, items: Code, index: Code, store: ir.Int
     return f"{items}[isset({items}[{index}]) ? {index} : {position}]"
 
 
-def take_element(lowering: Expressions, place: ir.Expr, take: str) -> Code:
+def take_element(lowering: Expressions, move: ir.Move) -> Code:
+    [place] = move.operands
     assert type(place) is ir.Intrinsic
     scope, (whole, key, *absent) = lowering.scope, place.operands
     if scope.front(variable_in(whole)):
@@ -159,14 +162,14 @@ def take_element(lowering: Expressions, place: ir.Expr, take: str) -> Code:
     if is_array(lowering, whole):
         items = items_of(lowering, whole)
         index = scope.call("Lists::position", [items, lowering.lower(key)], place.line)
-        return scope.call(take, [f"{items}[{index}]"])
+        return take(lowering, move, "", [Code(f"{items}[{index}]")])
     if not absent:
-        return scope.call(f"{take}Element", lowering.all([whole, key]), place.line)
+        return take(lowering, move, "Element", lowering.all([whole, key]), place.line)
     if _may_be_null(place.type) and not _is_null(absent[0]):
         return lowering.lower(place)
     table = lowering.lower(whole)
-    found = scope.call(f"{take}Entry", [table, _key(lowering, place, lowering.lower(key))])
-    return Code(f"{found} ?? {lowering.lower(absent[0]).within(UNARY)}", LOOSE)
+    found = take(lowering, move, "Entry", [table, _key(lowering, place, lowering.lower(key))])
+    return Code(f"{found} ?? {lowering.lower(absent[0]).operand}", LOOSE)
 
 
 def _is_null(node: ir.Expr) -> bool:
@@ -226,7 +229,7 @@ def lower_find(lowering: Expressions, node: ir.Intrinsic) -> Code:
     if node.op == "map.find" or _is_null(absent := node.operands[2]):
         return Code(f"{_lookup(lowering, node)} ?? null", LOOSE)
     if not _may_be_null(node.type):
-        return Code(f"{_lookup(lowering, node)} ?? {lowering.lower(absent).within(UNARY)}", LOOSE)
+        return Code(f"{_lookup(lowering, node)} ?? {lowering.lower(absent).operand}", LOOSE)
     (table, table_again), (key, key_again) = lowering.held(node.operands[:2])
     found = f"{table_again.atom}->items[{_key(lowering, node, key_again)}]"
     return choice(f"{table.atom}->has({key})", found, lowering.lower(absent))

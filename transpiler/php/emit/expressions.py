@@ -119,22 +119,20 @@ class Expressions:
         if type(node) is not ir.Move or not can_be_taken(node.type):
             return self.lower(node)
         place = node.operands[0]
-        take = containers.taker(node)
         if type(place) is ir.Read:
-            code = self.scope.call(take, [self.scope.place(place.variable)])
+            code = containers.take(self, node, "", [Code(self.scope.place(place.variable))])
             return self.vector(node.type, code) if place.variable in self.scope.arrays else code
         if type(place) is ir.GetField:
             self.unit.emptied.add(place.operands[0].type)
             record = self.lower(place.operands[0])
             field = self.field(record, place)
             if _PLACE.fullmatch(record.text):
-                return self.scope.call(take, [field])
+                return containers.take(self, node, "", [field])
             # PHP takes no reference into the value of an expression.
-            return self.scope.call(
-                f"{take}Field", [record.text, quote(field.text.rpartition("->")[2])]
-            )
+            name = Code(quote(field.text.rpartition("->")[2]))
+            return containers.take(self, node, "Field", [record, name])
         if is_op(place, "list.get", "map.get_or"):
-            return containers.take_element(self, place, take)
+            return containers.take_element(self, node)
         return self.lower(node)
 
     def field(self, record: Code, node: ir.GetField | ir.SetField) -> Code:

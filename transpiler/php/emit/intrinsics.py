@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable
 
 from transpiler.ir import intrinsics as table
@@ -9,7 +10,7 @@ from transpiler.ir import nodes as ir
 from transpiler.ir import types as ty
 from transpiler.ir.intrinsics import INTRINSICS
 from transpiler.php.emit import containers, operators, texts
-from transpiler.php.emit.code import COMPARISON, LOOSE, UNARY, Code, listed
+from transpiler.php.emit.code import ATOM, COMPARISON, LOOSE, UNARY, Code, listed
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -22,16 +23,15 @@ _OWNERS = {
     "any": "Reflection",
     "bigint": "BigInts",
     "bigrat": "Ratio",
-    "bits": "Bits",
+    "bits": "Ints",
     "build": "Build",
-    "checked": "Checked",
     "console": "Console",
     "file": "Io\\Files",
     "float": "Floats",
-    "host": "Reflection",
     "http": "Net\\Client",
     "int": "Ints",
     "list": "Lists",
+    "panic": "Panic",
     "process": "Io\\Processes",
     "server": "Net\\Server",
     "set": "Set",
@@ -39,17 +39,18 @@ _OWNERS = {
     "type": "Reflection",
 }
 _RENAMED = {
-    **{op: f"Io\\System::{op}" for op in ("args", "env", "now", "sha256")},
+    **{op: f"Io\\System::{op}" for op in ("args", "env", "now")},
     # These tell the common cases at a glance, and leave the others to the standard library.
     **{f"any.{op}": f"Dynamic::{op}" for op in ("get", "set", "append", "length", "holds")},
+    "any.extended": "Lists::append",
+    "any.sublist": "Lists::slice",
+    "checked.divide": "Ints::checkedDivide",
     "console.read_line": "Io\\Input::line",
     "exit": "Program::exit",
     "file.each_line": "Io\\Input::eachLine",
     "file.lines": "Io\\Input::lines",
     "future.start": "Tasks\\Future::start",
-    "input": "Io\\Input::lineOrEmpty",
     "json.events": "Data\\Json::events",
-    "panic.attempt": "Attempts::run",
     "random.bytes": "Io\\System::randomBytes",
     "scope.run": "Tasks\\Scope::run",
     "sleep": "Tasks\\Scheduler::sleep",
@@ -60,16 +61,54 @@ _RENAMED = {
         for op in ("kind", "size", "list", "make_directories", "remove", "rename")
     },
 }
-_MATH = {"sqrt", "floor", "ceil", "round", *table.UNARY_MATH, *table.BINARY_MATH} - {"log2", "cbrt"}
-_FUNCTIONS = {f"float.{name}": name for name in _MATH} | {"float.pow": "fpow"}
+_MATH = {"sqrt", "floor", "ceil", "round", *table.UNARY_MATH, *table.BINARY_MATH} - {"cbrt"}
+# An operation that is one expression. It must have its operands once each, and in their order.
+_IN_LINE = {
+    **{f"float.{name}": f"\\{name}({{all}})" for name in _MATH},
+    "any.invoke": "({0})(...{1.atom}->items)",
+    "bigint.read": r"\gmp_init(\ltrim({0}, '+'), 10)",
+    "bits.count_ones": r"\substr_count(\decbin({0}), '1')",
+    "bits.leading_zeros": r"\strspn(\sprintf('%064b', {0}), '0')",
+    "bits.trailing_zeros": r"\strspn(\strrev(\sprintf('%064b', {0})), '0')",
+    "file.read_bytes": r"Text::utf8(Io\Files::contents({0}))",
+    "file.write_bytes": r"Io\Files::write({0}, Text::bytes({1}))",
+    # Neither `precision` nor the locale changes these.
+    "float.digits": r"\sprintf('%.*h', -1, {0})",
+    "float.read": r"\floatval({0})",
+    "float.log2": r"\log({0}, 2)",
+    "float.pow": r"\fpow({all})",
+    "host.equal": "{0.operand} === {1.operand}",
+    "host.hash": r"\crc32((string) Keys::of({0}))",
+    # Functions and handles have no order.
+    "host.order": "0",
+    "host.text": r"\gmp_strval({0})",
+    "http.exchange_waiting": r"Net\Client::exchange({all}, takesTurns: true)",
+    "input": r"Io\Input::line() ?? ''",
+    "is_none": "{0.operand} === null",
+    "not": "!{0.operand}",
+    "optional.unwrap": "{0.operand} ?? Panic::absent()",
+    "sha256": r"Text::utf8(\hash('sha256', Text::bytes({0}), true))",
+    "string.from_utf8": "Text::decoded(Text::bytes({0}))",
+    "string.lower": r"\mb_convert_case({0}, \MB_CASE_LOWER_SIMPLE, 'UTF-8')",
+    "string.upper": r"\mb_convert_case({0}, \MB_CASE_UPPER_SIMPLE, 'UTF-8')",
+    "type.label": "{0.atom}->labels[{1}]",
+    "type.size": r"\count({0.atom}->parts)",
+}
+_BINDS = {"??": LOOSE, "===": COMPARISON, "!": UNARY}
+_OF_THE_RUNTIME = re.compile(r"[A-Z][\w\\]*::\w+")
 # Of the first operand.
-_METHODS = frozenset((
-    *("map.keys", "map.values", "map.first_keys", "map.first_values", "map.remove", "set.items"),
-    *("set.first_items", "set.remove", "chan.send", "chan.receive", "stream.emit", "future.await"),
-    *("stream.subscribe", "stream.receive", "mailbox.send", "mailbox.call", "mailbox.on_close"),
-    *("supervisor.watch", "bigrat.to_float", "type.size", "type.part", "type.label"),
-    "type.changes",
-))  # fmt: skip
+_METHODS = {
+    **{op: op for op in (
+        *("list.find", "list.order", "list.push", "list.reverse", "list.sort", "list.truncate"),
+        *("map.keys", "map.values", "map.remove", "set.items", "set.remove", "chan.send"),
+        *("chan.receive", "stream.emit", "stream.subscribe", "stream.receive", "future.await"),
+        *("mailbox.send", "mailbox.call", "mailbox.on_close", "supervisor.watch"),
+        *("bigrat.to_float", "type.part", "type.changes"),
+    )},
+    "map.first_keys": "keys", "map.first_values": "values", "set.first_items": "items",
+    # Statements have quicker forms of these.
+    "list.set": "put", "map.set": "put",
+}  # fmt: skip
 _PROPERTIES = frozenset((
     *("time.nanos", "duration.nanos", "bigrat.numerator", "bigrat.denominator"),
     *("type.kind", "type.name", "type.rank"),
@@ -99,13 +138,16 @@ def lower(lowering: Expressions, node: ir.Intrinsic) -> Code:
     ]
     if op in _UNCHANGED:
         return codes[0]
-    if op in _FUNCTIONS:
-        return Code(f"\\{_FUNCTIONS[op]}({listed(codes)})")
     if op in _PROPERTIES:
         return Code(f"{codes[0].atom}->{_member(op)}")
     line = node.line if operation.flags & table.PANICS else 0
+    if form := _IN_LINE.get(op):
+        binds = next((_BINDS[it] for it in _BINDS if it in form), ATOM)
+        form = _OF_THE_RUNTIME.sub(lambda it: scope.mark(line) + lowering.file.runtime(it[0]), form)
+        return Code(form.format(*codes, all=listed(codes)), binds)
     if op in _METHODS:
-        return Code(f"{codes[0].atom}{scope.mark(line)}->{_member(op)}({listed(codes[1:])})")
+        call = f"->{_member(_METHODS[op])}({listed(codes[1:])})"
+        return Code(codes[0].atom + scope.mark(line) + call)
     if isinstance(node.type, ty.HandleType) and op in (*_CONSTRUCTORS, "future.start"):
         codes.insert(0, Code(lowering.file.described(node.type)))
     if op in _CONSTRUCTORS:
@@ -123,19 +165,6 @@ def _throw(lowering: Expressions, node: ir.Intrinsic) -> Code:
     return Code(f"{lowering.scope.mark(node.line)}throw {made}", LOOSE)
 
 
-def _not(lowering: Expressions, node: ir.Intrinsic) -> Code:
-    return Code(f"!{lowering.lower(node.operands[0]).within(UNARY)}", UNARY)
-
-
-def _is_none(lowering: Expressions, node: ir.Intrinsic) -> Code:
-    return Code(f"{lowering.lower(node.operands[0]).within(UNARY)} === null", COMPARISON)
-
-
-def _unwrap(lowering: Expressions, node: ir.Intrinsic) -> Code:
-    value = lowering.lower(node.operands[0]).within(UNARY)
-    return Code(f"{value} ?? {lowering.scope.call('Panic::absent', [], node.line)}", LOOSE)
-
-
 def _cast(lowering: Expressions, node: ir.Intrinsic) -> Code:
     value, type_ = lowering.lower(node.operands[0]), node.type
     if type_ is ty.ANY:
@@ -143,12 +172,6 @@ def _cast(lowering: Expressions, node: ir.Intrinsic) -> Code:
     if type_ in ty.PRIMITIVES or type_ is ty.STRING:
         return lowering.scope.call(f"Casts::{type_}", [value], node.line)
     return lowering.scope.call("Casts::to", [value.text, lowering.file.described(type_)], node.line)
-
-
-def _store(lowering: Expressions, node: ir.Intrinsic) -> Code:
-    """Statements have quicker forms of these."""
-    whole, *others = lowering.all(node.operands)
-    return Code(f"{whole.atom}{lowering.scope.mark(node.line)}->put({listed(others)})")
 
 
 _SPECIAL: dict[str, Lowering] = {
@@ -159,17 +182,13 @@ _SPECIAL: dict[str, Lowering] = {
     **dict.fromkeys(("list.length", "set.length", "map.length"), containers.lower_length),
     **dict.fromkeys(("set.contains", "map.contains"), containers.lower_contains),
     **dict.fromkeys(("map.find", "map.get_or"), containers.lower_find),
-    **dict.fromkeys(("list.set", "map.set"), _store),
     **dict.fromkeys(("string.get", "string.character"), texts.lower_code_point),
     **dict.fromkeys(("print", "eprint"), texts.lower_print),
     **dict.fromkeys(("panic", "test.fail"), _throw),
     "any.cast": _cast,
     "convert": operators.lower_conversion,
-    "is_none": _is_none,
     "list.get": containers.lower_path,
     "list.reserve": lambda lowering, node: lowering.lower(node.operands[0]),
-    "not": _not,
-    "optional.unwrap": _unwrap,
     "str": texts.lower_str,
     "successor": operators.lower_successor,
     "string.concat": texts.lower_concat,

@@ -24,7 +24,7 @@ if TYPE_CHECKING:
     from transpiler.php.emit.expressions import Expressions
 
 ARITHMETIC = ("add", "subtract", "multiply", "divide", "remainder", "negate", "abs")
-CHECKED = ("checked.add", "checked.subtract", "checked.multiply")
+CHECKED = tuple(f"checked.{op}" for op in ("add", "subtract", "multiply", "negate", "abs"))
 COMPARISONS = {
     "equal": "===",
     "not_equal": "!==",
@@ -48,6 +48,8 @@ def _constant(node: ir.Expr) -> object:
 def _native(op: str, codes: list[Code]) -> Code:
     if op == "negate":
         return Code(f"-{codes[0].atom}", UNARY)
+    if op == "abs":
+        return Code(f"\\abs({codes[0]})")
     operator, binds = _INFIX[op]
     return infix(codes[0], operator, codes[1], binds)
 
@@ -55,7 +57,7 @@ def _native(op: str, codes: list[Code]) -> Code:
 def lower_arithmetic(lowering: Expressions, node: ir.Intrinsic) -> Code:
     op, type_, scope = node.op, node.type, lowering.scope
     if lowering.unit.bounds.may_wrap(node):
-        (quick, sure), result = both_ways(lowering, node), scope.temporary()
+        (quick, sure), result = _both_ways(lowering, node), scope.temporary()
         return choice(f"\\is_float({result} = {quick})", sure, result)
     if type_ in (ty.INT, ty.FLOAT) and (op in _INFIX or op == "negate"):
         return _native(op, lowering.in_order(node.operands))
@@ -64,12 +66,6 @@ def lower_arithmetic(lowering: Expressions, node: ir.Intrinsic) -> Code:
     if type_ is ty.FLOAT and op == "divide" and _constant(node.operands[1]):
         left, right = lowering.all(node.operands)
         return infix(left, "/", right, PRODUCT)
-    is_division = type_ is ty.FLOAT and op == "divide"
-    if is_division and scope.is_plain(node.operands[0]) and not scope.acts(node.operands[1]):
-        # The operator throws on a zero, and the function costs a call.
-        (left, _), (first, right) = lowering.held(node.operands)
-        quick = infix(left, "/", right, PRODUCT)
-        return choice(f"{first.atom} !== 0.0", quick, f"\\fdiv({left}, {right})")
     codes = lowering.all(node.operands)
     if type_ is ty.FLOAT:
         name = {"divide": "fdiv", "remainder": "fmod"}.get(op, op)
@@ -77,14 +73,14 @@ def lower_arithmetic(lowering: Expressions, node: ir.Intrinsic) -> Code:
     if type_ is ty.BIGINT and op in _GMP:
         return Code(f"\\gmp_{_GMP[op]}({listed(codes)})")
     if type_ is ty.INT and lowering.unit.bounds.of(node.operands[0])[0] > ANY_INT[0]:
-        return Code(f"\\abs({codes[0]})")
+        return _native(op, codes)
     if type_ is ty.ANY and op not in ("add", "subtract"):
         return lowering.standard(f"any.{op}", codes, node.line)
     owner = _OWNERS.get(type_, "Dynamic")
     return scope.call(f"{owner}::{op}", codes, node.line)
 
 
-def both_ways(lowering: Expressions, root: ir.Expr) -> tuple[Code, Code]:
+def _both_ways(lowering: Expressions, root: ir.Expr) -> tuple[Code, Code]:
     """An int that overflows becomes a float, and so does all that is worked out from it. So one
     test serves a whole sum, which is worked out again, wrapping, if that fails."""
     scope, may_wrap = lowering.scope, lowering.unit.bounds.may_wrap
@@ -109,9 +105,7 @@ def _int_division(lowering: Expressions, node: ir.Intrinsic) -> Code:
         return lowering.scope.call("Ints::divide", lowering.all(node.operands), node.line)
     left, right = lowering.in_order(node.operands)
     if low <= 0 <= high:
-        right = Code(
-            f"({right.within(UNARY)} ?: {lowering.scope.call('Ints::byZero', [], node.line)})"
-        )
+        right = Code(f"({right.operand} ?: {lowering.scope.call('Ints::byZero', [], node.line)})")
     if node.op == "remainder":
         return infix(left, "%", right, PRODUCT)
     divided = Code(f"\\intdiv({left}, {right})")
@@ -126,10 +120,8 @@ def lower_checked(lowering: Expressions, node: ir.Intrinsic) -> Code:
     code = _native(node.op.removeprefix("checked."), lowering.in_order(node.operands))
     if node in lowering.unit.bounds.unwrapped:
         return code
-    result, overflow = (
-        lowering.scope.temporary(),
-        lowering.scope.call("Checked::overflow", [], node.line),
-    )
+    result = lowering.scope.temporary()
+    overflow = lowering.scope.call("Ints::overflow", [], node.line)
     return choice(f"\\is_float({result} = {code})", overflow, result)
 
 
@@ -191,7 +183,7 @@ def lower_comparison(lowering: Expressions, node: ir.Intrinsic) -> Code:
 def lower_conversion(lowering: Expressions, node: ir.Intrinsic) -> Code:
     [code] = lowering.all(node.operands)
     if node.type is ty.FLOAT:
-        return Code(f"(float) {code.within(UNARY)}", UNARY)
+        return Code(f"(float) {code.operand}", UNARY)
     if node.type is ty.BIGINT:
         return Code(f"\\gmp_init({code})")
     if node.operands[0].type is ty.FLOAT:

@@ -12,7 +12,7 @@ from transpiler.ir import nodes as ir
 from transpiler.ir import types as ty
 from transpiler.ir.ownership import variable_in
 from transpiler.ir.walk import walk
-from transpiler.php.emit import containers, operators
+from transpiler.php.emit import containers
 from transpiler.php.emit.code import Code, indented
 from transpiler.php.emit.expressions import Expressions
 from transpiler.php.emit.scope import can_grow, is_op
@@ -28,10 +28,6 @@ def _only_if(test: str, *statements: str) -> list[str]:
 def _moved_local(node: ir.Expr) -> ir.Variable | None:
     source = variable_in(node) if type(node) is ir.Move and not node.guarded else None
     return None if not source or source.library or source.captured else source
-
-
-def _reads(value: ir.Expr, variable: ir.Variable) -> bool:
-    return any(type(it) is ir.Read and it.variable is variable for it in walk([value]))
 
 
 class Stores:
@@ -63,9 +59,6 @@ class Stores:
             return [f"{place} = {code}", f"unset({self._scope.place(source)})", *restart]
         if is_array:
             return [f"{place} = {containers.taken_items(values, value)}", *restart]
-        if values.unit.bounds.may_wrap(value) and not (variable.library or _reads(value, variable)):
-            quick, sure = operators.both_ways(values, value)
-            return _only_if(f"\\is_float({place} = {quick})", f"{place} = {sure}")
         return [f"{place} = {values.taken(value)}"]
 
     def _after_move(self, variable: ir.Variable, value: ir.Intrinsic) -> list[str]:

@@ -103,7 +103,7 @@ def _text_of(lowering: Expressions, node: ir.Expr) -> Code:
     if node.type is ty.STRING:
         return code
     if node.type is ty.INT:
-        return Code(f"(string) {code.within(UNARY)}", UNARY)
+        return Code(f"(string) {code.operand}", UNARY)
     if node.type is ty.BOOL:
         return choice(code, "'true'", "'false'")
     return lowering.scope.call("Forms::float" if node.type is ty.FLOAT else "Forms::plain", [code])

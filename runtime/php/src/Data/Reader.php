@@ -38,7 +38,7 @@ abstract class Reader
         $reader = new static($text);
         try {
             $reader->read();
-        } catch (Stop) {
+        } catch (\UnexpectedValueException) {
             // The events say why.
         }
         return new Vector('list<any>', [
@@ -61,7 +61,7 @@ abstract class Reader
     {
         $this->add($kind);
         if (++$this->depth > self::DEEPEST) {
-            throw new Stop();
+            throw new \UnexpectedValueException();
         }
     }
 
@@ -75,6 +75,6 @@ abstract class Reader
     {
         $column = \mb_strlen(\substr($this->text, $this->lineStart, $this->at - $this->lineStart), 'UTF-8') + 1;
         $this->add('!', "column {$column}: invalid " . static::FORMAT . ": {$problem}");
-        throw new Stop();
+        throw new \UnexpectedValueException();
     }
 }

@@ -34,12 +34,6 @@ final class Files
         return $line === null ? self::withoutMark($bytes) : self::undecodable($path, $line);
     }
 
-    /** @return Vector<int> */
-    public static function readBytes(string $path): Vector
-    {
-        return Text::utf8(self::contents($path));
-    }
-
     /** @return Vector<string> */
     public static function readText(string $path, string $encoding): Vector
     {
@@ -110,12 +104,6 @@ final class Files
         self::fill($path, self::open($path, 'a'), $text);
     }
 
-    /** @param Vector<int> $bytes */
-    public static function writeBytes(string $path, Vector $bytes): void
-    {
-        self::write($path, Text::bytes($bytes));
-    }
-
     public static function writeText(string $path, string $text, string $encoding): void
     {
         $bytes = match ($encoding) {
@@ -133,7 +121,7 @@ final class Files
         }
     }
 
-    private static function contents(string $path): string
+    public static function contents(string $path): string
     {
         $file = self::open($path, 'r');
         return System::attempt("read {$path}", static fn () => \stream_get_contents($file));

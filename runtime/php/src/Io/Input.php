@@ -22,11 +22,6 @@ final class Input
         return $line === '' ? null : Text::decoded(self::withoutEnding($isFirst ? Files::withoutMark($line) : $line, false));
     }
 
-    public static function lineOrEmpty(): string
-    {
-        return self::line() ?? '';
-    }
-
     public static function rest(): string
     {
         $file = self::standard();

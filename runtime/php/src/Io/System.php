@@ -39,15 +39,6 @@ final class System
         return (int) new \DateTimeImmutable('now', new \DateTimeZone('UTC'))->format('Uu') * 1000;
     }
 
-    /**
-     * @param Vector<int> $bytes
-     * @return Vector<int>
-     */
-    public static function sha256(Vector $bytes): Vector
-    {
-        return Text::utf8(\hash('sha256', Text::bytes($bytes), true));
-    }
-
     /** @return Vector<int> */
     public static function randomBytes(int $count): Vector
     {

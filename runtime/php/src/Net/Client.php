@@ -60,15 +60,6 @@ final class Client
 
     /**
      * @param Map<string, string> $headers
-     * @return Map<string, mixed>
-     */
-    public static function exchangeWaiting(string $method, string $url, Map $headers, ?string $body, float $seconds): Map
-    {
-        return self::exchange($method, $url, $headers, $body, $seconds, true);
-    }
-
-    /**
-     * @param Map<string, string> $headers
      * @return array<int, mixed>
      */
     private function options(string $method, string $url, Map $headers, ?string $body, float $seconds): array
