@@ -9,6 +9,10 @@
 #define mochi_multiply(left, right) ((int64_t)((uint64_t)(left) * (uint64_t)(right)))
 #define mochi_negate(number) mochi_subtract(0, number)
 
+// Both are proved not to be negative, which spares the steps that round toward zero.
+#define mochi_natural_divide(left, right) ((int64_t)((uint64_t)(left) / (right)))
+#define mochi_natural_remainder(left, right) ((int64_t)((uint64_t)(left) % (right)))
+
 MOCHI_INLINE int64_t mochi_abs(int64_t number) {
     return number < 0 ? mochi_negate(number) : number;
 }
@@ -20,6 +24,9 @@ MOCHI_INLINE int64_t mochi_select(bool holds, int64_t then, int64_t otherwise) {
 #endif
     return __builtin_expect_with_probability(holds, true, 0.5) ? then : otherwise;
 }
+
+// gcc would make a choice that has this in it without a branch, too.
+#define mochi_keep_branch() __asm__ volatile("")
 
 MOCHI_INLINE int64_t mochi_successor(int64_t number) { return number + (number < INT64_MAX); }
 

@@ -57,8 +57,16 @@ MOCHI_INLINE void *mochi_take_if_unobserved(void *place) {
          ? mochi_stack_overflow(site)                                                              \
          : (void)0)
 
+// The site of an index that is proved to be in range. A build that is not optimised checks that.
+#ifdef __OPTIMIZE__
+#define MOCHI_PROVED ((mochi_site)1)
+#else
+#define MOCHI_PROVED "an index that was proved"
+#endif
+
 // A negative index counts from the end.
 MOCHI_INLINE int64_t mochi_position(int64_t index, int64_t length, mochi_site site) {
+    if (__builtin_constant_p((uintptr_t)site == 1) && (uintptr_t)site == 1) return index;
     if (mochi_likely((uint64_t)index < (uint64_t)length)) return index;
     if (index >= 0 || index < -length) mochi_out_of_range(index, length, site);
     return index + length;

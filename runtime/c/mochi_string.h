@@ -180,11 +180,14 @@ MOCHI_INLINE mochi_string mochi_string_concat(mochi_string start, mochi_string e
     bool is_byte = mochi_is_byte(end);
     if (!mochi_is_short(start) && (is_byte || (end.bits & (MOCHI_HIGH_BITS | 1)) == 1)) {
         mochi_text *text = mochi_text_of(start);
-        uint32_t size = text->size, more = is_byte ? 1 : (uint32_t)(end.bits & 15) >> 1;
+        // Both counts as one word: a load that spans two recent stores would stall.
+        char *place = (char *)text + offsetof(mochi_text, size);
+        uint64_t counts, more = is_byte ? 1 : (end.bits & 15) >> 1, bytes = end.bits >> 8;
+        __builtin_memcpy(&counts, place, 8);
+        uint32_t size = (uint32_t)counts;
         if (mochi_likely(mochi_has_one_owner(text) && size + 8 <= text->capacity)) {
-            uint64_t bytes = end.bits >> 8;
-            text->size = size + more;
-            text->length += more;
+            counts += more << 32 | more;
+            __builtin_memcpy(place, &counts, 8);
             __builtin_memcpy(text->bytes + size, &bytes, 8);
             return start;
         }

@@ -49,9 +49,14 @@ _UNKNOWN = limits_of(ANY_INT)
 
 
 class Bounds:
-    __slots__ = ("assumed", "in_range", "ranges", "terms", "unwrapped")
+    """No container or string of the back end's is longer than `longest`."""
 
-    def __init__(self, library: Library, effects: Effects, confinement: Confinement) -> None:
+    __slots__ = ("assumed", "in_range", "longest", "ranges", "terms", "unwrapped")
+
+    def __init__(
+        self, library: Library, effects: Effects, confinement: Confinement, longest: int = MAX_INT
+    ) -> None:
+        self.longest = longest
         self.terms = Terms(effects)
         self.ranges: dict[ir.Expr, Range] = {}
         self.unwrapped: set[ir.Expr] = set()
@@ -361,7 +366,7 @@ class _Follower:
             self._found.in_range.add(access)
 
     def _passed(self, access: ir.Intrinsic) -> None:
-        limits = limits_of((-MAX_INT, MAX_INT))
+        limits = limits_of((-self._found.longest, self._found.longest))
         if length := self._length_in(access):
             limits |= {(1, length): -1, (-1, length): 0}
             least = max(self._found.of(access.operands[1])[0], 0)
@@ -371,7 +376,7 @@ class _Follower:
     def _result(self, node: ir.Expr, values: list[Limits]) -> Limits:
         if type(node) is not ir.Intrinsic:
             return limits_of(self._stored.read(node))
-        found = of_operation(node.op, [*map(range_of, values)])
+        found = of_operation(node.op, [*map(range_of, values)], self._found.longest)
         self._found.unwrapped.discard(node)
         if not found:
             return _UNKNOWN

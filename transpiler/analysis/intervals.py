@@ -7,10 +7,14 @@ from transpiler.ir.program import Function
 
 _FIXED = {
     **dict.fromkeys(("bits.count_ones", "bits.leading_zeros", "bits.trailing_zeros"), (0, 64)),
-    **dict.fromkeys(("list.find", "string.find", "any.position"), (-1, MAX_INT)),
-    **dict.fromkeys((*LENGTHS, "any.size", "any.kind", "type.size", "type.kind"), (0, MAX_INT)),
+    **dict.fromkeys(("any.kind", "type.size", "type.kind"), (0, MAX_INT)),
     "string.code_at": (0, 0x10FFFF),
     "string.unit_at": (-1, 0x10FFFF),
+}
+# The least result of each operation whose greatest is a length.
+_MEASURED = {
+    **dict.fromkeys(("list.find", "string.find", "any.position"), -1),
+    **dict.fromkeys((*LENGTHS, "any.size"), 0),
 }
 LONGEST_STEP = 8
 # No run takes a counter further: at two billion steps a second, that needs four years.
@@ -20,8 +24,10 @@ _STOPS = (0, 1, 2**31 + 256, 2**32 + 256, 2**61 + 2**33, 3 * 2**61 + 2**34)
 _PATIENCE = 3
 
 
-def of_operation(op: str, operands: list[Range]) -> Range | None:
+def of_operation(op: str, operands: list[Range], longest: int) -> Range | None:
     """None if it may wrap."""
+    if op in _MEASURED:
+        return _MEASURED[op], longest
     least, greatest = _FIXED.get(op) or _exactly(op.removeprefix("checked."), operands)
     return (least, greatest) if least >= ANY_INT[0] and greatest <= ANY_INT[1] else None
 

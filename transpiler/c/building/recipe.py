@@ -22,7 +22,8 @@ _THIRD_PARTY = f"{HOME}/third_party/"
 _OWN_FLAGS = {
     _THIRD_PARTY: ("-w", "-include", f"{_THIRD_PARTY}settings.h", f"-I{_THIRD_PARTY}libyaml"),
     "foreign/": (),
-    "": ("-std=c2x",),
+    # A processor foresees a few tests of a `match` better than a jump through a table.
+    "": ("-std=c2x", "-fno-jump-tables"),
 }
 STARTS = tuple(_OWN_FLAGS)
 # By a word in the compiler's name for its platform: the flags to compile with, and to link with.

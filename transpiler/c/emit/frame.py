@@ -73,19 +73,6 @@ class Binding:
 
 
 class Frame:
-    __slots__ = (
-        "_first_line",
-        "_names",
-        "_reads",
-        "_writes",
-        "bindings",
-        "caller",
-        "depth",
-        "line",
-        "out",
-        "unit",
-    )
-
     def __init__(self, unit: Unit, first_line: int) -> None:
         self.unit = unit
         self.bindings: dict[ir.Variable, Binding] = {}
@@ -93,6 +80,8 @@ class Frame:
         self.caller = ""
         self.depth = self.line = 0
         self.out: list[Node] = []
+        # The code may run where the program's would not, so nothing that is proved holds of it.
+        self.is_speculative = False
         self._first_line = first_line
         self._names = Namespace()
         # Of the statements that the operand which is being lowered has needed so far.

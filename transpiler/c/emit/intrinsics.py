@@ -34,6 +34,7 @@ _BY_ADDRESS = frozenset(("list.fill", "list.find", "chan.send", "stream.emit"))
 _THROUGH_ADDRESS = frozenset(("chan.receive", "stream.receive", "future.await", "mailbox.call"))
 # These make their own copy of what the IR has them keep.
 _COPYING = frozenset(("list.fill", "set.add"))
+_INDEXING = frozenset(("list.at", "list.get", "list.set"))
 _CODE_POINTS = frozenset(("string.get", "string.character"))
 _LISTINGS = {
     **dict.fromkeys(("set.items", "set.first_items", "map.keys", "map.first_keys"), "keys"),
@@ -96,6 +97,7 @@ def lower_intrinsic(lowering: Expressions, node: ir.Intrinsic, op: str = "") -> 
         return _SPECIAL[op](lowering, node)
     unit, operation = lowering.unit, INTRINSICS.get(op) or INTRINSICS[node.op]
     values = lowering.operands(node.operands, (0,) if op in _COPYING else kept_by(operation))
+    is_proved = op in _INDEXING and unit.bounds.is_position(node)
     codes = [value.code for value in values]
     if op in _BY_ADDRESS:
         codes[1] = operators.address(unit, values[1])
@@ -104,7 +106,7 @@ def lower_intrinsic(lowering: Expressions, node: ir.Intrinsic, op: str = "") -> 
     if op in _THROUGH_ADDRESS:
         codes.append(dynamic.RESULT)
     if operation.standard or operation.flags & table.PANICS:
-        codes.append(lowering.frame.site(node.line))
+        codes.append("MOCHI_PROVED" if is_proved else lowering.frame.site(node.line))
     if operation.standard:
         _declare_standard(unit, op, node)
     verb = op.rpartition(".")[2]

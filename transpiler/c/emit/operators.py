@@ -56,20 +56,30 @@ def lower_arithmetic(lowering: Expressions, node: ir.Intrinsic) -> Value:
     op, type_, values = node.op, node.type, lowering.operands(node.operands)
     name, operator = ARITHMETIC[op]
     divisor, codes = node.operands[-1], [value.code for value in values]
+    bounds = lowering.unit.bounds
     divides = op in ("divide", "remainder")
     is_safe = divides and type(divisor) is ir.Constant and divisor.value not in (0, -1)
+    # C may take an operand that is not a variable for a narrower int.
+    is_exact = (
+        op in ("add", "subtract", "multiply")
+        and any(type(it) is ir.Read and it.type is ty.INT for it in node.operands)
+        and not (lowering.frame.is_speculative or bounds.may_wrap(node))
+    )
     if type_ is ty.FLOAT and op in ("abs", "remainder"):
         code, binds = f"__builtin_{'fabs' if op == 'abs' else 'fmod'}({', '.join(codes)})", ATOM
     elif type_ is ty.FLOAT and op == "negate":
         code, binds = f"-{values[0].within(ATOM)}", UNARY
-    elif type_ is ty.FLOAT or (type_ is ty.INT and is_safe):
+    elif type_ is ty.INT and is_safe and all(bounds.of(it)[0] >= 0 for it in node.operands):
+        code, binds = f"mochi_natural_{op}({', '.join(codes)})", ATOM
+    elif type_ is ty.FLOAT or (type_ is ty.INT and (is_safe or is_exact)):
         binds = SUM if operator in "+-" else PRODUCT
         code = f"{values[0].within(binds)} {operator} {values[1].within(binds + 1)}"
     else:
         codes += [lowering.frame.site(node.line)] * divides
         code = f"mochi_{'' if type_ is ty.INT else f'{type_}_'}{op}({', '.join(codes)})"
         return Value(code, type_, OWNED, name).after(*values, writes=ORDER * divides)
-    return Value(code, type_, name=name, binds=binds).after(*values)
+    # A proof may rest on the code before it not having panicked.
+    return Value(code, type_, name=name, binds=binds).after(*values, reads=ORDER * is_exact)
 
 
 def lower_comparison(lowering: Expressions, node: ir.Intrinsic) -> Value:

@@ -29,6 +29,12 @@ def selected_variable(choice: ir.If) -> ir.Variable | None:
     return variable if is_cheap else None
 
 
+def leads_to_test(variable: ir.Variable, test: ir.Expr) -> bool:
+    """Whether it says which element is tested. Without a branch, each load awaits the last."""
+    indexes = (it.operands[1] for it in walk([test]) if getattr(it, "op", "") == "list.get")
+    return any(type(it) is ir.Read and it.variable is variable for it in walk(indexes))
+
+
 def _is_cheap(node: ir.Expr | ir.Stmt) -> bool:
     if not isinstance(node, ir.Expr) or node.type is not ty.INT:
         return False

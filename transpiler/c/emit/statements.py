@@ -10,16 +10,13 @@ from transpiler.c.emit.expressions import Expressions
 from transpiler.c.emit.frame import BORROWED, FREE, ORDER, OWNED, UNARY, WORLD, Frame, Value
 from transpiler.c.emit.layout import can_close_cycle, is_counted, suffix
 from transpiler.c.emit.operations import cell, container
-from transpiler.c.emit.selection import selected_variable
+from transpiler.c.emit.selection import leads_to_test, selected_variable
 from transpiler.c.emit.tree import Compound, Line, Node
 from transpiler.c.emit.unrolling import rounds_to_unroll
 from transpiler.ir import nodes as ir
 from transpiler.ir import types as ty
 from transpiler.ir.intrinsics import INTRINSICS
 from transpiler.ir.walk import is_endless, walk
-
-# With fewer, gcc tests one after another, which a processor foresees better than a table.
-_LEAST_FOR_A_TABLE = 6
 
 
 def _assigned_in_try(body: list[ir.Stmt]) -> set[ir.Variable]:
@@ -157,20 +154,23 @@ class Statements:
             inner = ir.If(test.operands[1], blocks[0], [], statement.line)
             self._if(ir.If(test.operands[0], [inner], [], statement.line))
             return
+        self.frame.is_speculative = True
         self.lower([declaration for block in blocks for declaration in block[:-1]])
         sources = [block[-1].operands[0] if block else ir.Read(variable) for block in blocks]
         self.frame.line = statement.line
         codes = ", ".join(value.code for value in self.values.operands([test, *sources]))
+        self.frame.is_speculative = False
         self.frame.emit(f"{self.values.variable(variable).code} = mochi_select({codes});")
 
     def _if(self, statement: ir.If) -> None:
         is_repeated = any(isinstance(each.statement, ir.LOOPS) for each in self._around)
-        if is_repeated and (variable := selected_variable(statement)):
+        variable = selected_variable(statement) if is_repeated else None
+        if variable and not leads_to_test(variable, statement.operands[0]):
             self._select(statement, variable)
             return
         head = self.frame.at(f"if ({self.values.view(statement.operands[0]).code})")
         then, otherwise = map(self._block, statement.blocks)
-        lowered = Compound((head, then))
+        lowered = Compound((head, [*then, *[Line("mochi_keep_branch();")] * bool(variable)]))
         only = otherwise[0] if len(otherwise) == 1 else None
         if isinstance(only, Compound) and only.clauses[0][0].text.startswith("if ("):
             only.clauses[0][0].text = f"else {only.clauses[0][0].text}"
@@ -254,7 +254,7 @@ class Statements:
                 item = Value(f"mochi_string_next({whole.code}, &{at})", ty.STRING)
             else:
                 head = f"for (int64_t {at} = 0; {at} < {whole.code}->length; {at}++)"
-                code = f"{container(self.unit, source.type)}_get({whole.code}, {at}, NULL)"
+                code = f"{container(self.unit, source.type)}_get({whole.code}, {at}, MOCHI_PROVED)"
                 item = Value(code, variable.type, BORROWED)
 
         def first() -> None:
@@ -277,17 +277,14 @@ class Statements:
                     self.start(variable, Value(code, field.type, BORROWED))
 
         lowered = Compound()
-        # With every variant named, a compiler's table of jumps needs no check of the range.
-        names_all = len(statement.cases) == len(statement.blocks) >= _LEAST_FOR_A_TABLE
         for position, block in enumerate(statement.blocks):
             case = statement.cases[position] if position < len(statement.cases) else None
             head = Line("else" * bool(position))
-            if case and (names_all or position < len(statement.blocks) - 1):
+            if case and position < len(statement.blocks) - 1:
                 test = f"if ({subject.code}->tag == {self.unit.tag(case.variant)})"
                 head = frame.at(f"{head.text} {test}".strip())
             opening = partial(bind, case) if case else lambda: None
             lowered.clauses.append((head, self._block(block, opening)))
-        lowered.clauses += [(Line("else"), [Line("__builtin_unreachable();")])] * names_all
         frame.out.append(lowered)
         frame.release(subject)
 

@@ -3,7 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Container, Mapping
+from functools import cached_property
 
+from transpiler.analysis.bounds import Bounds
+from transpiler.analysis.confinement import Confinement
+from transpiler.analysis.effects import Effects
 from transpiler.c.emit.layout import is_counted, is_plain
 from transpiler.c.emit.names import Namespace, symbol
 from transpiler.c.emit.tree import Compound, Printer
@@ -44,6 +48,8 @@ _RUNTIME_TYPES = {
     ty.FunctionType: "mochi_function",
     ty.UnionType: "mochi_object",
 }
+# No process has the addresses for a longer list.
+_LONGEST = 2**56
 _FAMILY = "add append at contains find get get_or new push remove set slice unwrap"
 # The variables of the runtime's macros and of the functions that are written for a type.
 _HELPERS_LOCALS = """
@@ -78,20 +84,6 @@ class Struct:
 class Unit:
     """`template_lines` has those of each library whose generic functions it may instantiate."""
 
-    __slots__ = (
-        "_functions",
-        "_is_rules",
-        "_prefix",
-        "_structs",
-        "independent",
-        "library",
-        "local_names",
-        "made",
-        "names",
-        "sections",
-        "template_lines",
-    )
-
     def __init__(
         self, library: Library, template_lines: Mapping[str, Mapping[str, int]], prefix: str = ""
     ) -> None:
@@ -109,6 +101,11 @@ class Unit:
         self._is_rules = any(map(is_rule, library.files))
         self._structs: dict[tuple[str, str], Struct] = {}
         self._functions = Printer()
+
+    @cached_property
+    def bounds(self) -> Bounds:
+        effects = Effects(self.library)
+        return Bounds(self.library, effects, Confinement(self.library, effects), _LONGEST)
 
     def claim(self, name: str) -> str:
         return self.names.claim(f"{self._prefix} {name}", self.local_names)
