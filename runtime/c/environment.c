@@ -1,8 +1,6 @@
 // What a program can ask of its process.
 #include "private.h"
 
-#include <time.h>
-
 mochi_list *mochi_args(void) {
     mochi_list *words = mochi_list_new(&mochi_type_list_string, 0);
     for (char **word = mochi_arguments; word && *word; word++) {
@@ -29,7 +27,5 @@ int64_t mochi_now(void) {
         is_seeded = given && sscanf(given, "%" SCNd64 " %c", &seed, &extra) == 1;
     }
     if (is_seeded) return seed = mochi_add(mochi_multiply(seed, 1664525), 1013904223) % 2147483647;
-    struct timespec now;
-    timespec_get(&now, TIME_UTC);
-    return (int64_t)now.tv_sec * 1000000000 + now.tv_nsec;
+    return mochi_read_clock(CLOCK_REALTIME);
 }

@@ -118,5 +118,10 @@ int64_t mochi_rule_hash(mochi_any value, mochi_site site);
 mochi_any mochi_rule_snapshot(mochi_any value, mochi_site site);
 mochi_string mochi_rule_str(mochi_any value, mochi_site site);
 mochi_string mochi_rule_printed(mochi_any value, mochi_site site);
+int64_t mochi_rule_upper(int64_t point, mochi_site site);
+int64_t mochi_rule_lower(int64_t point, mochi_site site);
+mochi_list *mochi_rule_tests_chosen(mochi_list *, mochi_list *, mochi_list *, mochi_site);
+void mochi_rule_test_report(mochi_list *, mochi_string, mochi_string, int64_t, mochi_string, int64_t,
+                            mochi_site);
 
 #endif

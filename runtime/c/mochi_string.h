@@ -212,7 +212,6 @@ mochi_string mochi_string_reverse(mochi_string text);
 mochi_list *mochi_string_utf8(mochi_string text);
 mochi_string mochi_string_from_utf8(mochi_list *bytes);
 mochi_string mochi_string_from_code_points(mochi_list *points);
-mochi_list *mochi_sha256(mochi_list *bytes);
 
 MOCHI_FATAL void mochi_panic(int64_t code, mochi_string message, mochi_site site);
 MOCHI_FATAL void mochi_test_fail(mochi_string message, mochi_site site);

@@ -13,6 +13,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <time.h>
 
 #if !defined(_WIN32) && !defined(__wasm__)
 #define MOCHI_POSIX
@@ -55,6 +56,14 @@ enum {
 typedef struct {
     _Alignas(8) char bytes[40];
 } mochi_room;
+
+// In nanoseconds.
+static inline int64_t mochi_read_clock(clockid_t clock) {
+    struct timespec now;
+    clock_gettime(clock, &now);
+    return (int64_t)now.tv_sec * 1000000000 + now.tv_nsec;
+}
+#define mochi_clock() mochi_read_clock(CLOCK_MONOTONIC)
 
 // gc.c. A block's owner remembers its size. One of no size is `mochi_nothing`, and never null.
 extern int64_t mochi_nothing[1];
@@ -142,6 +151,7 @@ extern mochi_hooks mochi_task_hooks;
 MOCHI_FATAL void mochi_abandon(mochi_failure failure);
 // As `mochi_intercept`, on a deep stack, and also when it is abandoned.
 mochi_failure mochi_run_deep(void (*body)(void *), void *context);
+void mochi_start(int count, char **arguments);
 void mochi_close_tasks(void *unused);
 int mochi_finish(int status);
 

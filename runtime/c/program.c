@@ -100,11 +100,15 @@ static void run_program(void *top_level) {
     mochi_close_tasks(NULL);
 }
 
-int mochi_main(int count, char **arguments, void (*top_level)(void)) {
+void mochi_start(int count, char **arguments) {
     mochi_current_role = ROLE_PROGRAM;
     mochi_arguments = arguments + (count > 0);
     mochi_start_buffering();
     mochi_tune_allocator();
+}
+
+int mochi_main(int count, char **arguments, void (*top_level)(void)) {
+    mochi_start(count, arguments);
     mochi_fiber_resume(mochi_fiber_new(run_program, &top_level));
     return mochi_finish(0);
 }

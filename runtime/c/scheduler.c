@@ -1,6 +1,5 @@
 #include "scheduler.h"
 
-#include <time.h>
 #ifdef MOCHI_POSIX
 #include <poll.h>
 #endif
@@ -20,12 +19,6 @@ static mochi_link ready, exchanging, sleepers, watchers;
 static size_t ready_count, task_count;
 // Tasks of an earlier one were given up with a test or a library's call, and never run again.
 static unsigned era;
-
-int64_t mochi_clock(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (int64_t)now.tv_sec * 1000000000 + now.tv_nsec;
-}
 
 static mochi_task *task_at(mochi_link *link) { return OWNER_OF(link, mochi_task, queue); }
 

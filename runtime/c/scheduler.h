@@ -78,8 +78,6 @@ void mochi_await_file(int file, short events, int64_t deadline, mochi_site site)
 // Gives each task that is ready a turn, so that a loop that polls sees progress.
 void mochi_pause(void);
 bool mochi_is_cancellation(mochi_failure failure);
-// Nanoseconds that never go back.
-int64_t mochi_clock(void);
 
 // Calls the body of a future or of a message, on a worker if it `may_leave` and that pays. Like any
 // Mochi code, it may return or panic there.

@@ -33,6 +33,21 @@ mochi_string mochi_string_join(mochi_list *parts, mochi_string separator) {
     return joined;
 }
 
+static mochi_string recased(mochi_string text, uint32_t first_letter,
+                            int64_t (*mapped)(int64_t, mochi_site)) {
+    mochi_buffer out = {0};
+    for (size_t offset = 0, size = mochi_string_size(text); offset < size;) {
+        uint32_t point = mochi_code_point_of(mochi_string_next(text, &offset));
+        if (point - first_letter < 26) point ^= 'a' ^ 'A';
+        mochi_buffer_add_code_point(&out, point < 0x80 ? point : (uint32_t)mapped(point, NULL));
+    }
+    return finished(&out);
+}
+
+mochi_string mochi_string_upper(mochi_string text) { return recased(text, 'a', mochi_rule_upper); }
+
+mochi_string mochi_string_lower(mochi_string text) { return recased(text, 'A', mochi_rule_lower); }
+
 // Unicode's White_Space.
 static bool is_space(uint32_t point) {
     if (point < 0x85) return point == ' ' || (point >= '\t' && point <= '\r');

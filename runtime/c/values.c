@@ -1,8 +1,6 @@
 // Equality, order and hashing of typed values, by their descriptions.
 #include "private.h"
 
-#include <time.h>
-
 #define SCALAR(of, KIND, T)                                                                        \
     const mochi_type mochi_type_##of = {.kind = KIND, .size = sizeof(T), .name = #of}
 const mochi_type mochi_type_unit = {.kind = MOCHI_NONE, .name = "unit"};

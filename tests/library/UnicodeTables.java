@@ -6,9 +6,10 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.IntFunction;
 import java.util.function.IntPredicate;
+import java.util.function.IntUnaryOperator;
 import java.util.stream.Collectors;
 
-/** Prints the module {@code letters} or {@code unicode}, from the JDK's character data. */
+/** Prints {@code letters}, {@code unicode} or {@code case_tables}, from the JDK's character data. */
 final class UnicodeTables {
   private static final int END = Character.MAX_CODE_POINT + 1;
 
@@ -24,6 +25,9 @@ final class UnicodeTables {
     if (args[0].equals("letters")) {
       function("letters", bounds(Character::isLetter));
       function("digits", bounds(Character::isDigit));
+    } else if (args[0].equals("case_tables")) {
+      function("to_upper", shifts(Character::toUpperCase));
+      function("to_lower", shifts(Character::toLowerCase));
     } else {
       String[] categories = CATEGORIES.split(" ");
       runs("categories", "category_names", code -> categories[Character.getType(code)]);
@@ -64,6 +68,27 @@ final class UnicodeTables {
     }
     function(name, table);
     function(namesName, String.join(" ", names));
+  }
+
+  /** Runs of code points, each one or two after the last, that move by the same amount. */
+  private static CharSequence shifts(IntUnaryOperator mapping) {
+    StringBuilder table = new StringBuilder();
+    IntUnaryOperator shift = code -> mapping.applyAsInt(code) - code;
+    for (int first = 0, last; first < END; first = last + 1) {
+      int amount = shift.applyAsInt(first);
+      int step = shift.applyAsInt(first + 1) == 0 ? 2 : 1;
+      last = first;
+      while (amount != 0
+          && shift.applyAsInt(last + step) == amount
+          && (step == 1 || shift.applyAsInt(last + 1) == 0)) {
+        last += step;
+      }
+      if (amount != 0) {
+        table.append(packed(first, 4)).append(packed(last, 4));
+        table.append(packed(first + amount, 4)).append(packed(step, 1));
+      }
+    }
+    return table;
   }
 
   private static String script(int code) {

@@ -124,8 +124,8 @@ def test_the_reference_is_current():
     assert_is_current(CHECKOUT / "docs/library.md", reference.page())
 
 
-@pytest.mark.parametrize("table", ["letters", "unicode"])
+@pytest.mark.parametrize("table", ["internal/letters", "internal/unicode", "../case_tables"])
 def test_the_tables_are_the_jdks(table):
-    command = ["java", Path(__file__).with_name("UnicodeTables.java"), table]
+    command = ["java", Path(__file__).with_name("UnicodeTables.java"), Path(table).name]
     written = subprocess.run(command, capture_output=True, text=True, check=True).stdout
-    assert_is_current(reference.MODULES / f"internal/{table}.mochi", written)
+    assert_is_current(reference.MODULES / f"{table}.mochi", written)

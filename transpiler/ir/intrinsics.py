@@ -231,6 +231,18 @@ INTRINSICS = {
     "rule.str": _rule("text_forms.plain", "(any): string"),
     "rule.printed": _rule("text_forms.printed", "(any): string"),
     "rule.float_str": _rule("float_text.alone", "(float): string"),
+    # For a runtime whose platform has nothing of the kind. The first two map a code point.
+    "rule.upper": _rule("cases.upper_of", "(int): int"),
+    "rule.lower": _rule("cases.lower_of", "(int): int"),
+    "rule.sha256": _rule("sha256.digest", "(list<int>): list<int>"),
+    # (arguments, titles, files). It gives the positions of the tests to run, or ends the program.
+    "rule.tests_chosen": _rule(
+        "test_runs.chosen", "(list<string>, list<string>, list<string>): list<int>"
+    ),
+    # (arguments, title, file, line, why it failed, nanoseconds)
+    "rule.test_report": _rule(
+        "test_runs.report", "(list<string>, string, string, int, string?, int): unit"
+    ),
     # Text forms, as the language reference gives them.
     "str": Operation("(S): string", READS),
     # The form that the value has inside a printed container: a string is quoted.

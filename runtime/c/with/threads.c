@@ -10,7 +10,6 @@
 #include <pthread.h>
 #include <sched.h>
 #include <signal.h>
-#include <time.h>
 
 // A stretch is what a task computes from one place where it may leave until it comes home.
 enum {
@@ -56,12 +55,6 @@ static bool has_news;
 static mochi_link returned;
 static mochi_place places[1 << PLACE_BITS];
 
-static int64_t read_clock(clockid_t clock) {
-    struct timespec now;
-    clock_gettime(clock, &now);
-    return (int64_t)now.tv_sec * 1000000000 + now.tv_nsec;
-}
-
 void mochi_lock(uint16_t *flag) {
     while (mochi_is_parallel && __atomic_exchange_n(flag, 1, __ATOMIC_ACQUIRE)) sched_yield();
 }
@@ -73,11 +66,11 @@ static void *work(void *context) {
     for (;;) {
         while (!self->task || self->is_done) pthread_cond_wait(&self->has_task, &lock);
         pthread_mutex_unlock(&lock);
-        int64_t start = read_clock(CLOCK_THREAD_CPUTIME_ID);
+        int64_t start = mochi_read_clock(CLOCK_THREAD_CPUTIME_ID);
         memcpy(mochi_free_blocks, self->free_blocks, sizeof self->free_blocks);
         mochi_fiber_resume(self->task->fiber);
         memcpy(self->free_blocks, mochi_free_blocks, sizeof self->free_blocks);
-        self->spent = read_clock(CLOCK_THREAD_CPUTIME_ID) - start;
+        self->spent = mochi_read_clock(CLOCK_THREAD_CPUTIME_ID) - start;
         pthread_mutex_lock(&lock);
         self->is_done = true;
         mochi_store(has_news, true);
@@ -163,7 +156,7 @@ bool mochi_lend(mochi_task *task) {
         chosen->free_blocks[at] = own;
     }
     mochi_place *place = task->place;
-    int64_t start = mochi_clock(), used = read_clock(chosen->clock);
+    int64_t start = mochi_clock(), used = mochi_read_clock(chosen->clock);
     if (!busy++) mochi_is_parallel = true;
     pthread_mutex_lock(&lock);
     chosen->task = task;
@@ -172,7 +165,7 @@ bool mochi_lend(mochi_task *task) {
     // By the worker's own clock, which the machine's load does not move.
     while (place->streak < STREAK && chosen->task) {
         mochi_await_workers(mochi_clock() + TRIAL_NANOSECONDS / 2);
-        if (chosen->task && read_clock(chosen->clock) - used >= TRIAL_NANOSECONDS) break;
+        if (chosen->task && mochi_read_clock(chosen->clock) - used >= TRIAL_NANOSECONDS) break;
     }
     if (chosen->task) {
         place->streak = STREAK;
@@ -212,7 +205,7 @@ void mochi_leave_if_worthwhile(uintptr_t key) {
     mochi_task *task = mochi_current_task;
     if (!task->is_independent || !allowed) return;
     mochi_place *place = &places[(uint64_t)key * 0x9e3779b97f4a7c15 >> (64 - PLACE_BITS)];
-    if (!place->streak && read_clock(CLOCK_MONOTONIC_COARSE) < place->next_trial) return;
+    if (!place->streak && mochi_read_clock(CLOCK_MONOTONIC_COARSE) < place->next_trial) return;
     if (allowed < 0) prepare();
     task->place = place;
     task->is_leaving = true;

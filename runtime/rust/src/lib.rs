@@ -28,7 +28,6 @@ mod ranking;
 mod record;
 mod release;
 mod set;
-mod sha256;
 mod shared;
 mod stack;
 /// The compiler writes this module, from `runtime/std`.
@@ -53,7 +52,6 @@ pub use self::place::{Element, ListPlace, Place, Slot, StrPlace};
 pub use self::plain::{copy_back, require_unchanged, FromMochi, ToMochi};
 pub use self::record::Record;
 pub use self::set::Set;
-pub use self::sha256::sha256;
 pub use self::shared::{Captured, Ref, Referent};
 pub use self::stack::{check_stack, check_stack_in_test};
 pub use self::text::forms::Text;
@@ -182,3 +180,8 @@ pub mod support {
 #[cold]
 #[inline]
 fn unusual() {}
+
+/// Mochi's `sha256`, of the low eight bits of each element.
+pub fn sha256(bytes: &List<i64>) -> List<i64> {
+    standard::rule_sha256(bytes, Site::CALLER)
+}

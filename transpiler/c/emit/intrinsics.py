@@ -93,6 +93,7 @@ def lower_intrinsic(lowering: Expressions, node: ir.Intrinsic, op: str = "") -> 
     op = op or node.op
     if op in operators.ARITHMETIC and node.type is ty.ANY:
         op = f"any.{op}"
+    op = "rule.sha256" if op == "sha256" else op
     if op in _SPECIAL:
         return _SPECIAL[op](lowering, node)
     unit, operation = lowering.unit, INTRINSICS.get(op) or INTRINSICS[node.op]

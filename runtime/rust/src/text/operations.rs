@@ -5,8 +5,9 @@ use alloc::vec::Vec;
 
 use super::pieces::find_byte;
 use super::{buffer, Str, SHORT_CAPACITY, WIDE};
-use crate::fault::out_of_memory;
+use crate::fault::{out_of_memory, Site};
 use crate::list::List;
+use crate::standard;
 
 impl Str {
     /// The position at which `part` first occurs, or -1.
@@ -34,20 +35,24 @@ impl Str {
     /// In upper case, code point by code point.
     #[must_use]
     pub fn upper(&self) -> Self {
-        self.map_case(u8::to_ascii_uppercase, |it| sole(it.to_uppercase()))
+        self.map_case(u8::to_ascii_uppercase, standard::rule_upper)
     }
 
     /// In lower case, code point by code point.
     #[must_use]
     pub fn lower(&self) -> Self {
-        self.map_case(u8::to_ascii_lowercase, |it| it.to_lowercase().next())
+        self.map_case(u8::to_ascii_lowercase, standard::rule_lower)
     }
 
-    fn map_case(&self, ascii: impl Fn(&u8) -> u8, wide: fn(char) -> Option<char>) -> Self {
+    fn map_case(&self, ascii: impl Fn(&u8) -> u8, wide: fn(i64, Site) -> i64) -> Self {
+        let mapped = |it: char| match u8::try_from(it) {
+            Ok(byte @ ..0x80) => char::from(ascii(&byte)),
+            _ => char::from_u32(wide(i64::from(u32::from(it)), Site::CALLER) as u32).unwrap_or(it),
+        };
         match self.as_bytes() {
             [byte] => Self::of_byte(ascii(byte)),
             bytes if !self.is_wide() => Self::copy(&Vec::from_iter(bytes.iter().map(ascii)), 0),
-            _ => self.chars().map(|it| wide(it).unwrap_or(it)).collect::<String>().into(),
+            _ => self.chars().map(mapped).collect::<String>().into(),
         }
     }
 
@@ -102,15 +107,6 @@ impl Str {
     #[inline]
     pub fn code_points(&self) -> CodePoints {
         CodePoints { text: self.clone(), offset: 0 }
-    }
-}
-
-/// A mapping that would change the length, as from ß to SS, is not applied.
-fn sole(mut mapped: impl ExactSizeIterator<Item = char>) -> Option<char> {
-    if mapped.len() == 1 {
-        mapped.next()
-    } else {
-        None
     }
 }
 
