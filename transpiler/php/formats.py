@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 from functools import partial
 
 from transpiler.driver.cache import KEPT_PROGRAMS, Cache, digest
@@ -17,47 +16,41 @@ from transpiler.php.packaging.sources import Sources, program_sources
 from transpiler.php.toolchain import find_php, run_command
 
 
-def _sources(request: BuildRequest, form: str = "main") -> Sources:
-    if request.library and form != "library":
+def write(form: str, output: str, program: Sources, package: Package | None, tests: bool) -> None:
+    """`form` is a format without its `php-`. Only Composer's has a `package`."""
+    if package:
+        write_tree(output, packages(package, program))
+    elif form == "phar":
+        archives.write(output, archives.hashed(directory_of(program, tests)))
+    else:
+        write_tree(output, directory_of(program) if form == "source" else bundle(form, program))
+
+
+def _build(form: str, request: BuildRequest, output: str) -> None:
+    given, package = request.packaging, None
+    if form == "composer":
+        if given.package is None:
+            raise BuildError("a Composer package needs a name, such as `--package acme/geo`.")
+        package = Package(given.package, given.version, given.namespace)
+    elif request.library:
         raise BuildError("a library for PHP is built with `--target php-composer`.")
-    sources = program_sources(request, form)
-    assert sources is not None
-    return sources
+    program = program_sources(request, "library" if package else "main")
+    assert program is not None
+    write(form, output, program, package, tests=False)
 
 
-def source(request: BuildRequest, output: str) -> None:
-    write_tree(output, directory_of(_sources(request)))
-
-
-def phar(request: BuildRequest, output: str) -> None:
-    archives.write(output, archives.hashed(directory_of(_sources(request))))
+source, phar, composer, frankenphp, roadrunner = (
+    partial(_build, form) for form in ("source", "phar", "composer", "frankenphp", "roadrunner")
+)
 
 
 def signed_phar(format: str, request: BuildRequest, output: str) -> None:
     """PHP looks for the public key beside the Phar."""
     if format != "php-phar":
         raise BuildError("`--signing-key` is only for `--target php-phar`.")
-    unsigned = archives.hashed(directory_of(_sources(request)))
-    signed, public_key = archives.signed(unsigned, request.packaging.signing_key or "")
     with Staged(output) as archive, Staged(f"{output}.pubkey") as key:
-        archives.write(archive, signed)
-        write_tree(os.path.dirname(key), {os.path.basename(key): public_key})
-
-
-def composer(request: BuildRequest, output: str) -> None:
-    given = request.packaging
-    if given.package is None:
-        raise BuildError("a Composer package needs a name, such as `--package acme/geo`.")
-    package = Package(given.package, given.version, given.namespace)
-    write_tree(output, packages(package, _sources(request, "library")))
-
-
-def _bundle(server: str, request: BuildRequest, output: str) -> None:
-    write_tree(output, bundle(server, _sources(request)))
-
-
-frankenphp = partial(_bundle, "frankenphp")
-roadrunner = partial(_bundle, "roadrunner")
+        phar(request, archive)
+        archives.sign(archive, request.packaging.signing_key or "", archive, key)
 
 
 def command(request: BuildRequest, tests: bool) -> list[str] | None:

@@ -26,12 +26,21 @@ from transpiler.php.emit.file import docblock
 from transpiler.php.emit.scope import Scope
 from transpiler.php.emit.statements import Statements
 from transpiler.php.emit.unit import INSTANCE, Unit
+from transpiler.source import is_rule
 
 # As the runtime's `Stack::LIMIT`. A constant of another class would cost each call a look-up.
 _DEEPEST = "1_500_000"
 # A larger frame counts as several.
 _NODES_IN_A_FRAME = 150
 _C_TYPES = {"int": "int64_t", "float": "double", "bool": "bool", "unit": "void"}
+# Loops of the standard library over bytes, each of which is one call of PHP's. They are slow
+# without the JIT.
+_SCANS = {
+    "characters.end_of": r"\max($known, \strlen($text))",
+    "csv.end_of_words": (
+        r'$start + \strcspn($text, "\"\r\n" . ($stop < 0 ? "" : \chr($stop)), $start)'
+    ),
+}
 
 
 def lower_function(
@@ -60,12 +69,13 @@ def _parameters(scope: Scope) -> list[str]:
 
 
 def _body(scope: Scope) -> list[str]:
+    function = scope.function
+    if is_rule(function.file) and (scan := _SCANS.get(f"{function.library}.{function.name}")):
+        return [f"return {scan};"]
     if scope.depth:
-        starts = scope.unit.recursion.first_calls(scope.function, scope.function.body)
+        starts = scope.unit.recursion.first_calls(function, function.body)
         scope.preludes = dict.fromkeys(starts, _depth_check(scope, scope.depth))
-    lines = Statements(Expressions(scope, partial(_lower_closure, scope))).block(
-        scope.function.body
-    )
+    lines = Statements(Expressions(scope, partial(_lower_closure, scope))).block(function.body)
     if scope.instance in ("", "$this"):
         return lines
     return [f"{scope.instance} = self::${INSTANCE} ??= new self();", *lines]

@@ -10,7 +10,7 @@ from struct import pack
 from zlib import crc32
 
 from transpiler.driver.errors import BuildError
-from transpiler.driver.files import write_tree
+from transpiler.driver.files import read_bytes, write_tree
 from transpiler.php.packaging.runtime import template
 from transpiler.php.toolchain import find_php
 
@@ -35,9 +35,9 @@ def hashed(files: Mapping[str, bytes]) -> bytes:
     return body + sha256(body).digest() + pack("<I", _SHA256) + _MAGIC
 
 
-def signed(archive: bytes, key_file: str) -> tuple[bytes, bytes]:
-    """Gives it with a signature in the place of its hash, and the public key."""
-    body = archive[:-_HASHED_ENDING]
+def sign(unsigned: str, key_file: str, output: str, public_key_file: str) -> None:
+    """Writes it with a signature in the place of its hash."""
+    body = read_bytes(unsigned)[:-_HASHED_ENDING]
     script = template("sign.php").removeprefix("<?php")
     done = subprocess.run(
         [find_php(), "-r", script, "--", key_file], input=body, capture_output=True, check=False
@@ -46,9 +46,10 @@ def signed(archive: bytes, key_file: str) -> tuple[bytes, bytes]:
         raise BuildError(f"cannot sign with {key_file}: {done.stderr.decode(errors='replace')}")
     written, _, public_key = done.stdout.partition(b"\n")
     signature = bytes.fromhex(written.decode())
-    return body + signature + pack("<II", len(signature), _OPENSSL_SHA256) + _MAGIC, public_key
+    write(output, body + signature + pack("<II", len(signature), _OPENSSL_SHA256) + _MAGIC)
+    write(public_key_file, public_key, 0o644)
 
 
-def write(path: str, archive: bytes) -> None:
-    write_tree(os.path.dirname(path) or ".", {os.path.basename(path): archive})
-    os.chmod(path, 0o755)
+def write(path: str, content: bytes, mode: int = 0o755) -> None:
+    write_tree(os.path.dirname(path) or ".", {os.path.basename(path): content})
+    os.chmod(path, mode)
