@@ -12,4 +12,7 @@ interface Record
 
     /** @var array<string, string> from each field's name in Mochi to its type */
     public const array FIELDS = [];
+
+    /** Whether it, or anything inside it, can be assigned to. */
+    public const bool CHANGES = false;
 }

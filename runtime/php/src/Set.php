@@ -52,6 +52,6 @@ final class Set extends Table
     {
         $member = Type::of($this->type)->part(0);
         $members = \array_values($count < \count($this->items) ? \array_slice($this->items, 0, $count) : $this->items);
-        return new Vector("list<{$member->text}>", $member->changes() ? \array_map(Keys::snapshot(...), $members) : $members);
+        return new Vector("list<{$member->text}>", $member->changes ? \array_map(Keys::snapshot(...), $members) : $members);
     }
 }

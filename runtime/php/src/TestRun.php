@@ -22,8 +22,9 @@ final class TestRun
     {
         Program::takeOver($extensions);
         $run = new self(Io\System::args());
-        $column = static fn (string $name): Vector => new Vector('list<string>', \array_column($tests, $name));
-        $chosen = Rules::chosen($run->words, $column('title'), $column('file'));
+        $titles = new Vector('list<string>', \array_map(static fn (Test $test): string => $test->title, $tests));
+        $files = new Vector('list<string>', \array_map(static fn (Test $test): string => $test->file, $tests));
+        $chosen = Rules::chosen($run->words, $titles, $files);
         $selected = \array_map(static fn (int $at): Test => $tests[$at], $chosen->items);
         Program::$exitIsRefused = 'during the tests';
         ++Moves::$guards;

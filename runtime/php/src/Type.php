@@ -43,6 +43,7 @@ final class Type
     public private(set) int $rank = -1;
     public private(set) bool $isAgent = false;
     public private(set) bool $hasPlainKeys = false;
+    public private(set) bool $changes = false;
 
     /** @var list<string> the texts of its arguments, its fields' types or its variants */
     public private(set) array $parts = [];
@@ -55,8 +56,6 @@ final class Type
 
     /** @var array<string, self> */
     private static array $known = [];
-    private bool $isAssigned = false;
-    private ?bool $changes = null;
 
     private function __construct(public readonly string $text)
     {
@@ -75,6 +74,8 @@ final class Type
             $depth += ['<' => 1, ',' => 0, '>' => -1][$text[$at]];
         }
         $this->hasPlainKeys = \in_array($this->parts[0] ?? '', ['int', 'string'], true);
+        $this->changes = \in_array($this->kind, [self::VECTOR, self::SET, self::MAP, self::OMAP, self::ANY], true)
+            || ($this->kind === self::OPTIONAL && $this->part(0)->changes);
     }
 
     public static function of(string $text): self
@@ -87,31 +88,12 @@ final class Type
         return self::$known[$this->parts[$position]] ?? self::of($this->parts[$position]);
     }
 
-    /** Whether a value of the type, or anything inside one, can be assigned to. */
-    public function changes(): bool
-    {
-        if ($this->changes !== null) {
-            return $this->changes;
-        }
-        for ($seen = [$this->text => true], $pending = [$this]; $type = \array_pop($pending);) {
-            if ($type->isAgent || $type->kind === self::CLOSURE || $type->kind === self::HANDLE) {
-                continue;
-            }
-            if ($type->isAssigned || $type->kind === self::ANY || ($type->kind >= self::VECTOR && $type->kind <= self::OMAP)) {
-                return $this->changes = true;
-            }
-            foreach ($type->parts as $part) {
-                $seen[$part] ??= (bool) \array_push($pending, self::of($part));
-            }
-        }
-        return $this->changes = false;
-    }
-
     /** @param class-string<Record> $class */
     private function readClass(string $class): void
     {
         $reflection = new \ReflectionClass($class);
         $this->kind = self::RECORD;
+        $this->changes = $class::CHANGES;
         if (\is_subclass_of($class, Variant::class)) {
             if ($reflection->isInterface()) {
                 [$this->kind, $this->name, $this->parts] = [self::UNION, $class::UNION, $class::VARIANTS];
@@ -125,6 +107,5 @@ final class Type
         $this->labels = \array_map(\strval(...), \array_keys($class::FIELDS));
         $this->properties = $this->parts === [] ? [] : \array_column($reflection->getProperties(), 'name');
         $this->isAgent = ($this->parts[\count($this->parts) - 1] ?? '') === 'mailbox';
-        $this->isAssigned = $this->kind === self::RECORD && !$reflection->isReadOnly();
     }
 }

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from transpiler.analysis.change import can_change
 from transpiler.ir import types as ty
 from transpiler.php.emit.code import indented, listed, quote
 from transpiler.php.emit.file import File, docblock, path_of
@@ -12,6 +13,8 @@ def classes_of(root: str, type_: ty.NamedType, is_fixed: bool) -> dict[str, str]
     """By path. No field of a record that `is_fixed` is ever assigned or emptied."""
     file = File(root, class_of(root, type_))
     name = [f"public const string NAME = {quote(type_.run_time_name)};"]
+    if can_change(type_, lambda record: record.mutable, sets_change=True):
+        name.append("public const bool CHANGES = true;")
     if isinstance(type_, ty.RecordType):
         head = f"final {'readonly ' * is_fixed}class {short_name(file)}"
         head += f" implements {file.runtime('Record')}"

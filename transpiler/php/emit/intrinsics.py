@@ -103,7 +103,7 @@ _METHODS = {
         *("map.keys", "map.values", "map.remove", "set.items", "set.remove", "chan.send"),
         *("chan.receive", "stream.emit", "stream.subscribe", "stream.receive", "future.await"),
         *("mailbox.send", "mailbox.call", "mailbox.on_close", "supervisor.watch"),
-        *("bigrat.to_float", "type.part", "type.changes"),
+        *("bigrat.to_float", "type.part"),
     )},
     "map.first_keys": "keys", "map.first_values": "values", "set.first_items": "items",
     # Statements have quicker forms of these.
@@ -111,7 +111,7 @@ _METHODS = {
 }  # fmt: skip
 _PROPERTIES = frozenset((
     *("time.nanos", "duration.nanos", "bigrat.numerator", "bigrat.denominator"),
-    *("type.kind", "type.name", "type.rank"),
+    *("type.kind", "type.name", "type.rank", "type.changes"),
 ))  # fmt: skip
 _CONSTRUCTORS = frozenset((
     *("time.from_nanos", "duration.from_nanos", "chan.new", "stream.new", "mailbox.new"),
