@@ -11,22 +11,13 @@ from tempfile import TemporaryDirectory
 from transpiler.c import library_pins
 from transpiler.c.building import recipe
 from transpiler.c.building.runtime import HOME, Runtime
-from transpiler.c.building.sources import (
-    THREADS,
-    Files,
-    Sources,
-    library_sources,
-    merge_notes,
-    merge_sources,
-)
+from transpiler.c.building.sources import THREADS, Files, Sources, library_sources, merge_sources
 from transpiler.c.building.stamp import stamped
 from transpiler.c.building.toolchain import Compiler
 from transpiler.c.platforms import Platform
 from transpiler.driver.cache import Cache, digest
-from transpiler.driver.project.frontend import compile_project
 from transpiler.driver.request import BuildRequest
-from transpiler.driver.stack import on_deep_stack
-from transpiler.inputs import Options
+from transpiler.linkage.by_library import generate_all
 
 _KEPT_OBJECTS = 2000
 
@@ -35,18 +26,10 @@ def program_sources(
     request: BuildRequest, platform: Platform, tests: bool = False
 ) -> Sources | None:
     """None if there are no tests."""
-    options = Options(platform.target, request.strict_int, tests, request.optimise)
-    libraries = compile_project(request.project, options)
-    if tests and not libraries[-1].tests:
-        return None
-    forms = {libraries[-1].name: "test" if tests else "library" if request.library else "main"}
-    notes, base = merge_notes([]), request.project.base
-    return on_deep_stack(
-        lambda: merge_sources(
-            library_sources(each, forms.get(each.name, ""), notes, platform, base)
-            for each in libraries
-        )
-    )
+    form = "test" if tests else "library" if request.library else "main"
+    generate = partial(library_sources, platform=platform, base=request.project.base)
+    parts = generate_all(request, platform.target, form, generate)
+    return merge_sources(parts) if parts else None
 
 
 def product_path(name: str, is_library: bool, platform: Platform) -> str:

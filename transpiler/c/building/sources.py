@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from transpiler.analysis.platform_parts import Needs
 from transpiler.c.emit import generate
@@ -14,12 +14,11 @@ from transpiler.c.emit.independence import independent_closures
 from transpiler.c.emit.names import symbol
 from transpiler.c.platforms import PARTS, Platform
 from transpiler.driver.errors import BuildError
-from transpiler.driver.files import read_bytes
 from transpiler.ir.program import Function, Library
+from transpiler.linkage.by_library import Notes
+from transpiler.linkage.externs import c_beside, externs_by_file
 
 Files = dict[str, bytes]
-# What a library's dependents must know beside its interface. It covers its own imports too.
-Notes = dict[str, dict[str, Any]]
 # The need of a program that runs tasks on several threads. All of its C is compiled for that.
 THREADS = "threads"
 
@@ -34,14 +33,6 @@ class Sources(NamedTuple):
     externs: dict[str, str]
 
 
-def merge_notes(all_notes: Iterable[Notes]) -> Notes:
-    merged: Notes = {"template_lines": {}, "needs": {}, "tasks": {}}
-    for notes in all_notes:
-        for topic, entries in notes.items():
-            merged[topic] |= entries
-    return merged
-
-
 def merge_sources(parts: Iterable[Sources]) -> Sources:
     merged = Sources({}, [], {})
     for part in parts:
@@ -54,7 +45,7 @@ def merge_sources(parts: Iterable[Sources]) -> Sources:
 def library_sources(
     library: Library, form: str, notes: Notes, platform: Platform, base: str
 ) -> Sources:
-    """`form` is main, test, library for one that C calls, or empty. It adds to the `notes`."""
+    """With its last two arguments, it is a `Generator` of `by_library`."""
     needs = Needs(library, notes["needs"])
     for part in platform.lacks:
         if place := needs.places.get(part):
@@ -76,25 +67,23 @@ def library_sources(
         paths = f"include/{header_name(library.name)}", f"src/{stem}.api.c"
         texts.update(zip(paths, generate_api(library), strict=True))
     files = {path: text.encode() for path, text in texts.items()}
-    externs = [function for function in library.functions if function.c_symbol]
-    for file in dict.fromkeys(function.file for function in externs):
-        files |= _foreign(library, [each for each in externs if each.file == file], base)
-    places = {each.c_symbol: f"{each.file}:{each.line}" for each in externs}
+    places = {}
+    for externs in externs_by_file(library).values():
+        files |= _foreign(library, externs, base)
+        places |= {each.c_symbol: f"{each.file}:{each.line}" for each in externs}
     return Sources(files, sorted([*needs.places, *[THREADS] * has_threads]), places)
 
 
 def _foreign(library: Library, functions: list[Function], base: str) -> Files:
-    """The C file and the header of the Mochi file's stem, and the headers beside them."""
-    origin = os.path.splitext(functions[0].file)[0]
-    directory, name = os.path.split(os.path.join(base, origin))
-    home, stem = f"foreign/{symbol(origin)}", symbol(name)
-    found = {each: os.path.join(directory, each) for each in sorted(os.listdir(directory or "."))}
-    own = {f"{name}{ending}": f"{stem}{ending}" for ending in (".c", ".h")}
-    wanted = {own[each]: found[each] for each in own if each in found}
-    if wanted:
-        wanted |= {each: path for each, path in found.items() if each.endswith(".h")}
-    header = f"{stem}.h" if f"{stem}.h" in wanted else None
-    return {
-        **{f"{home}/{each}": read_bytes(path) for each, path in wanted.items()},
-        f"{home}/{stem}.bindings.c": generate_bindings(library, functions, header).encode(),
-    }
+    """The C beside their Mochi file, where its own has a name that make takes, and the bindings."""
+    file = functions[0].file
+    origin = os.path.splitext(file)[0]
+    name, files = os.path.basename(origin), c_beside(os.path.join(base, file))
+    stem, header = symbol(name), f"{name}.h"
+    if f"{name}.c" in files:
+        files[f"{stem}.c"] = files.pop(f"{name}.c")
+    if header in files:
+        files[f"{stem}.h"] = files[header]
+    bindings = generate_bindings(library, functions, f"{stem}.h" if header in files else None)
+    files[f"{stem}.bindings.c"] = bindings.encode()
+    return {f"foreign/{symbol(origin)}/{each}": content for each, content in files.items()}

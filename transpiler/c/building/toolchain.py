@@ -17,9 +17,8 @@ from transpiler.c.platforms import Platform
 from transpiler.driver.c_compilers import WITHOUT_CCACHE, named_in
 from transpiler.driver.errors import BuildError
 from transpiler.driver.files import write_tree
+from transpiler.linkage.externs import explain_unbound
 
-# As lld, GNU ld and Apple's linker put it.
-_UNDEFINED = re.compile(r"undefined (?:symbol: _?|reference to [`'])(\w+)|\"_(\w+)\", referenced")
 _IN_MOCHI = re.compile(r"(?m)^(.*\.mochi:\d+)(?::\d+)?: error: (.*)")
 
 
@@ -120,7 +119,8 @@ class Compiler:
                 # zig, which may be behind a script, links its unwinder only when asked.
                 done = self._run([*command, "-lunwind"])
             if done.returncode:
-                raise BuildError(_explain_link(done.stderr, externs))
+                unbound = explain_unbound(done.stderr, externs)
+                raise BuildError(unbound or f"the linker failed:\n{done.stderr}".rstrip())
             os.makedirs(os.path.dirname(os.path.abspath(output)), exist_ok=True)
             shutil.move(program, output)
 
@@ -145,14 +145,3 @@ def _explain_compile(path: str, complaint: str) -> str:
             for place, cause in found
         )
     return f"{path} does not compile:\n{complaint}".rstrip()
-
-
-def _explain_link(complaint: str, externs: Mapping[str, str]) -> str:
-    undefined = {"".join(match) for match in _UNDEFINED.findall(complaint)}
-    unbound = [
-        f"{place}: no C function is called `{symbol}`. "
-        f"Define it in {os.path.splitext(place.rpartition(':')[0])[0]}.c."
-        for symbol, place in externs.items()
-        if symbol in undefined
-    ]
-    return "\n".join(unbound) or f"the linker failed:\n{complaint}".rstrip()

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 
 from transpiler.analysis.reference_cycles import may_close_cycle
@@ -14,7 +15,7 @@ from transpiler.php.emit.code import in_comment, indented, quote
 from transpiler.php.emit.file import docblock, path_of
 from transpiler.php.emit.functions import lower_function
 from transpiler.php.emit.names import MODULE, RULES
-from transpiler.php.emit.unit import INSTANCE, START, TESTS, Notes, Unit, merge_notes
+from transpiler.php.emit.unit import INSTANCE, START, TESTS, Notes, Unit
 
 __all__ = ["generate", "generate_standard"]
 
@@ -41,7 +42,7 @@ def generate(library: Library, notes: Notes, foreign: Mapping[str, str]) -> dict
 
 
 def generate_standard(libraries: Sequence[Library]) -> dict[str, str]:
-    notes = merge_notes([])
+    notes: Notes = defaultdict(dict)
     files: dict[str, str] = {}
     for library in libraries:
         files |= generate(library, notes, {})

@@ -33,14 +33,6 @@ START, TESTS = "startUp", "testCases"
 INSTANCE = "instance"
 
 
-def merge_notes(all_notes: Iterable[Notes]) -> Notes:
-    merged: Notes = {"template_lines": {}, "needs": {}, "renamed": {}}
-    for notes in all_notes:
-        for topic, entries in notes.items():
-            merged[topic] |= entries
-    return merged
-
-
 def module_of(root: str, library: str) -> str:
     return f"{namespace_of(root, library)}\\{MODULE}"
 

@@ -11,6 +11,7 @@ from transpiler.driver.errors import BuildError
 from transpiler.driver.files import read_bytes, write_tree
 from transpiler.ir import types as ty
 from transpiler.ir.program import Function, Library
+from transpiler.linkage.externs import c_beside, externs_by_file
 from transpiler.php.emit.functions import c_declaration, foreign_symbol
 
 _BINDINGS = "mochi-bindings.c"
@@ -23,14 +24,9 @@ _FLAGS = (
 def shared_libraries(library: Library, base: str) -> dict[str, bytes]:
     """By Mochi file, for those that have C or a header beside them."""
     built = {}
-    externs = [function for function in library.functions if function.c_symbol]
-    for file in dict.fromkeys(function.file for function in externs):
-        directory, name = os.path.split(os.path.join(base, os.path.splitext(file)[0]))
-        beside = sorted(os.listdir(directory or "."))
-        if f"{name}.c" in beside or f"{name}.h" in beside:
-            wanted = (each for each in beside if each == f"{name}.c" or each.endswith(".h"))
-            sources = {each: read_bytes(os.path.join(directory, each)) for each in wanted}
-            built[file] = _compile([each for each in externs if each.file == file], name, sources)
+    for file, externs in externs_by_file(library).items():
+        if sources := c_beside(os.path.join(base, file)):
+            built[file] = _compile(externs, os.path.basename(os.path.splitext(file)[0]), sources)
     return built
 
 

@@ -3,19 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from functools import partial
 from typing import NamedTuple
 
 from transpiler.analysis.platform_parts import Needs
-from transpiler.driver.project.frontend import compile_project
 from transpiler.driver.request import BuildRequest
-from transpiler.driver.stack import on_deep_stack
-from transpiler.inputs import Options
 from transpiler.ir.program import Library
+from transpiler.linkage.by_library import generate_all
 from transpiler.php.emit import generate
 from transpiler.php.emit.api import generate_api
 from transpiler.php.emit.file import path_of
 from transpiler.php.emit.names import PROGRAM, namespace_of
-from transpiler.php.emit.unit import Notes, merge_notes
+from transpiler.php.emit.unit import Notes
 from transpiler.php.target import PHP, PHP_API
 
 Files = dict[str, bytes]
@@ -33,7 +32,7 @@ class Sources(NamedTuple):
     version: str | None = None
 
 
-def library_sources(library: Library, has_api: bool, notes: Notes, base: str) -> Sources:
+def library_sources(library: Library, form: str, notes: Notes, base: str) -> Sources:
     """It adds to the `notes`. Paths of Mochi files start from `base`."""
     needs = Needs(library, notes["needs"])
     notes["needs"] |= needs.exported
@@ -48,7 +47,7 @@ def library_sources(library: Library, has_api: bool, notes: Notes, base: str) ->
             foreign[file] = f"foreign{number}.so"
             files[f"{directory}/{foreign[file]}"] = built
     texts = generate(library, notes, foreign)
-    if has_api:
+    if form == "library":
         texts |= generate_api(library, notes)
     files |= {path: text.encode() for path, text in texts.items()}
     return Sources(files, sorted(extensions), (library.name, library.files[0]))
@@ -66,15 +65,6 @@ def merge_sources(parts: Iterable[Sources]) -> Sources:
 def program_sources(request: BuildRequest, form: str) -> Sources | None:
     """`form` is main, test or library. None if there are no tests."""
     target = PHP_API if form == "library" else PHP
-    options = Options(target, request.strict_int, form == "test", request.optimise)
-    *imported, entry = compile_project(request.project, options)
-    if form == "test" and not entry.tests:
-        return None
-    notes, base = merge_notes([]), request.project.base
-    merged = on_deep_stack(
-        lambda: merge_sources(
-            library_sources(each, each is entry and form == "library", notes, base)
-            for each in (*imported, entry)
-        )
-    )
-    return merged._replace(version=request.packaging.build_version)
+    generate = partial(library_sources, base=request.project.base)
+    parts = generate_all(request, target, form, generate)
+    return merge_sources(parts)._replace(version=request.packaging.build_version) if parts else None

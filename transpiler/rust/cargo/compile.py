@@ -13,6 +13,7 @@ from transpiler.driver import stamp
 from transpiler.driver.cache import Cache
 from transpiler.driver.errors import BuildError
 from transpiler.driver.files import list_tree
+from transpiler.linkage.externs import explain_unbound
 from transpiler.rust.cargo import third_party
 from transpiler.rust.cargo.crate import C_DIRECTORY, PYO3_SETTINGS, c_files
 from transpiler.rust.cargo.increments import beside_earlier_work
@@ -24,8 +25,6 @@ from transpiler.rust.emit.crates import CALL_NOTE
 # rustc's status for errors in what it was given. With any other it has crashed, or been killed.
 _REFUSED = 1
 _C_OPTIONS = ("-O2", "-fPIC")
-# As lld, GNU ld and Apple's linker put it.
-_UNDEFINED = re.compile(r"undefined (?:symbol: |reference to [`'])(\w+)|\"_(\w+)\", referenced")
 _ERROR = re.compile(r"(?m)^error.*?: (.*)\n +--> (src/.*\.rs):(\d+):\d+((?:\n.+)*)")
 
 
@@ -141,11 +140,4 @@ def _misfits(complaint: str, crate: str) -> str:
 
 
 def _explain(complaint: str, externs: Mapping[str, str]) -> str:
-    undefined = {"".join(match) for match in _UNDEFINED.findall(complaint)}
-    unbound = [
-        f"{place}: no C function is called `{symbol}`. "
-        f"Define it in {os.path.splitext(place.rpartition(':')[0])[0]}.c."
-        for symbol, place in externs.items()
-        if symbol in undefined
-    ]
-    return "\n".join(unbound) or f"rustc failed:\n{complaint}".rstrip()
+    return explain_unbound(complaint, externs) or f"rustc failed:\n{complaint}".rstrip()

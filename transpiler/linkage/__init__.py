@@ -1,0 +1,1 @@
+"""What several back ends do alike to make a program of its parts."""
