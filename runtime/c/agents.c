@@ -114,7 +114,7 @@ static void reset_and_call(void *context) {
                      : NULL;
     if (flag && *flag) {
         *flag = false;
-        mailbox->reset->object.type->invoke(mailbox->reset, NULL, NULL);
+        mochi_call(mailbox->reset, NULL);
     }
     mochi_invoke(it->body, it->result, mailbox->is_spawned && !mailbox->is_sharing);
 }
@@ -178,7 +178,7 @@ static mochi_failure deliver(mochi_mailbox *mailbox, mochi_function *body, void 
                              mochi_site site) {
     mochi_own(body);
     if (mailbox->handler == mochi_current_task) {
-        body->object.type->invoke(body, NULL, result);
+        mochi_call(body, result);
         return (mochi_failure){0};
     }
     if (mailbox->is_spawned) mochi_pause();

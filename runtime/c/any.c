@@ -19,12 +19,9 @@ bool mochi_any_equal(mochi_any left, mochi_any right) {
     return mochi_rule_equal(left, right, NULL);
 }
 
-static bool equal(const void *left, const void *right) {
-    return mochi_any_equal(AS_ANY(left), AS_ANY(right));
-}
-
-static int compare(const void *first, const void *second) {
+static int differ(const void *first, const void *second, bool orders) {
     mochi_any left = AS_ANY(first), right = AS_ANY(second);
+    if (!orders) return !mochi_any_equal(left, right);
     if (are_ints(left, right))
         return left.integer < right.integer ? -1 : left.integer > right.integer;
     if (are_strings(left, right))
@@ -41,7 +38,7 @@ static bool is_nan(mochi_any value) {
 }
 
 double mochi_any_order(mochi_any left, mochi_any right) {
-    return is_nan(left) || is_nan(right) ? __builtin_nan("") : compare(&left, &right);
+    return is_nan(left) || is_nan(right) ? __builtin_nan("") : differ(&left, &right, true);
 }
 
 const mochi_type mochi_type_any = {
@@ -50,7 +47,7 @@ const mochi_type mochi_type_any = {
     .changes = true,
     .size = sizeof(mochi_any),
     .name = "any",
-    .methods = &(const mochi_methods){equal, compare, hash, NULL},
+    .methods = &(const mochi_methods){differ, hash, NULL},
 };
 const mochi_type mochi_type_list_any = {CONTAINER(ID_LIST_ANY, MOCHI_LIST, "list"),
                                         PARTS(PART(any))};
@@ -116,22 +113,12 @@ void mochi_snapshot(const mochi_type *type, void *value) {
     mochi_unbox(type, copy, value);
 }
 
+mochi_any mochi_cast_boxed(const mochi_type *type, mochi_any value, mochi_site site) {
+    if (mochi_type_has(value, type)) return mochi_share_any(value);
+    return mochi_rule_convert(value, type, site);
+}
+
 void mochi_cast(const mochi_type *type, mochi_any value, void *result, mochi_site site) {
-    if (mochi_type_has(value, type)) {
-        mochi_unbox(type, value, result);
-        return;
-    }
-    mochi_owned mochi_any converted = mochi_rule_convert(value, type, site);
+    mochi_owned mochi_any converted = mochi_cast_boxed(type, value, site);
     mochi_unbox(type, converted, result);
-}
-
-void *mochi_cast_object(const mochi_type *type, mochi_any value, mochi_site site) {
-    bool has_type = mochi_type_has(value, type);
-    return mochi_known_object(has_type ? mochi_share_any(value)
-                                       : mochi_rule_convert(value, type, site));
-}
-
-mochi_string mochi_cast_string(mochi_any value, mochi_site site) {
-    if (mochi_any_kind(value) == MOCHI_STRING) return mochi_share_string(mochi_known_string(value));
-    return mochi_known_string(mochi_rule_convert(value, &mochi_type_string, site));
 }

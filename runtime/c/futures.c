@@ -113,7 +113,7 @@ void mochi_future_await(mochi_future *future, void *result, mochi_site site) {
 
 static void run_and_wait(void *context) {
     mochi_scope *scope = context;
-    scope->body->object.type->invoke(scope->body, NULL, NULL);
+    mochi_call(scope->body, NULL);
     while (!mochi_is_empty(&scope->tasks)) mochi_await_work(&scope->owner, scope->site);
 }
 

@@ -2,7 +2,7 @@
 //
 // An operation of the compiler's `ir/intrinsics.py` is the function of the same name here, and is
 // described there. A function borrows its arguments, but for those that the operation keeps or
-// reuses. What it returns is the caller's to release.
+// reuses. What it returns is the caller's to release. The compiler declares those of fixed types.
 #ifndef MOCHI_H
 #define MOCHI_H
 
@@ -16,5 +16,7 @@
 #include "mochi_table.h"
 #include "mochi_tasks.h"
 #include "mochi_types.h"
+
+#include "mochi_operations.h"
 
 #endif

@@ -100,39 +100,11 @@ MOCHI_INLINE int64_t mochi_bits_trailing_zeros(int64_t bits) {
     return bits ? __builtin_ctzll((uint64_t)bits) : 64;
 }
 
-int64_t mochi_string_parse_int(mochi_string text, int64_t base, mochi_site site);
-mochi_optional_int mochi_int_read(mochi_string text, int64_t base);
-double mochi_float_read(mochi_string text);
-mochi_string mochi_float_digits(double number);
-mochi_string mochi_float_fixed(double number, int64_t places);
-mochi_string mochi_rule_float_str(double number, mochi_site site);
-
 typedef struct mochi_bigint mochi_bigint;
 typedef struct mochi_bigrat mochi_bigrat;
 
 mochi_bigint *mochi_bigint_of(int64_t number);
-mochi_bigint *mochi_bigint_read(mochi_string digits);
 mochi_bigint *mochi_bigint_from_hex(const char *digits);
-mochi_optional_int mochi_bigint_to_int(mochi_bigint *number);
 mochi_string mochi_bigint_text(mochi_bigint *number);
-mochi_bigint *mochi_bigint_add(mochi_bigint *left, mochi_bigint *right);
-mochi_bigint *mochi_bigint_subtract(mochi_bigint *left, mochi_bigint *right);
-mochi_bigint *mochi_bigint_multiply(mochi_bigint *left, mochi_bigint *right);
-mochi_bigint *mochi_bigint_divide(mochi_bigint *left, mochi_bigint *right, mochi_site site);
-mochi_bigint *mochi_bigint_remainder(mochi_bigint *left, mochi_bigint *right, mochi_site site);
-mochi_bigint *mochi_bigint_negate(mochi_bigint *number);
-mochi_bigint *mochi_bigint_abs(mochi_bigint *number);
-
-mochi_bigrat *mochi_bigrat_from_bigint(mochi_bigint *whole);
-mochi_bigrat *mochi_bigrat_from_float(double number);
-double mochi_bigrat_to_float(mochi_bigrat *number);
-mochi_bigint *mochi_bigrat_numerator(mochi_bigrat *number);
-mochi_bigint *mochi_bigrat_denominator(mochi_bigrat *number);
-mochi_bigrat *mochi_bigrat_add(mochi_bigrat *left, mochi_bigrat *right);
-mochi_bigrat *mochi_bigrat_subtract(mochi_bigrat *left, mochi_bigrat *right);
-mochi_bigrat *mochi_bigrat_multiply(mochi_bigrat *left, mochi_bigrat *right);
-mochi_bigrat *mochi_bigrat_divide(mochi_bigrat *left, mochi_bigrat *right, mochi_site site);
-mochi_bigrat *mochi_bigrat_negate(mochi_bigrat *number);
-mochi_bigrat *mochi_bigrat_abs(mochi_bigrat *number);
 
 #endif

@@ -51,6 +51,26 @@ MOCHI_INLINE void *mochi_take_if_unobserved(void *place) {
     return mochi_is_unobserved() ? mochi_take(place) : mochi_share(mochi_object_at(place));
 }
 
+// Sharing, taking and assigning, for a struct whose first `word` is counted.
+#define MOCHI_COUNTED(name, word)                                                                  \
+    MOCHI_INLINE MOCHI_SAFE mochi_##name mochi_share_##name(mochi_##name value) {                  \
+        mochi_share(mochi_object_in(value.word));                                                  \
+        return value;                                                                              \
+    }                                                                                              \
+    MOCHI_INLINE MOCHI_SAFE mochi_##name mochi_take_##name(mochi_##name *place) {                  \
+        mochi_##name value = *place;                                                               \
+        place->word = 0;                                                                           \
+        return value;                                                                              \
+    }                                                                                              \
+    MOCHI_INLINE mochi_##name mochi_take_if_unobserved_##name(mochi_##name *place) {               \
+        return mochi_is_unobserved() ? mochi_take_##name(place) : mochi_share_##name(*place);      \
+    }                                                                                              \
+    MOCHI_INLINE void mochi_assign_##name(mochi_##name *place, mochi_##name value) {               \
+        uint64_t old = place->word;                                                                \
+        *place = value;                                                                            \
+        mochi_release(mochi_object_in(old));                                                       \
+    }
+
 // Every cycle of calls has a function that does this.
 #define mochi_check_stack(site)                                                                    \
     (mochi_unlikely((uintptr_t)__builtin_frame_address(0) < mochi_here(mochi_stack_limit))         \

@@ -58,26 +58,7 @@ MOCHI_INLINE const char *mochi_string_bytes(const mochi_string *text) {
     return mochi_is_short(*text) ? (const char *)text + 1 : mochi_text_of(*text)->bytes;
 }
 
-MOCHI_INLINE MOCHI_SAFE mochi_string mochi_share_string(mochi_string text) {
-    mochi_share(mochi_object_in(text.bits));
-    return text;
-}
-
-MOCHI_INLINE MOCHI_SAFE mochi_string mochi_take_string(mochi_string *place) {
-    mochi_string text = *place;
-    place->bits = 0;
-    return text;
-}
-
-MOCHI_INLINE mochi_string mochi_take_if_unobserved_string(mochi_string *place) {
-    return mochi_is_unobserved() ? mochi_take_string(place) : mochi_share_string(*place);
-}
-
-MOCHI_INLINE void mochi_assign_string(mochi_string *place, mochi_string text) {
-    uint64_t old = place->bits;
-    *place = text;
-    mochi_release(mochi_object_in(old));
-}
+MOCHI_COUNTED(string, bits)
 
 MOCHI_INLINE mochi_string mochi_unwrap_string(mochi_string optional, mochi_site site) {
     if (mochi_unlikely(!optional.bits)) mochi_absent(site);
@@ -200,18 +181,6 @@ mochi_string mochi_string_piece(mochi_string text, mochi_string separator, size_
 
 mochi_string mochi_int_str(int64_t number);
 mochi_string mochi_bool_str(bool truth);
-int64_t mochi_string_code_at(mochi_string text, int64_t index);
-mochi_string mochi_string_units(mochi_string text, int64_t start, int64_t end);
-mochi_list *mochi_string_split(mochi_string text, mochi_string separator);
-mochi_string mochi_string_join(mochi_list *parts, mochi_string separator);
-mochi_string mochi_string_upper(mochi_string text);
-mochi_string mochi_string_lower(mochi_string text);
-mochi_string mochi_string_trim(mochi_string text);
-mochi_string mochi_string_repeat(mochi_string text, int64_t count);
-mochi_string mochi_string_reverse(mochi_string text);
-mochi_list *mochi_string_utf8(mochi_string text);
-mochi_string mochi_string_from_utf8(mochi_list *bytes);
-mochi_string mochi_string_from_code_points(mochi_list *points);
 
 MOCHI_FATAL void mochi_panic(int64_t code, mochi_string message, mochi_site site);
 MOCHI_FATAL void mochi_test_fail(mochi_string message, mochi_site site);

@@ -36,51 +36,9 @@ void mochi_write_line(bool is_error, mochi_form *form, size_t count, const mochi
 #define mochi_print_any(...) mochi_write_line(false, mochi_rule_printed, MOCHI_ALL(__VA_ARGS__))
 #define mochi_eprint_any(...) mochi_write_line(true, mochi_rule_printed, MOCHI_ALL(__VA_ARGS__))
 
-void mochi_console_write(mochi_string text);
-void mochi_console_flush(void);
-mochi_string mochi_console_read_line(mochi_site site);
-mochi_string mochi_input(void);
 // Keeps what C prints in order with what Mochi prints.
 void mochi_before_foreign_call(void);
 
 MOCHI_FATAL void mochi_exit(int64_t status, mochi_site site);
-int64_t mochi_now(void);
-mochi_list *mochi_args(void);
-mochi_string mochi_env(mochi_string name);
-mochi_string mochi_build_version(void);
-mochi_list *mochi_panic_attempt(mochi_function *body, mochi_site site);
-mochi_list *mochi_random_bytes(int64_t count, mochi_site site);
-mochi_list *mochi_process_run(mochi_list *command, mochi_string input, mochi_site site);
-
-mochi_string mochi_file_read(mochi_string path, mochi_site site);
-mochi_list *mochi_file_lines(mochi_string path, mochi_site site);
-void mochi_file_write(mochi_string path, mochi_string text, mochi_site site);
-void mochi_file_append(mochi_string path, mochi_string text, mochi_site site);
-mochi_list *mochi_file_read_text(mochi_string path, mochi_string encoding, mochi_site site);
-void mochi_file_write_text(mochi_string path, mochi_string text, mochi_string encoding,
-                           mochi_site site);
-mochi_list *mochi_file_read_bytes(mochi_string path, mochi_site site);
-void mochi_file_write_bytes(mochi_string path, mochi_list *bytes, mochi_site site);
-void mochi_file_each_line(mochi_string path, bool keeps_return, mochi_function *visit,
-                          mochi_site site);
-mochi_string mochi_file_kind(mochi_string path, bool follows_links);
-int64_t mochi_file_size(mochi_string path, mochi_site site);
-mochi_list *mochi_file_list(mochi_string path, mochi_site site);
-void mochi_file_make_directories(mochi_string path, mochi_site site);
-void mochi_file_remove(mochi_string path, mochi_site site);
-void mochi_file_rename(mochi_string from, mochi_string to, mochi_site site);
-
-mochi_list *mochi_json_events(mochi_string text);
-mochi_list *mochi_yaml_events(mochi_string text);
-mochi_table *mochi_http_exchange(mochi_string method, mochi_string url, mochi_table *headers,
-                                 mochi_string body, double seconds, mochi_site site);
-mochi_table *mochi_http_exchange_waiting(mochi_string method, mochi_string url,
-                                         mochi_table *headers, mochi_string body, double seconds,
-                                         mochi_site site);
-mochi_list *mochi_server_listen(mochi_string host, int64_t port, int64_t most_bytes,
-                                mochi_site site);
-mochi_list *mochi_server_accept(int64_t number, mochi_site site);
-void mochi_server_reply(int64_t ticket, int64_t status, mochi_list *headers, mochi_string body);
-void mochi_server_close(int64_t number);
 
 #endif

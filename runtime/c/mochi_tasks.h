@@ -12,8 +12,6 @@ typedef struct mochi_future mochi_future;
 typedef struct mochi_mailbox mochi_mailbox;
 typedef struct mochi_supervisor mochi_supervisor;
 
-void mochi_sleep(int64_t nanoseconds, mochi_site site);
-
 mochi_chan *mochi_chan_new(const mochi_type *type, int64_t capacity, mochi_site site);
 void mochi_chan_send(mochi_chan *channel, void *value, mochi_site site);
 void mochi_chan_receive(mochi_chan *channel, void *result, mochi_site site);
@@ -27,17 +25,10 @@ void mochi_stream_receive(mochi_sub *subscription, void *result, mochi_site site
 
 mochi_future *mochi_future_start(const mochi_type *type, mochi_function *body, mochi_site site);
 void mochi_future_await(mochi_future *future, void *result, mochi_site site);
-void mochi_scope_run(mochi_function *body, mochi_site site);
 
-mochi_mailbox *mochi_mailbox_new(bool is_spawned);
 // For an agent whose first values something else still holds. No message of its is independent.
 mochi_mailbox *mochi_mailbox_sharing(mochi_mailbox *mailbox);
-void mochi_mailbox_send(mochi_mailbox *mailbox, mochi_function *body, mochi_site site);
 void mochi_mailbox_call(mochi_mailbox *mailbox, mochi_function *body, void *result,
                         mochi_site site);
-void mochi_mailbox_on_close(mochi_mailbox *mailbox, mochi_function *body);
-mochi_supervisor *mochi_supervisor_new(mochi_string strategy, int64_t limit);
-void mochi_supervisor_watch(mochi_supervisor *supervisor, mochi_mailbox *child,
-                            mochi_function *reset);
 
 #endif

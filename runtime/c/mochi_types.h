@@ -56,8 +56,8 @@ typedef struct {
 
 // Through these, only a program that has an `any` or a big number links their code.
 typedef struct {
-    bool (*equal)(const void *left, const void *right);
-    int (*compare)(const void *left, const void *right);
+    // Zero if they are equal. With `orders`, it is negative if the left is less.
+    int (*differ)(const void *left, const void *right, bool orders);
     uint64_t (*hash)(const void *value);
     void (*finish)(mochi_object *object);
 } mochi_methods;
@@ -109,6 +109,7 @@ int mochi_compare(const mochi_type *type, const void *left, const void *right);
     }
 
 MOCHI_OPTIONAL(mochi_optional_int, int64_t)
+MOCHI_OPTIONAL(mochi_optional_float, double)
 
 MOCHI_INLINE void *mochi_unwrap(void *optional, mochi_site site) {
     if (mochi_unlikely(!optional)) mochi_absent(site);

@@ -76,20 +76,6 @@ mochi_failure mochi_intercept(void (*body)(void *), void *context) {
     return (mochi_failure){0};
 }
 
-typedef struct {
-    mochi_function *function;
-    void *result;
-} call;
-
-static void run_call(void *context) {
-    call *it = context;
-    it->function->object.type->invoke(it->function, NULL, it->result);
-}
-
-mochi_failure mochi_intercept_call(mochi_function *function, void *result) {
-    return mochi_intercept(run_call, &(call){function, result});
-}
-
 static mochi_string formatted(const char *format, va_list arguments) {
     va_list again;
     va_copy(again, arguments);

@@ -32,9 +32,9 @@
 #define PARTS(...)                                                                                 \
     .count = COUNT(((mochi_part[]){__VA_ARGS__})), .parts = (const mochi_part[]) { __VA_ARGS__ }
 #define PART(of) {.type = &mochi_type_##of}
-#define CONTAINER(identity, KIND, title)                                                           \
-    .id = identity, .kind = KIND, .is_counted = true, .changes = true, .size = sizeof(void *),     \
-    .name = title
+#define COUNTED(identity, KIND, title)                                                             \
+    .id = identity, .kind = KIND, .is_counted = true, .size = sizeof(void *), .name = title
+#define CONTAINER(identity, KIND, title) COUNTED(identity, KIND, title), .changes = true
 // For "%.*s".
 #define SHOWN(text) (int)mochi_string_size(text), mochi_string_bytes(&(text))
 #define BYTES(text) mochi_string_bytes(&(text)), mochi_string_size(text)
@@ -79,6 +79,11 @@ extern bool mochi_has_left_frames;
 static inline void mochi_free_pointer(void *place) { free(mochi_take(place)); }
 #define FREED CLEANUP(mochi_free_pointer)
 
+// Of a function without parameters.
+static inline void mochi_call(mochi_function *function, void *result) {
+    function->object.type->invoke(function, NULL, result);
+}
+
 // panic.c
 enum { CODE_OTHER = 1, CODE_CAST = 3, CODE_INDEX, CODE_DIVISION, CODE_OVERFLOW };
 
@@ -101,7 +106,6 @@ MOCHI_FATAL void mochi_throw(mochi_failure failure);
 MOCHI_FATAL void mochi_out_of_memory(void);
 // Runs `body`, and gives any panic.
 mochi_failure mochi_intercept(void (*body)(void *), void *context);
-mochi_failure mochi_intercept_call(mochi_function *function, void *result);
 mochi_string mochi_describe(mochi_failure failure);
 
 static inline bool mochi_has_failed(mochi_failure failure) { return failure.message.bits != 0; }

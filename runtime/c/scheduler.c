@@ -76,7 +76,7 @@ void mochi_invoke(mochi_function *body, void *result, bool may_leave) {
     mochi_task *task = mochi_current_task;
     task->is_independent = may_leave && task->fiber && body->object.tag == MOCHI_INDEPENDENT;
     mochi_leave_if_worthwhile((uintptr_t)body->code);
-    body->object.type->invoke(body, NULL, result);
+    mochi_call(body, result);
 }
 
 mochi_failure mochi_intercept_at_home(void (*body)(void *), void *context) {

@@ -120,12 +120,7 @@ enum { mochi_absent_count };
 #define AT_HOME (void)0
 #endif
 
-#define HANDLE(identity, title)                                                                    \
-    {.id = identity,                                                                               \
-     .kind = MOCHI_HANDLE,                                                                         \
-     .is_counted = true,                                                                           \
-     .size = sizeof(void *),                                                                       \
-     .name = title}
+#define HANDLE(identity, title) {COUNTED(identity, MOCHI_HANDLE, title)}
 
 // A zeroed handle, which holds what is at the offsets.
 static inline void *mochi_new_handle(const mochi_type *type, size_t size,

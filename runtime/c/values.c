@@ -62,47 +62,6 @@ static bool tables_equal(const mochi_type *type, mochi_table *left, mochi_table 
     return true;
 }
 
-bool mochi_equal(const mochi_type *type, const void *left, const void *right) {
-    switch (type->kind) {
-    case MOCHI_BOOL: return AS(bool, left) == AS(bool, right);
-    case MOCHI_INT:
-    case MOCHI_TIME:
-    case MOCHI_DURATION: return AS(int64_t, left) == AS(int64_t, right);
-    case MOCHI_FLOAT: return AS(double, left) == AS(double, right);
-    case MOCHI_STRING: return mochi_string_equal(AS(mochi_string, left), AS(mochi_string, right));
-    case MOCHI_OPTIONAL:
-        left = content(type, left), right = content(type, right);
-        return left && right ? mochi_equal(type->parts->type, left, right) : left == right;
-    case MOCHI_LIST: {
-        const mochi_list *first = mochi_pointer_at(left), *second = mochi_pointer_at(right);
-        if (first->length != second->length) return false;
-        for (int64_t at = 0; at < first->length; at++) {
-            if (!mochi_equal(type->parts->type, mochi_item(first, at), mochi_item(second, at)))
-                return false;
-        }
-        return true;
-    }
-    case MOCHI_SET:
-    case MOCHI_MAP:
-    case MOCHI_OMAP: return tables_equal(type, mochi_pointer_at(left), mochi_pointer_at(right));
-    case MOCHI_RECORD:
-    case MOCHI_UNION: {
-        if (type->is_agent) break;
-        const mochi_type *other = type;
-        const char *first = fields_of(&type, left), *second = fields_of(&other, right);
-        if (type->rank != other->rank) return false;
-        for (uint32_t at = 0; at < type->count; at++) {
-            const mochi_part *field = &type->parts[at];
-            if (!mochi_equal(field->type, first + field->offset, second + field->offset))
-                return false;
-        }
-        return true;
-    }
-    }
-    if (type->methods) return type->methods->equal(left, right);
-    return mochi_pointer_at(left) == mochi_pointer_at(right);
-}
-
 static int64_t *by_key(mochi_table *table) {
     mochi_table_compact(table);
     int64_t *positions = mochi_reallocate(NULL, table->used * sizeof *positions);
@@ -126,44 +85,58 @@ static int compare_tables(const mochi_type *type, mochi_table *left, mochi_table
     return ORDER(left->used, right->used);
 }
 
-int mochi_compare(const mochi_type *type, const void *left, const void *right) {
+// Zero if they are equal. Only with `orders` does the sign tell more, and is NaN equal to itself.
+static int differ(const mochi_type *type, const void *left, const void *right, bool orders) {
+    int order = 0;
     switch (type->kind) {
     case MOCHI_BOOL: return AS(bool, left) - AS(bool, right);
     case MOCHI_INT:
     case MOCHI_TIME:
     case MOCHI_DURATION: return ORDER(AS(int64_t, left), AS(int64_t, right));
     case MOCHI_FLOAT:
+        if (!orders) return AS(double, left) != AS(double, right);
         return ORDER(mochi_float_rank(AS(double, left)), mochi_float_rank(AS(double, right)));
-    case MOCHI_STRING: return mochi_string_compare(AS(mochi_string, left), AS(mochi_string, right));
+    case MOCHI_STRING:
+        if (!orders) return !mochi_string_equal(AS(mochi_string, left), AS(mochi_string, right));
+        return mochi_string_compare(AS(mochi_string, left), AS(mochi_string, right));
     case MOCHI_OPTIONAL:
         left = content(type, left), right = content(type, right);
-        return left && right ? mochi_compare(type->parts->type, left, right) : !right - !left;
+        return left && right ? differ(type->parts->type, left, right, orders) : !right - !left;
     case MOCHI_LIST: {
         const mochi_list *first = mochi_pointer_at(left), *second = mochi_pointer_at(right);
-        for (int64_t at = 0; at < first->length && at < second->length; at++) {
-            int order =
-                mochi_compare(type->parts->type, mochi_item(first, at), mochi_item(second, at));
-            if (order) return order;
-        }
-        return ORDER(first->length, second->length);
+        if (!orders && first->length != second->length) return 1;
+        for (int64_t at = 0; !order && at < first->length && at < second->length; at++)
+            order = differ(type->parts->type, mochi_item(first, at), mochi_item(second, at), orders);
+        return order ? order : ORDER(first->length, second->length);
     }
     case MOCHI_SET:
     case MOCHI_MAP:
-    case MOCHI_OMAP: return compare_tables(type, mochi_pointer_at(left), mochi_pointer_at(right));
+    case MOCHI_OMAP:
+        if (!orders) return !tables_equal(type, mochi_pointer_at(left), mochi_pointer_at(right));
+        return compare_tables(type, mochi_pointer_at(left), mochi_pointer_at(right));
     case MOCHI_RECORD:
     case MOCHI_UNION: {
         if (type->is_agent) break;
         const mochi_type *other = type;
         const char *first = fields_of(&type, left), *second = fields_of(&other, right);
-        int order = ORDER(type->rank, other->rank);
+        order = ORDER(type->rank, other->rank);
         for (uint32_t at = 0; !order && at < type->count; at++) {
             const mochi_part *field = &type->parts[at];
-            order = mochi_compare(field->type, first + field->offset, second + field->offset);
+            order = differ(field->type, first + field->offset, second + field->offset, orders);
         }
         return order;
     }
     }
-    return type->methods ? type->methods->compare(left, right) : 0;
+    if (type->methods) return type->methods->differ(left, right, orders);
+    return !orders && mochi_pointer_at(left) != mochi_pointer_at(right);
+}
+
+bool mochi_equal(const mochi_type *type, const void *left, const void *right) {
+    return !differ(type, left, right, false);
+}
+
+int mochi_compare(const mochi_type *type, const void *left, const void *right) {
+    return differ(type, left, right, true);
 }
 
 uint64_t mochi_hash(const mochi_type *type, const void *value) {

@@ -20,18 +20,19 @@ def may_close_cycle(nodes: Iterable[ir.Stmt | ir.Expr]) -> bool:
             return True
         if type(node) is ir.SetField or op in (*_STORES, "map.set"):
             holder, *held = (operand.type for operand in node.operands)
-            if _may_lead_to(holder, held):
+            if may_lead_to(holder, held):
                 return True
         elif type(node) is ir.Closure:
             shared = (it for it in node.captures if it.reassigned or it is node.function.itself)
-            if _may_lead_to(node.type, [variable.type for variable in shared]):
+            if may_lead_to(node.type, [variable.type for variable in shared]):
                 return True
     return False
 
 
-def _may_lead_to(holder: ty.Type, held: list[ty.Type]) -> bool:
+def may_lead_to(holder: ty.Type | None, held: Iterable[ty.Type]) -> bool:
+    """None stands for a variable that closures share."""
     return any(
-        each in (holder, ty.ANY) or isinstance(each, (ty.FunctionType, ty.HandleType))
+        each in (holder, ty.ANY, ty.MAILBOX) or isinstance(each, (ty.FunctionType, ty.HandleType))
         for each in ty.reachable(held)
     )
 

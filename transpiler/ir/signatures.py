@@ -10,7 +10,7 @@ from transpiler.ir.intrinsics import INTRINSICS
 from transpiler.ir.types import Type
 
 # A constructor or a variable, and the patterns of its parts.
-_Pattern = tuple[str, list["_Pattern"]]
+Pattern = tuple[str, list["Pattern"]]
 
 _RANGES = {
     "N": (types.INT, types.FLOAT, types.BIGINT, types.BIGRAT, types.ANY),
@@ -19,7 +19,7 @@ _RANGES = {
 
 
 def fits_signature(op: str, operands: list[Type], result: Type) -> bool:
-    *params, returned = _signature(op)
+    *params, returned = signature_of(op)
     if params and params[-1][0] == "...":
         params += params.pop()[1] * (len(operands) - len(params))
     if len(params) != len(operands):
@@ -32,12 +32,13 @@ def fits_signature(op: str, operands: list[Type], result: Type) -> bool:
 
 
 @cache
-def _signature(op: str) -> list[_Pattern]:
+def signature_of(op: str) -> list[Pattern]:
+    """Its operands, and then its result."""
     tokens = re.findall(r"\w+|\.\.\.|\S", f"fun{INTRINSICS[op].signature};")
     return _parse(tokens[::-1])[1]
 
 
-def _parse(tokens: list[str]) -> _Pattern:
+def _parse(tokens: list[str]) -> Pattern:
     """Takes one pattern off the end of the reversed tokens."""
     name = tokens.pop()
     parts = []
@@ -54,7 +55,7 @@ def _parse(tokens: list[str]) -> _Pattern:
     return (tokens.pop(), [(name, parts)]) if tokens[-1] in ("?", "...") else (name, parts)
 
 
-def _matches(pattern: _Pattern, type: Type, bound: dict[str, Type]) -> bool:
+def _matches(pattern: Pattern, type: Type, bound: dict[str, Type]) -> bool:
     name, parts = pattern
     if name in _RANGES and type not in _RANGES[name]:
         return False

@@ -312,13 +312,10 @@ mochi_bigrat *mochi_bigrat_abs(mochi_bigrat *number) {
     return ratio(mochi_bigint_abs(number->numerator), mochi_share(number->denominator));
 }
 
-static int compare_bigints(const void *left, const void *right) {
+static int compare_bigints(const void *left, const void *right, bool orders) {
+    (void)orders;
     const mochi_bigint *first = mochi_pointer_at(left), *second = mochi_pointer_at(right);
     return mp_cmp(&first->value, &second->value);
-}
-
-static bool are_equal_bigints(const void *left, const void *right) {
-    return compare_bigints(left, right) == 0;
 }
 
 static uint64_t hash_bigint(const void *value) {
@@ -327,16 +324,14 @@ static uint64_t hash_bigint(const void *value) {
            mp_isneg(number);
 }
 
-static int compare_bigrats(const void *left, const void *right) {
-    mochi_owned mochi_bigint *difference =
-        crossed(mp_sub, mochi_pointer_at(left), mochi_pointer_at(right));
-    return mp_cmp_d(&difference->value, 0);
-}
-
-static bool are_equal_bigrats(const void *left, const void *right) {
+static int compare_bigrats(const void *left, const void *right, bool orders) {
     const mochi_bigrat *first = mochi_pointer_at(left), *second = mochi_pointer_at(right);
-    return are_equal_bigints(&first->numerator, &second->numerator) &&
-           are_equal_bigints(&first->denominator, &second->denominator);
+    if (!orders) {
+        return mp_cmp(&first->numerator->value, &second->numerator->value) ||
+               mp_cmp(&first->denominator->value, &second->denominator->value);
+    }
+    mochi_owned mochi_bigint *difference = crossed(mp_sub, first, second);
+    return mp_cmp_d(&difference->value, 0);
 }
 
 static uint64_t hash_bigrat(const void *value) {
@@ -345,21 +340,13 @@ static uint64_t hash_bigrat(const void *value) {
 }
 
 const mochi_type mochi_type_bigint = {
-    .id = ID_BIGINT,
-    .kind = MOCHI_BIGINT,
-    .is_counted = true,
-    .size = sizeof(void *),
-    .name = "bigint",
-    .methods = &(const mochi_methods){are_equal_bigints, compare_bigints, hash_bigint, finish},
+    COUNTED(ID_BIGINT, MOCHI_BIGINT, "bigint"),
+    .methods = &(const mochi_methods){compare_bigints, hash_bigint, finish},
 };
 
 const mochi_type mochi_type_bigrat = {
-    .id = ID_BIGRAT,
-    .kind = MOCHI_BIGRAT,
-    .is_counted = true,
-    .size = sizeof(void *),
-    .name = "bigrat",
+    COUNTED(ID_BIGRAT, MOCHI_BIGRAT, "bigrat"),
     .references = (const uint32_t[]){offsetof(mochi_bigrat, numerator),
                                      offsetof(mochi_bigrat, denominator), 0},
-    .methods = &(const mochi_methods){are_equal_bigrats, compare_bigrats, hash_bigrat, NULL},
+    .methods = &(const mochi_methods){compare_bigrats, hash_bigrat, NULL},
 };

@@ -15,11 +15,6 @@ enum { MOST_CONNECTIONS = 1000, READ_SIZE = 16 << 10 };
 // Where each part is in what `server.accept` gives.
 enum { TICKET, PROBLEM, METHOD, TARGET, CLIENT, BODY };
 
-mochi_any mochi_wire_open(int64_t most_bytes, mochi_site site);
-mochi_list *mochi_wire_step(mochi_any wire, mochi_string line, mochi_site site);
-mochi_string mochi_wire_reply(mochi_any wire, int64_t status, mochi_list *headers,
-                              mochi_string body, int64_t size, mochi_site site);
-
 typedef struct {
     mochi_link link, connections, arrivals, acceptors;
     mochi_task *listener;

@@ -10,6 +10,7 @@ from functools import cached_property
 from transpiler.c import library_pins
 from transpiler.c.building.sources import Files, Sources
 from transpiler.c.emit import generate_standard
+from transpiler.c.emit.prototypes import prototypes
 from transpiler.c.target import C
 from transpiler.driver.cache import Cache, digest
 from transpiler.driver.errors import BuildError
@@ -22,10 +23,21 @@ STAMPED = f"{HOME}/version.c"
 _CARRIED = "lib"
 # The headers' own functions call these, so every program has them.
 _CORE = "console fiber gc list panic program random sort string table table_order values"
+# The parts that the standard library names even in a program that does without them.
+_OPTIONAL = {
+    "bigint": "big numbers",
+    "fetch": "HTTP",
+    "json": "JSON",
+    "yaml": "YAML",
+    "process": "processes",
+    "server": "a server",
+}
+_UNUSED = b'#pragma GCC diagnostic ignored "-Wunused-parameter"\n'
 _DEFINITION = re.compile(
     rb"(?m)^(?!(?:MOCHI_\w+ )?static|extern|typedef)\w[^;{}()=\n]*?\b(mochi_\w+)"
     rb"(?:\([^;{]*\)\s*\{| =|;)"
 )
+_FUNCTION = re.compile(rb"(?m)^(?!static)\w[\w *]*\b(mochi_\w+)\([^;{]*\) \{")
 _NAME = re.compile(rb"\bmochi_\w+")
 # What else the headers' functions and macros call.
 _THROUGH_HEADERS = {
@@ -54,9 +66,9 @@ def third_party(part: str) -> Files:
     return {f"{HOME}/third_party/{pin.name}/{name}": content for name, content in files.items()}
 
 
-def _own_files(*endings: str) -> Files:
+def _own_files(ending: str) -> Files:
     paths = (it for it in list_tree(C_RUNTIME) if not it.startswith(f"{_CARRIED}/"))
-    return {it: read_bytes(os.path.join(C_RUNTIME, it)) for it in paths if it.endswith(endings)}
+    return {it: read_bytes(os.path.join(C_RUNTIME, it)) for it in paths if it.endswith(ending)}
 
 
 def names_in(files: Files) -> list[str]:
@@ -65,16 +77,29 @@ def names_in(files: Files) -> list[str]:
 
 
 def headers() -> Files:
-    return {f"{HOME}/{path}": content for path, content in _own_files(".h").items()}
+    files = _own_files(".h")
+    public = b"".join(text for path, text in files.items() if path.startswith("mochi"))
+    files["mochi_operations.h"] = prototypes(public.decode()).encode()
+    return {f"{HOME}/{path}": content for path, content in files.items()}
+
+
+def _stand_in(part: str, real: bytes, start: bytes) -> bytes:
+    """Each function of the part that `start` lacks, for code that names it and is never reached."""
+    missing = (it[0] for it in _FUNCTION.finditer(real) if it[1] not in start)
+    body = b'\n    mochi_raise(CODE_OTHER, NULL, "this program was built without %s");\n}\n'
+    return start + b"".join(head + body % _OPTIONAL[part].encode() for head in missing)
 
 
 class Runtime:
     """Paths are those in a program's directory. Each optional part is `with/` or `without/`."""
 
     def __init__(self) -> None:
-        files = _own_files(".c", ".h") | standard_files(C, generate_standard)
-        self.files = {f"{HOME}/{path}": content for path, content in files.items()}
-        self.headers = {path: text for path, text in self.files.items() if path.endswith(".h")}
+        files = _own_files(".c") | standard_files(C, generate_standard)
+        for part in _OPTIONAL:
+            start = files.get(f"without/{part}.c", b'#include "../private.h"\n') + _UNUSED
+            files[f"without/{part}.c"] = _stand_in(part, files[f"with/{part}.c"], start)
+        self.headers = headers()
+        self.files = self.headers | {f"{HOME}/{path}": content for path, content in files.items()}
 
     @cached_property
     def _definitions(self) -> dict[str, list[bytes]]:

@@ -4,14 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Container, Mapping, Sequence
 
-from transpiler.analysis.cycles import components
+from transpiler.analysis.recursion import Recursion
 from transpiler.c.emit import entries
 from transpiler.c.emit.functions import lower_function
 from transpiler.c.emit.tree import quote
 from transpiler.c.emit.unit import Unit
-from transpiler.ir import nodes as ir
 from transpiler.ir.program import Function, Library
-from transpiler.ir.walk import walk
 
 __all__ = ["generate", "generate_standard"]
 
@@ -48,22 +46,10 @@ def _lower(unit: Unit) -> None:
     library = unit.library
     for variable in library.globals:
         unit.global_name(variable)
-    functions = {each.name: each for each in library.functions if not each.c_symbol}
-    # Imports have no cycles, so one that leaves the library does so through a closure.
-    calls = {
-        name: [
-            node.function.name
-            for node in walk(function.body)
-            if type(node) is ir.Call
-            and node.function.library == library.name
-            and node.function.name in functions
-        ]
-        for name, function in functions.items()
-    }
-    cycles = (each for each in components(calls) if len(each) > 1 or each[0] in calls[each[0]])
-    recursive = {name for cycle in cycles for name in cycle}
-    for name, function in functions.items():
-        lower_function(unit, function, unit.function_name(function), name in recursive)
+    cycles = Recursion(library).cycles
+    for function in library.functions:
+        if not function.c_symbol:
+            lower_function(unit, function, unit.function_name(function), function in cycles)
 
 
 def _text(unit: Unit) -> str:

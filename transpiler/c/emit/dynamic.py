@@ -45,10 +45,11 @@ def lower_cast(lowering: Expressions, node: ir.Intrinsic) -> Value:
     site = frame.site(node.line)
     if type_ is ty.ANY:
         return frame.owned(source)
-    if type_ in NUMBERS or type_ is ty.STRING:
+    if type_ in NUMBERS:
         code = f"mochi_cast_{type_}({source.code}, {site})"
-    elif is_counted(type_) and not suffix(type_):
-        code = f"mochi_cast_object({describe(unit, type_)}, {source.code}, {site})"
+    elif is_counted(type_):
+        boxed = f"mochi_cast_boxed({describe(unit, type_)}, {source.code}, {site})"
+        code = f"mochi_known{suffix(type_) or '_object'}({boxed})"
     else:
         call = f"mochi_cast({describe(unit, type_)}, {source.code}, {RESULT}, {site})"
         return through_address(lowering, call, type_, [source])

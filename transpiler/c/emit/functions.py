@@ -18,7 +18,6 @@ from transpiler.ir.intrinsics import CALLS, INTRINSICS
 from transpiler.ir.program import Function
 from transpiler.ir.walk import walk
 
-_LOOPS = (ir.While, ir.ForRange, ir.ForEach)
 _SMALL = 60
 
 
@@ -73,7 +72,7 @@ def _define(
         frame.out.append(Line("__builtin_unreachable();"))
     frame.line = function.line
     nodes = list(walk(function.body, closures=False))
-    if any(isinstance(node, _LOOPS) for node in nodes):
+    if any(isinstance(node, ir.LOOPS) for node in nodes):
         is_top_level = function in unit.library.top_level
         linkage = f"{'MOCHI_TOP_LEVEL' if is_top_level else 'MOCHI_HOT'} {linkage}"
     elif linkage and len(nodes) <= _SMALL:

@@ -10,7 +10,6 @@ from transpiler.c.emit.descriptions import describe
 from transpiler.c.emit.frame import ATOM, BORROWED, FREE, ORDER, OWNED, WORLD, Value
 from transpiler.c.emit.operations import container
 from transpiler.c.emit.tree import quote
-from transpiler.c.emit.unit import Unit
 from transpiler.ir import intrinsics as table
 from transpiler.ir import nodes as ir
 from transpiler.ir import types as ty
@@ -50,18 +49,15 @@ def kept_by(operation: Operation) -> tuple[int, ...]:
     return (*operation.keeps, operation.reuses)
 
 
+def takes_site(operation: Operation) -> bool:
+    return bool(operation.standard or operation.flags & table.PANICS)
+
+
 def _effects(operation: Operation) -> dict[str, int]:
     flags = operation.flags
     acts = flags & (table.WRITES | table.EFFECT | table.CALLS)
     writes = WORLD | ORDER if acts else ORDER if flags & table.PANICS else 0
     return {"reads": WORLD if flags & table.READS else 0, "writes": writes}
-
-
-def _declare_standard(unit: Unit, op: str, node: ir.Intrinsic) -> None:
-    if ("standard", op) not in unit.made:
-        name = unit.made["standard", op] = function_for(op)
-        parameters = "".join(f"{unit.spell(operand.type)}, " for operand in node.operands)
-        unit.add("declarations", f"{unit.declare(node.type, name)}({parameters}mochi_site);")
 
 
 def _ascii_literal(node: ir.Expr) -> str:
@@ -106,10 +102,8 @@ def lower_intrinsic(lowering: Expressions, node: ir.Intrinsic, op: str = "") -> 
         codes.insert(0, describe(unit, node.type))
     if op in _THROUGH_ADDRESS:
         codes.append(dynamic.RESULT)
-    if operation.standard or operation.flags & table.PANICS:
+    if takes_site(operation):
         codes.append("MOCHI_PROVED" if is_proved else lowering.frame.site(node.line))
-    if operation.standard:
-        _declare_standard(unit, op, node)
     verb = op.rpartition(".")[2]
     name = f"{container(unit, values[0].type)}_{verb}" if op in _OF_CONTAINERS else function_for(op)
     code = f"{name}({', '.join(codes)})"
@@ -148,16 +142,6 @@ def _concatenate(lowering: Expressions, node: ir.Intrinsic) -> Value:
     return Value(code, ty.STRING, OWNED, "text").after(*values)
 
 
-def _concatenate_lists(lowering: Expressions, node: ir.Intrinsic) -> Value:
-    start, end = node.operands
-    if type(end) is ir.New and len(end.operands) == 1:
-        appended = ir.Intrinsic("list.append", [start, *end.operands], node.type, node.line)
-        return lower_intrinsic(lowering, appended)
-    values = lowering.operands(node.operands, [0])
-    code = f"mochi_list_concat({values[0].code}, {values[1].code})"
-    return Value(code, node.type, OWNED, "list").after(*values, reads=WORLD)
-
-
 def _stop(lowering: Expressions, node: ir.Intrinsic) -> Value:
     """It never returns, so the value that follows is only for C's sake."""
     frame, values = lowering.frame, lowering.operands(node.operands)
@@ -189,7 +173,6 @@ _SPECIAL: dict[str, Callable[[Expressions, ir.Intrinsic], Value]] = {
     "string.length": _string_length,
     "string.find": _string_find,
     "string.concat": _concatenate,
-    "list.concat": _concatenate_lists,
     "map.get_or": lookups.lower_lookup,
     "map.find": lookups.lower_find,
     "optional.wrap": lookups.lower_wrap,

@@ -31,14 +31,3 @@ def suffix(type_: Type) -> str:
     if isinstance(type_, ty.OptionalType):
         type_ = type_.inner
     return "_string" if type_ is ty.STRING else "_any" if type_ is ty.ANY else ""
-
-
-def can_close_cycle(holder: Type | None, stored: Type) -> bool:
-    """Whether a value of the second type could lead to what it is stored in. None is a cell."""
-    return any(
-        each is ty.ANY
-        or each is ty.MAILBOX
-        or isinstance(each, (ty.FunctionType, ty.HandleType))
-        or (holder is not None and each.key == holder.key)
-        for each in ty.reachable([stored])
-    )

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+from transpiler.analysis.reference_cycles import may_lead_to
 from transpiler.c.emit.descriptions import code_type, describe
-from transpiler.c.emit.layout import can_close_cycle, is_counted
+from transpiler.c.emit.layout import is_counted
 from transpiler.c.emit.unit import Unit, title
 from transpiler.ir import types as ty
 from transpiler.ir.types import Type
@@ -25,7 +26,7 @@ def container(unit: Unit, type_: Type) -> str:
     if not isinstance(type_, ty.ListType):
         arguments += unit.spell(first), first.key if first in (ty.INT, ty.STRING) else "other"
     if not isinstance(type_, ty.SetType):
-        is_cyclic = any(can_close_cycle(type_, part) for part in type_.parts)
+        is_cyclic = may_lead_to(type_, type_.parts)
         drop = "mochi_drop" if is_counted(last) else "mochi_forget"
         arguments += unit.spell(last), drop, str(is_cyclic).lower()
     kind = {ty.ListType: "LIST", ty.SetType: "SET"}.get(type(type_), "MAP")

@@ -5,10 +5,11 @@ from __future__ import annotations
 from collections.abc import Callable
 from functools import partial
 
+from transpiler.analysis.reference_cycles import may_lead_to
 from transpiler.analysis.variables import declared_by
 from transpiler.c.emit.expressions import Expressions
 from transpiler.c.emit.frame import BORROWED, FREE, ORDER, OWNED, UNARY, WORLD, Frame, Value
-from transpiler.c.emit.layout import can_close_cycle, is_counted, suffix
+from transpiler.c.emit.layout import is_counted, suffix
 from transpiler.c.emit.operations import cell, container
 from transpiler.c.emit.selection import leads_to_test, selected_variable
 from transpiler.c.emit.tree import Compound, Line, Node
@@ -114,19 +115,14 @@ class Statements:
     def _assign(self, statement: ir.Assign) -> None:
         variable, frame = statement.variable, self.frame
         binding = frame.bindings.get(variable)
-        if (
-            binding
-            and binding.holder
-            and variable.captured
-            and can_close_cycle(None, variable.type)
-        ):
+        if binding and binding.holder and variable.captured and may_lead_to(None, [variable.type]):
             frame.emit(f"mochi_track({binding.code});")
         [source] = statement.operands
         self._store(self.values.variable(variable), self.values.owned(source), source)
 
     def _set_field(self, statement: ir.SetField) -> None:
         record, source = statement.operands
-        if can_close_cycle(record.type, source.type):
+        if may_lead_to(record.type, [source.type]):
             holder = self.frame.stable(self.values.view(record))
             self.frame.emit(f"mochi_track({holder.code});")
             value = self.values.owned(source)

@@ -38,7 +38,7 @@ _SCALARS: dict[Type, str] = {
     ty.ANY: "mochi_any",
     ty.UNIT: "void",
     ty.TYPE: "const mochi_type *",
-    ty.optional_of(ty.INT): "mochi_optional_int",
+    **{ty.optional_of(each): f"mochi_optional_{each}" for each in (ty.INT, ty.FLOAT)},
     **{each: f"mochi_{each} *" for each in (ty.BIGINT, ty.BIGRAT, ty.MAILBOX, ty.SUPERVISOR)},
 }
 _RUNTIME_TYPES = {
