@@ -105,8 +105,9 @@ static int differ(const mochi_type *type, const void *left, const void *right, b
     case MOCHI_LIST: {
         const mochi_list *first = mochi_pointer_at(left), *second = mochi_pointer_at(right);
         if (!orders && first->length != second->length) return 1;
+        type = type->parts->type;
         for (int64_t at = 0; !order && at < first->length && at < second->length; at++)
-            order = differ(type->parts->type, mochi_item(first, at), mochi_item(second, at), orders);
+            order = differ(type, mochi_item(first, at), mochi_item(second, at), orders);
         return order ? order : ORDER(first->length, second->length);
     }
     case MOCHI_SET:

@@ -2,6 +2,7 @@
 
 import os
 from ast import literal_eval
+from collections import defaultdict
 
 import pytest
 
@@ -19,7 +20,6 @@ from transpiler.inputs import Options
 from transpiler.ir import nodes as ir
 from transpiler.ir import types as ty
 from transpiler.php.emit import generate
-from transpiler.php.emit.unit import merge_notes
 from transpiler.php.target import PHP
 
 SEEDS = range(*map(int, os.environ.get("MOCHI_PROOF_SEEDS", "0:60").split(":")))
@@ -71,13 +71,14 @@ def test_a_false_claim_is_noticed(monkeypatch):
         test_no_run_breaks_a_claim()
 
 
-def test_php_prints_what_the_machine_does(tmp_path):
-    files = {f"p{seed}.mochi": index_program(seed) for seed in SEEDS}
-    main = "".join(f'import "./p{seed}"\n' for seed in SEEDS)
+@pytest.mark.parametrize(("back_end", "seeds"), [("php", SEEDS), ("c-sanitized", SEEDS[::5])])
+def test_a_back_end_prints_what_the_machine_does(tmp_path, back_end, seeds):
+    files = {f"p{seed}.mochi": index_program(seed) for seed in seeds}
+    main = "".join(f'import "./p{seed}"\n' for seed in seeds)
     headed = {name: f'print("== {name}")\n{text}' for name, text in files.items()}
     write_tree(str(tmp_path), {**headed, "main.mochi": main})
     program = Program(tmp_path / "main.mochi")
-    outcome = run_programs([program], "php")[program]
+    outcome = run_programs([program], back_end)[program]
     assert outcome.stderr == ""
     outputs = [each.splitlines() for each in outcome.stdout.split("== ")[1:]]
     assert len(outputs) == len(files)
@@ -114,5 +115,5 @@ print(len(heap))
     ],
 )
 def test_a_test_is_left_out_only_with_a_proof(text, present, absent):
-    [code] = generate(lowered(text), merge_notes([]), {}).values()
+    [code] = generate(lowered(text), defaultdict(dict), {}).values()
     assert [it for it in (*present, *absent) if it in code] == present

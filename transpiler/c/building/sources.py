@@ -67,7 +67,7 @@ def library_sources(
         paths = f"include/{header_name(library.name)}", f"src/{stem}.api.c"
         texts.update(zip(paths, generate_api(library), strict=True))
     files = {path: text.encode() for path, text in texts.items()}
-    places = {}
+    places: dict[str, str] = {}
     for externs in externs_by_file(library).values():
         files |= _foreign(library, externs, base)
         places |= {each.c_symbol: f"{each.file}:{each.line}" for each in externs}
