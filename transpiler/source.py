@@ -53,6 +53,6 @@ class SourceFile:
         return self.text[starts[line - 1] : end]
 
     def _index_lines(self) -> list[int]:
-        lengths = (len(line) + 1 for line in self.text.split("\n")[:-1])
+        lengths = [len(line) + 1 for line in self.text.split("\n")[:-1]]
         self._line_starts = list(accumulate(lengths, initial=0))
         return self._line_starts

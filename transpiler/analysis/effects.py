@@ -45,6 +45,18 @@ _BLOCKING = frozenset(("input", "console.read_line", "http.fetch"))
 _CALLS_WITHOUT_TASKS = frozenset(
     ("any.call", "any.invoke", "llm.generate", "file.each_line", "panic.attempt", "data.each")
 )
+# On numbers and bools they have no effect.
+_PLAIN = frozenset(
+    op
+    for op, operation in intrinsics.INTRINSICS.items()
+    if "." not in op
+    and op not in _BLOCKING
+    and not operation.flags
+    & (intrinsics.PANICS | intrinsics.EFFECT | intrinsics.CALLS | intrinsics.WRITES)
+)
+_WITHOUT_EFFECT = frozenset((ir.Constant, ir.Declare, ir.Evaluate, ir.Return, ir.If, ir.New))
+
+_Blocks = list[tuple[Function, list[ir.Stmt]]]
 
 
 class Effects:
@@ -67,8 +79,9 @@ class Effects:
         self.assigned_fields: set[object] = set()
         self.sets_any = False
         self.has_tasks = False
-        # Every list of statements, and every function that has a `try`, as they were found.
-        self.blocks: list[tuple[Function, list[ir.Stmt]]] = []
+        # Every list of statements in each function and its closures, as they were found.
+        self.blocks: dict[Function, _Blocks] = {}
+        # The functions that have a `try`.
         self.catching: set[Function] = set()
         # The functions that take all the values of a map, as a query with groups does.
         self.grouping: set[Function] = set()
@@ -78,7 +91,7 @@ class Effects:
         }
         for function in library.all_functions():
             if not function.c_symbol:
-                self._survey(function)
+                self._survey(function, self.blocks.setdefault(function, []))
         self._connect_to_others(library)
         self._propagate()
 
@@ -88,9 +101,17 @@ class Effects:
     def of(self, node: ir.Expr | ir.Stmt) -> int:
         """The effects of the node itself, with those of what it calls and not of its operands."""
         if type(node) is ir.Intrinsic:
+            if node.op in _PLAIN:
+                for operand in node.operands:
+                    if operand.type not in PRIMITIVES:
+                        break
+                else:
+                    return 0
             return self._of_intrinsic(node)
         if type(node) is ir.Read:
             return reading(self.places.write_variable(node.variable))
+        if type(node) in _WITHOUT_EFFECT:
+            return 0
         if type(node) is ir.Call:
             return self._called.get(node.function, 0)
         if type(node) is ir.GetField:
@@ -152,20 +173,22 @@ class Effects:
             return effects | self._called.get(_ANY_FUNCTION_VALUE, 0)
         return effects | WRITES_BOXED if flags & intrinsics.WRITES else effects
 
-    def _survey(self, function: Function) -> None:
+    def _survey(self, function: Function, blocks: _Blocks) -> None:
         """Records the function's own effects, what it calls, and the types that it lets out."""
         effects = 0
         callees = self._callees[function] = set()
         nodes: list[ir.Expr | ir.Stmt] = [*function.body]
-        self.blocks.append((function, function.body))
+        blocks.append((function, function.body))
         for node in nodes:
             if type(node) is ir.Constant:
                 continue
-            effects |= self.of(node)
             if type(node) is ir.Read:
-                if node.variable.library not in (None, function.library):
-                    self.places.public.add(node.type)
+                if node.variable.library is not None or node.variable.captured:
+                    effects |= self.of(node)
+                    if node.variable.library not in (None, function.library):
+                        self.places.public.add(node.type)
                 continue
+            effects |= self.of(node)
             nodes += node.operands
             if type(node) is ir.Intrinsic:
                 if intrinsics.INTRINSICS[node.op].flags & intrinsics.CALLS:
@@ -183,7 +206,7 @@ class Effects:
             elif isinstance(node, ir.Stmt):
                 for block in node.blocks:
                     nodes += block
-                    self.blocks.append((function, block))
+                    blocks.append((function, block))
                 if type(node) is ir.SetField:
                     self.assigned_fields.add(node.field)
                 elif type(node) is ir.Assign:
@@ -197,9 +220,9 @@ class Effects:
                 callees.add(node.operands[0].type)
             elif type(node) is ir.Sequence:
                 nodes += node.statements
-                self.blocks.append((function, node.statements))
+                blocks.append((function, node.statements))
             elif type(node) is ir.Closure:
-                self._survey(node.function)
+                self._survey(node.function, blocks)
                 self._callees.setdefault(node.type, set()).add(node.function)
                 self._callees[_ANY_FUNCTION_VALUE].add(node.function)
             elif type(node) is ir.ForeignCall:

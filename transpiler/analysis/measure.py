@@ -16,7 +16,11 @@ def measure(roots: Iterable[ir.Stmt | ir.Expr]) -> tuple[int, list[ir.Closure]]:
     nodes = list(roots)
     closures = []
     for node in nodes:
-        if isinstance(node, ir.Stmt):
+        if type(node) is ir.Read or type(node) is ir.Constant:
+            continue
+        if type(node) is ir.Intrinsic:
+            pass
+        elif isinstance(node, ir.Stmt):
             for block in node.blocks:
                 nodes += block
         elif type(node) is ir.Closure:

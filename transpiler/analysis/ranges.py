@@ -6,10 +6,12 @@ makes a loop over lists about twice as fast as with `long`.
 
 from __future__ import annotations
 
+from itertools import chain
+
 from transpiler.ir import nodes as ir
 from transpiler.ir import types as ty
 from transpiler.ir.program import Library
-from transpiler.ir.walk import walk
+from transpiler.ir.walk import nodes_in, walk
 
 Range = tuple[int, int]
 
@@ -19,6 +21,7 @@ _LENGTH = (0, MAX_INT - 16)
 ANY_INT = (-(2**63), 2**63 - 1)
 LENGTHS = frozenset(("list.length", "string.length", "map.length", "set.length", "any.length"))
 _INDEXING = frozenset(("list.get", "list.set", "string.get"))
+_GIVING = frozenset((ir.Call, ir.Declare, ir.Assign, ir.ForRange))
 _DEEPEST = 12
 
 
@@ -95,7 +98,9 @@ class Ranges:
             p for function in library.functions if not function.exported for p in function.params
         ]
         sources: dict[ir.Variable, list[ir.Expr]] = {v: [] for v in own if v.type is ty.INT}
-        for node in walk(s for function in library.all_functions() for s in function.body):
+        for node in chain.from_iterable(nodes_in(each.body) for each in library.all_functions()):
+            if type(node) not in _GIVING:
+                continue
             if type(node) is ir.Call:
                 for parameter, argument in zip(node.function.params, node.operands, strict=True):
                     if parameter in sources:

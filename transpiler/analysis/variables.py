@@ -40,9 +40,15 @@ def _mark(
     for node in nodes:
         if type(node) is ir.Read:
             used[node.variable] = None
-            continue
-        nodes += node.operands
-        if isinstance(node, ir.Stmt):
+        elif type(node) is ir.Intrinsic:
+            nodes += node.operands
+        elif type(node) is ir.Constant:
+            pass
+        elif type(node) is ir.Declare:
+            nodes += node.operands
+            declared.add(node.variable)
+        elif isinstance(node, ir.Stmt):
+            nodes += node.operands
             for block in node.blocks:
                 nodes += block
             if type(node) is not ir.Assign:
@@ -54,12 +60,14 @@ def _mark(
             else:
                 assignments[node.variable] = assignments.get(node.variable, 0) + 1
         elif type(node) is ir.Sequence:
-            nodes += node.statements
+            nodes += node.operands + node.statements
         elif type(node) is ir.Closure:
             node.captures, has_closure = _mark(node.function, assignments)[0], True
             for variable in node.captures:
                 variable.captured = True
                 used[variable] = None
+        else:
+            nodes += node.operands
     for variable in used:
         if variable.library not in (None, function.library):
             variable.exported = variable.reassigned = True

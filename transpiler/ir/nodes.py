@@ -13,6 +13,10 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from transpiler.ir.program import Function
 
+# Most nodes can never have an operand, or a block. They share these, which every pass reads.
+_NO_OPERANDS: list[Expr] = []
+_NO_BLOCKS: list[list[Stmt]] = []
+
 
 class Variable:
     """A local, a parameter, or a global of `library`. Names of locals need not be distinct."""
@@ -66,7 +70,7 @@ class Constant(Expr):
     __slots__ = ("value",)
 
     def __init__(self, value: int | float | str | None, type: Type) -> None:
-        self.operands = []
+        self.operands = _NO_OPERANDS
         self.type = type
         self.value = value
 
@@ -75,7 +79,7 @@ class Read(Expr):
     __slots__ = ("variable",)
 
     def __init__(self, variable: Variable) -> None:
-        self.operands = []
+        self.operands = _NO_OPERANDS
         self.type = variable.type
         self.variable = variable
 
@@ -146,7 +150,7 @@ class Closure(Expr):
     __slots__ = ("captures", "function")
 
     def __init__(self, function: Function) -> None:
-        self.operands = []
+        self.operands = _NO_OPERANDS
         self.type = function.type
         self.function = function
         # The locals of enclosing functions that it, or a closure inside it, uses. A pass sets it.
@@ -256,7 +260,7 @@ class Declare(Stmt):
 
     def __init__(self, variable: Variable, value: Expr | None, line: int) -> None:
         self.operands = [] if value is None else [value]
-        self.blocks = []
+        self.blocks = _NO_BLOCKS
         self.line = line
         self.variable = variable
 
@@ -266,7 +270,7 @@ class Assign(Stmt):
 
     def __init__(self, variable: Variable, value: Expr, line: int) -> None:
         self.operands = [value]
-        self.blocks = []
+        self.blocks = _NO_BLOCKS
         self.line = line
         self.variable = variable
 
@@ -275,7 +279,7 @@ class SetField(Stmt):
     __slots__ = ("field",)
 
     def __init__(self, record: Expr, field: Field, value: Expr, line: int) -> None:
-        super().__init__([record, value], [], line)
+        super().__init__([record, value], _NO_BLOCKS, line)
         self.field = field
 
 
@@ -285,7 +289,9 @@ class Evaluate(Stmt):
     __slots__ = ()
 
     def __init__(self, value: Expr, line: int) -> None:
-        super().__init__([value], [], line)
+        self.operands = [value]
+        self.blocks = _NO_BLOCKS
+        self.line = line
 
 
 class Return(Stmt):
@@ -294,7 +300,7 @@ class Return(Stmt):
     __slots__ = ()
 
     def __init__(self, value: Expr | None, line: int) -> None:
-        super().__init__([] if value is None else [value], [], line)
+        super().__init__([] if value is None else [value], _NO_BLOCKS, line)
 
 
 class If(Stmt):

@@ -7,6 +7,8 @@ from collections.abc import Iterable, Iterator
 from transpiler.ir import nodes as ir
 
 _NEVER_RETURN = ("panic", "exit", "test.fail")
+# Of the statements without blocks. Such a match is of a union without variants.
+_LEAVING = frozenset((ir.Return, ir.Break, ir.Continue, ir.Match))
 
 
 def walk(roots: Iterable[ir.Stmt | ir.Expr], closures: bool = True) -> Iterator[ir.Stmt | ir.Expr]:
@@ -15,15 +17,42 @@ def walk(roots: Iterable[ir.Stmt | ir.Expr], closures: bool = True) -> Iterator[
     while pending:
         node = pending.pop()
         yield node
-        if isinstance(node, ir.Stmt):
-            for block in reversed(node.blocks):
-                pending += block[::-1]
-        if node.operands:
+        # These three are most of any tree, and Python is quickest where it meets one class only.
+        if type(node) is ir.Read or type(node) is ir.Constant:
+            continue
+        if type(node) is ir.Intrinsic:
             pending += node.operands[::-1]
-        if type(node) is ir.Sequence:
-            pending += node.statements[::-1]
+        elif isinstance(node, ir.Stmt):
+            if node.blocks:
+                for block in node.blocks[::-1]:
+                    pending += block[::-1]
+            pending += node.operands[::-1]
+        else:
+            pending += node.operands[::-1]
+            if type(node) is ir.Sequence:
+                pending += node.statements[::-1]
+            elif closures and type(node) is ir.Closure:
+                pending += node.function.body[::-1]
+
+
+def nodes_in(roots: Iterable[ir.Stmt | ir.Expr], closures: bool = True) -> list[ir.Stmt | ir.Expr]:
+    """What `walk` gives, but level by level, and in half the time."""
+    nodes = list(roots)
+    for node in nodes:
+        if type(node) is ir.Read or type(node) is ir.Constant:
+            continue
+        if type(node) is ir.Intrinsic:
+            nodes += node.operands
+            continue
+        nodes += node.operands
+        if isinstance(node, ir.Stmt):
+            for block in node.blocks:
+                nodes += block
+        elif type(node) is ir.Sequence:
+            nodes += node.statements
         elif closures and type(node) is ir.Closure:
-            pending += node.function.body[::-1]
+            nodes += node.function.body
+    return nodes
 
 
 def blocks_in(statements: list[ir.Stmt]) -> list[list[ir.Stmt]]:
@@ -46,16 +75,16 @@ def is_endless(loop: ir.While) -> bool:
 
 def completes(statements: list[ir.Stmt]) -> bool:
     """Whether control can reach the end of the statements."""
-    return all(_completes(statement) for statement in statements)
+    return all(map(_completes, statements))
 
 
 def _completes(statement: ir.Stmt) -> bool:
-    if isinstance(statement, (ir.Return, ir.Jump)):
-        return False
-    if isinstance(statement, ir.Evaluate):
+    if type(statement) is ir.Evaluate:
         return not never_returns(statement.operands[0])
+    if not statement.blocks:
+        return type(statement) not in _LEAVING
     if isinstance(statement, (ir.If, ir.Match, ir.Try)):
-        return any(completes(block) for block in statement.blocks)
+        return any(map(completes, statement.blocks))
     if isinstance(statement, ir.Block):
         return completes(statement.blocks[0]) or _is_left(statement)
     if isinstance(statement, ir.While) and is_endless(statement):

@@ -15,7 +15,7 @@ from transpiler.analysis.places import OUTSIDE, WRITES
 from transpiler.ir import nodes as ir
 from transpiler.ir.program import Function
 from transpiler.ir.types import INT
-from transpiler.ir.walk import blocks_in, walk
+from transpiler.ir.walk import blocks_in, nodes_in
 from transpiler.passes.build import clone, is_local, spill
 
 
@@ -80,8 +80,11 @@ class _Block:
         # For each variable, the positions of the statements that name it.
         self._mentions: dict[ir.Variable, list[int]] = {}
         for position, statement in enumerate(statements):
-            named = (ir.Read, ir.Assign, ir.Declare)
-            for variable in {n.variable for n in walk([statement], False) if isinstance(n, named)}:
+            for variable in {
+                n.variable
+                for n in nodes_in([statement], False)
+                if type(n) is ir.Read or type(n) is ir.Assign or type(n) is ir.Declare
+            }:
                 self._mentions.setdefault(variable, []).append(position)
 
     def rewrite(self) -> None:
@@ -96,7 +99,8 @@ class _Block:
             for position, node in enumerate(self._statements)
             for statement in replacements.get(position, [node])
         ]
-        used = {n.variable for n in walk(statements, False) if isinstance(n, (ir.Read, ir.Assign))}
+        nodes = nodes_in(statements, False)
+        used = {n.variable for n in nodes if type(n) is ir.Read or type(n) is ir.Assign}
         unused = counters - used
         self._statements[:] = [node for node in statements if not _only_declares(node, unused)]
 
@@ -133,7 +137,7 @@ class _Block:
                 ahead.append(start)
 
         counter = ir.Variable(variable.name, INT)
-        for node in walk(body, closures=False):
+        for node in nodes_in(body, closures=False):
             if type(node) is ir.Read and node.variable is variable:
                 node.variable = counter
         if is_unused:

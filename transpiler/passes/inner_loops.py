@@ -15,7 +15,7 @@ from transpiler.analysis.variables import declared_by
 from transpiler.ir import nodes as ir
 from transpiler.ir.program import Function, Library
 from transpiler.ir.types import PRIMITIVES, STRING, UNIT
-from transpiler.ir.walk import completes, walk
+from transpiler.ir.walk import completes, nodes_in, walk
 from transpiler.passes.build import Names, mutable
 
 
@@ -26,8 +26,8 @@ def separate_inner_loops(library: Library) -> None:
         called: list[Function] = []
         _Separator(function, library, names).outside_loops(function.body, called)
         if called and calls is None:
-            nodes = walk(s for each in library.all_functions() for s in each.body)
-            calls = Counter(node.function for node in nodes if type(node) is ir.Call)
+            bodies = (nodes_in(each.body) for each in library.all_functions())
+            calls = Counter(n.function for nodes in bodies for n in nodes if type(n) is ir.Call)
         run_once += [f for f in called if calls and calls[f] == 1 and not f.exported]
 
 

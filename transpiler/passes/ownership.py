@@ -128,6 +128,8 @@ class _Owner:
         )
 
     def _root(self, value: ir.Expr) -> int:
+        if type(value) is ir.Read:
+            return self._bits.get(value.variable, 0)
         if type(value) is ir.Conditional:
             return self._root(value.operands[1]) | self._root(value.operands[2])
         root = root_of(value)
@@ -214,23 +216,32 @@ class _Owner:
         operands = node.operands
         outer = lent = self._pinned
         reused = INTRINSICS[node.op].reuses if type(node) is ir.Intrinsic else -1
-        kept = [
-            operand.type not in PRIMITIVES and keeps(node, i) for i, operand in enumerate(operands)
-        ]
-        for index, operand in enumerate(operands):
-            if not kept[index] and index != reused and operand.type not in PRIMITIVES:
-                lent |= self._root(operand)
-        for record in shown_records(node):
+        kept: set[int] = set()
+        index, boxes = 0, False
+        for operand in operands:
+            if operand.type not in PRIMITIVES:
+                if keeps(node, index):
+                    kept.add(index)
+                elif index != reused:
+                    lent |= self._root(operand)
+                boxes = boxes or operand.type is ANY
+            index += 1
+        for record in shown_records(node) if boxes else ():
             lent |= self._root(record)
         self._pinned = lent if reused < 0 else lent | self._root(operands[reused])
         later = self._effects.of(node)
-        for index in reversed(range(len(operands))):
-            operand, keep = operands[index], kept[index]
+        while index:
+            index -= 1
+            operand = operands[index]
             if type(operand) is ir.Constant:
                 continue
             if index == reused:
                 self._pinned = lent
                 keep = self._is_last_use(operand)
+            elif type(operand) is ir.Read and operand.type in PRIMITIVES:
+                continue
+            else:
+                keep = index in kept
             operands[index] = self._expression(operand, keep, later)
             later |= self._passed
         self._pinned, self._passed = outer, later

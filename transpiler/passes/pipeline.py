@@ -20,7 +20,7 @@ from transpiler.passes.records import mark_immutable_records
 from transpiler.passes.room import make_room
 from transpiler.passes.searches import search_at_once
 from transpiler.passes.simplify import simplify
-from transpiler.passes.split import split_large_functions
+from transpiler.passes.split import is_too_large, split_functions
 from transpiler.passes.tail_calls import loop_tail_calls, return_early
 from transpiler.passes.updates import move_updated_values
 from transpiler.source import is_rule
@@ -37,10 +37,11 @@ def run_passes(library: Library, options: Options) -> None:
 
             remove_closures(library, owners)
         simplify(library)
-    functions, effects = _lower(library, options)
-    if split_large_functions(library, target.max_function_nodes):
+    functions, effects, large = _lower(library, options)
+    if large:
+        split_functions(library, large, target.max_function_nodes)
         # Locals have become globals and elements, whose updates are still to be found.
-        functions, effects = _lower(library, options)
+        functions, effects, _ = _lower(library, options)
     if effects:
         for function in functions:
             if Lowering.STRING_SEARCHES in target.lowerings:
@@ -79,21 +80,32 @@ def _decide_needs(library: Library, effects: Effects) -> None:
         decide_needs(library, effects)
 
 
-def _lower(library: Library, options: Options) -> tuple[list[Function], Effects | None]:
-    """Gives every function and closure, and their effects if they are wanted."""
+def _lower(
+    library: Library, options: Options
+) -> tuple[list[Function], Effects | None, list[Function]]:
+    """Gives every function and closure, their effects if wanted, and the functions to split."""
     effects = Effects(library) if options.optimise else None
-    if effects:
-        move_updated_values(effects)
-    functions = [inner for outer in library.all_functions() for inner in flatten(outer)]
-    for function in functions:
-        return_early(function.body)
-        loop_tail_calls(function)
-        tidy_control_flow(function)
+    functions, large = [], []
+    # One function at a time, while it is in the processor's cache.
+    for outer in library.all_functions():
         if effects:
-            count_loops(function, effects)
-            fuse_loops(function, effects)
-            if function in effects.grouping:
-                from transpiler.passes.groups import fold_groups
+            move_updated_values(outer, effects)
+        for function in flatten(outer):
+            functions.append(function)
+            _lower_loops(function, effects)
+        if is_too_large(outer, options.target.max_function_nodes):
+            large.append(outer)
+    return functions, effects, large
 
-                fold_groups(function, effects)
-    return functions, effects
+
+def _lower_loops(function: Function, effects: Effects | None) -> None:
+    return_early(function.body)
+    loop_tail_calls(function)
+    tidy_control_flow(function)
+    if effects:
+        count_loops(function, effects)
+        fuse_loops(function, effects)
+        if function in effects.grouping:
+            from transpiler.passes.groups import fold_groups
+
+            fold_groups(function, effects)

@@ -26,8 +26,8 @@ _LOOKUPS = {"list.set": "list.get", "map.set": "map.get_or"}
 _Operand = tuple[ir.Stmt | ir.Expr, int]
 
 
-def move_updated_values(effects: Effects) -> None:
-    for function, block in effects.blocks:
+def move_updated_values(outer: Function, effects: Effects) -> None:
+    for function, block in effects.blocks.get(outer, ()):
         updater = _Updater(function, effects)
         for index, statement in enumerate(block):
             updater.statement(statement, block, index)

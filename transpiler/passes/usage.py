@@ -144,7 +144,8 @@ class Usage:
 
     def _visit(self, node: ir.Stmt | ir.Expr) -> None:
         summary = self._summary
-        summary.effects |= self._effects.of(node)
+        if effects := self._effects.of(node):
+            summary.effects |= effects
         for index, operand in enumerate(node.operands):
             if type(operand) is ir.Read:
                 bit = self.bits.get(operand.variable)

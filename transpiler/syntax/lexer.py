@@ -38,9 +38,10 @@ _FIXED = RESERVED | {*_PAIRS, *"+-*/%<>=!?.,:|@()[]{}"}
 
 COMMENT = r"//[^\n]*|\#[^\n]*|/\*.*?\*/"
 _SPACE = r"[ \t\n\r\f;]*"
-# The classes for names are negated because a range up to U+10FFFF is slow to compile.
+# The classes for names are negated because a range up to U+10FFFF is slow to compile. A repeated
+# group is slow to enter, so the lookahead passes it by where no comment can start.
 _TOKEN = re.compile(
-    rf"""({_SPACE}(?:(?:{COMMENT}){_SPACE})*)
+    rf"""({_SPACE}(?:(?![/\#])|(?:(?:{COMMENT}){_SPACE})*))
     ( [^\x00-@\[-^`{{-\x7f][^\x00-/:-@\[-^`{{-\x7f]*
     | [(),\[\]{{}}:]
     | [0-9]+(?:\.[0-9]+)?(?:[eE][-+][0-9])?\w*
@@ -70,12 +71,14 @@ class Tokens:
     def __init__(self, source: SourceFile) -> None:
         _check_text(source)
         parts = _TOKEN.split(source.text) + [""] * (3 * _LOOKAHEAD)
+        # Nothing lies between one match and the next.
+        del parts[::3]
         offsets = list(accumulate(map(len, parts)))
         self.source = source
-        self.gaps: list[str] = parts[1::3]
-        self.texts: list[str] = parts[2::3]
-        self.starts = offsets[1::3]
-        self.ends = offsets[2::3]
+        self.gaps: list[str] = parts[::2]
+        self.texts: list[str] = parts[1::2]
+        self.starts = offsets[::2]
+        self.ends = offsets[1::2]
         self.values: dict[str, int | float | str] = {}
         self.errors: list[Diagnostic] = []
         self.kinds = self._classify()

@@ -25,6 +25,7 @@ from transpiler.ir.program import ANONYMOUS, Function
 from transpiler.ir.types import ANY, UNIT, Type
 from transpiler.ir.walk import completes
 from transpiler.syntax import tree
+from transpiler.syntax.parser.expressions import NONE_WORDS
 
 
 def parameters(
@@ -82,9 +83,13 @@ def written_result(unit: Unit, origin: Origin, scope: Scope, node: tree.FunDecl)
     if node.result is None:
         return UNKNOWN if returned_values(node.body) else UNIT
     lenient = lattice.admitting_none(result)
-    if lenient is not result and tree.NoneLiteral in map(type, returned_values(node.body)):
-        return lenient
-    return result
+    if lenient is result:
+        return result
+    # Searching the text costs far less than searching the tree.
+    text = origin.source.text[node.body.start : node.body.end]
+    may_have_none = any(word in text for word in NONE_WORDS)
+    has_none = may_have_none and tree.NoneLiteral in map(type, returned_values(node.body))
+    return lenient if has_none else result
 
 
 def returned_values(body: tree.Block) -> list[tree.Expr]:

@@ -43,7 +43,7 @@ def close(cx: Body, value: ir.Expr, node: tree.Expr) -> ir.Expr:
 
 
 def unwrap(cx: Body, value: ir.Expr, node: tree.Node) -> ir.Expr:
-    if isinstance(value.type, ty.OptionalType):
+    if type(value.type) is ty.OptionalType:
         return cx.at(node).op("optional.unwrap", value.type.inner, value)
     return value
 

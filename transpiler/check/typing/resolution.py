@@ -64,6 +64,8 @@ def resolve(unit: Unit, origin: Origin, scope: Scope, node: tree.Type) -> Type:
 def resolve_result(unit: Unit, origin: Origin, scope: Scope, node: tree.Type | None) -> Type:
     if node is None:
         return UNIT
+    if type(node) is tree.NamedType:
+        return _named(unit, origin, scope, node)
     if isinstance(node, tree.OptionalType):
         return ty.optional_of(resolve(unit, origin, scope, node.inner))
     if isinstance(node, tree.FunType):
@@ -74,12 +76,16 @@ def resolve_result(unit: Unit, origin: Origin, scope: Scope, node: tree.Type | N
             # Older programs write `fun(any)` for a function that is dynamic in its result too.
             return ty.function_of(params, ty.ANY)
         return ty.function_of(params, resolve_result(unit, origin, scope, node.result))
-    if isinstance(node, tree.RecordType):
-        fields = resolve_fields(unit, origin, scope, node.fields)
-        return ty.anonymous_record({field.name: field.type for field in fields})
-    assert isinstance(node, tree.NamedType)
-    arguments = [resolve(unit, origin, scope, argument) for argument in node.args]
+    assert isinstance(node, tree.RecordType)
+    fields = resolve_fields(unit, origin, scope, node.fields)
+    return ty.anonymous_record({field.name: field.type for field in fields})
+
+
+def _named(unit: Unit, origin: Origin, scope: Scope, node: tree.NamedType) -> Type:
     outermost = scope.type(node.parts[0])
+    if outermost is None and len(node.parts) == 1 and not node.args and node.parts[0] in SCALARS:
+        return SCALARS[node.parts[0]]
+    arguments = [resolve(unit, origin, scope, argument) for argument in node.args]
     if outermost and isinstance(outermost.foreign, ForeignSymbol):
         if notes := unit.notes(origin):
             first = tree.NamedType(node.start, node.end, node.parts[:1], [])

@@ -30,6 +30,7 @@ _WIDTH = 100
 
 # While a file is being printed, each of its lines starts with its Mochi line and this mark.
 _MARK = "\0"
+_NEW_LINE = "\n"
 
 
 def print_file(
@@ -47,14 +48,15 @@ def print_file(
     printer.declaration(declaration)
 
     place = f" // {comment_text(mochi_file.rpartition('/')[2])}:"
-    texts, lines, previous = [], [], "0"
+    texts, lines, previous, number = [], [], "0", 1
     for row in "\n".join(printer.rows).split("\n"):
         line, _, text = row.partition(_MARK)
-        if mochi_file and line not in (previous, "0"):
-            text += place + line
-        previous = line
+        if line != previous:
+            previous, number = line, int(line) or 1
+            if mochi_file and line != "0":
+                text = f"{text}{place}{line}"
         texts.append(text)
-        lines.append(int(line) or 1)
+        lines.append(number)
     return "\n".join(texts) + "\n", lines
 
 
@@ -86,7 +88,7 @@ class _Printer:
         return f"{self.line}{_MARK}{self.indent}"
 
     def emit(self, text: str) -> None:
-        self.rows.append(self.start() + text)
+        self.rows.append(f"{self.line}{_MARK}{self.indent}{text}")
 
     def blank(self) -> None:
         self.rows.append(f"0{_MARK}")
@@ -133,7 +135,7 @@ class _Printer:
         if node.comment:
             self.javadoc(node.comment)
         self.line = node.line
-        words = " ".join(word for word in (node.modifiers, node.result, node.name) if word)
+        words = " ".join(filter(None, (node.modifiers, node.result, node.name)))
         head = f"{words}({self.fill(node.parameters)})"
         if node.body:
             self.emit(head + " {")
@@ -216,9 +218,11 @@ class _Printer:
         return text if precedence >= least else f"({text})"
 
     def arguments(self, nodes: list[tree.Expr]) -> str:
+        if len(nodes) < 2:
+            return self.expression(nodes[0]) if nodes else ""
         line = self.line
-        texts = [self.expression(node) for node in nodes]
-        return self.fill(texts) if line == self.line else ", ".join(texts)
+        texts = [node.text if type(node) is tree.Atom else self.expression(node) for node in nodes]
+        return self.fill(texts) if len(texts) > 2 and line == self.line else ", ".join(texts)
 
     def fill(self, items: list[str]) -> str:
         text = ", ".join(items)
@@ -267,7 +271,7 @@ class _Printer:
         level = _PRECEDENCE[node.operator]
         left = self.expression(node.left, level)
         right = self.expression(node.right, _LAMBDA if level == _ASSIGNMENT else level + 1)
-        return f"{left} {node.operator}{'' if right[0] == chr(10) else ' '}{right}", level
+        return f"{left} {node.operator}{'' if right[0] == _NEW_LINE else ' '}{right}", level
 
     def conditional(self, node: tree.Conditional) -> tuple[str, int]:
         condition = self.expression(node.condition, _CONDITIONAL + 1)

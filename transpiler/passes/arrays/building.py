@@ -6,7 +6,7 @@ from transpiler.analysis.effects import Effects
 from transpiler.analysis.places import PANICS, TASKS, reading
 from transpiler.ir import nodes as ir
 from transpiler.ir.intrinsics import GROWING
-from transpiler.ir.walk import walk
+from transpiler.ir.walk import nodes_in
 
 _LOOKING = frozenset(("list.get", "list.set", "list.length"))
 # Keeps the search linear in a block that starts many lists.
@@ -54,9 +54,14 @@ def building_at(
     seen_by |= PANICS if outlives and panic_shows else 0
     uses: list[ir.Read | ir.Assign] = []
     for statement in block[start + 1 : start + 1 + _MOST_STATEMENTS]:
-        nodes = list(walk([statement]))
-        own = [n for n in nodes if isinstance(n, (ir.Read, ir.Assign)) and n.variable is variable]
-        if len(own) != sum(_private_uses(node, variable) for node in nodes):
+        nodes = nodes_in([statement])
+        own = [
+            n
+            for n in nodes
+            if (type(n) is ir.Read or type(n) is ir.Assign) and n.variable is variable
+        ]
+        users = (n for n in nodes if type(n) is ir.Intrinsic or type(n) is ir.Assign)
+        if own and len(own) != sum(_private_uses(node, variable) for node in users):
             break
         if outlives and (_leaves(nodes) or _shows(nodes, seen_by, effects)):
             break

@@ -6,7 +6,7 @@ from transpiler.analysis.effects import Effects
 from transpiler.analysis.ranges import Ranges
 from transpiler.ir import nodes as ir
 from transpiler.ir.program import Function, Library
-from transpiler.ir.types import ListType
+from transpiler.ir.types import PRIMITIVES, ListType
 from transpiler.passes.arrays.building import Building, building_at
 from transpiler.passes.arrays.filling import fill_in_place
 from transpiler.passes.arrays.groups import ASSIGNED, INDEXED, LISTED, Group, join
@@ -207,7 +207,7 @@ class Flows:
         if op not in _RESHAPING and op not in ("list.get", "list.set", "list.length"):
             self._keep_operands(node)
             return Group(node.type) if op == "panic" and isinstance(node.type, ListType) else None
-        items, *others = (self._value(operands, index) for index in range(len(operands)))
+        items, *others = [self._value(operands, index) for index in range(len(operands))]
         assert items
         if op == "list.concat":
             assert others[0]
@@ -229,8 +229,14 @@ class Flows:
             self._lent.append(((operands, index), group))
 
     def _keep_operands(self, node: ir.Stmt | ir.Expr) -> None:
-        for index in range(len(node.operands)):
-            _keep(self._value(node.operands, index, convertible=False))
+        operands = node.operands
+        for index, operand in enumerate(operands):
+            if type(operand) is ir.Constant or (
+                type(operand) is ir.Read and operand.type in PRIMITIVES
+            ):
+                continue
+            if group := self._value(operands, index, False):
+                group.keep_as_lists()
 
 
 def _keep(group: Group | None) -> None:

@@ -49,7 +49,7 @@ class Group:
     def type(self) -> ty.ListType:
         """How its lists are held. Making an array may cost a copy, which only indexing repays."""
         element = self.inner.type() if self.inner else self._type.element
-        if self.has(INDEXED) and not self.has(LISTED) and _suits_an_array(element):
+        if self.leader()._uses & (INDEXED | LISTED) == INDEXED and _suits_an_array(element):
             return ty.array_of(element)
         return ty.list_of(element)
 

@@ -10,23 +10,19 @@ from transpiler.analysis.measure import MAX_PARAMETERS, measure
 from transpiler.ir.program import Function, Library
 
 
-def split_large_functions(library: Library, max_nodes: int) -> bool:
-    """Gives whether any function changed."""
-    large = [f for f in library.all_functions() if _is_too_large(f, max_nodes)]
-    if large:
-        from transpiler.passes.split.outline import Outliner
-        from transpiler.passes.split.storage import connect_parts
+def split_functions(library: Library, large: list[Function], max_nodes: int) -> None:
+    from transpiler.passes.split.outline import Outliner
+    from transpiler.passes.split.storage import connect_parts
 
-        outliner = Outliner(library, max_nodes)
-        for function in large:
-            outliner.function(function)
-            connect_parts(function, outliner)
-    return bool(large)
+    outliner = Outliner(library, max_nodes)
+    for function in large:
+        outliner.function(function)
+        connect_parts(function, outliner)
 
 
-def _is_too_large(function: Function, max_nodes: int) -> bool:
+def is_too_large(function: Function, max_nodes: int) -> bool:
     size, closures = measure(function.body)
     return size > max_nodes or any(
-        len(closure.captures) > MAX_PARAMETERS or _is_too_large(closure.function, max_nodes)
+        len(closure.captures) > MAX_PARAMETERS or is_too_large(closure.function, max_nodes)
         for closure in closures
     )
