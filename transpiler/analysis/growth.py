@@ -8,7 +8,7 @@ from transpiler.analysis.ranges import ANY_INT
 from transpiler.analysis.variables import declared_by
 from transpiler.ir import nodes as ir
 from transpiler.ir.intrinsics import CALLS, EFFECT, INTRINSICS
-from transpiler.ir.ownership import variable_in
+from transpiler.ir.ownership import is_same, variable_in
 from transpiler.ir.program import Function
 from transpiler.ir.walk import walk
 
@@ -73,18 +73,11 @@ def is_all_but_last(value: ir.Intrinsic, previous: ir.Stmt | None) -> bool:
     if type(end) is not ir.Intrinsic or end.op != "subtract" or not _is(end.operands[1], 1):
         return _is(end, -1)
     length = end.operands[0]
-    return getattr(length, "op", "") == "list.length" and _is_same(length.operands[0], whole)
+    return getattr(length, "op", "") == "list.length" and is_same(length.operands[0], whole)
 
 
 def _is(node: ir.Expr, number: int) -> bool:
     return type(node) is ir.Constant and node.value == number
-
-
-def _is_same(one: ir.Expr, other: ir.Expr) -> bool:
-    other = other.operands[0] if type(other) is ir.Move else other
-    if type(one) is ir.GetField and type(other) is ir.GetField and one.field is other.field:
-        return _is_same(one.operands[0], other.operands[0])
-    return type(one) is ir.Read and type(other) is ir.Read and one.variable is other.variable
 
 
 def only_added(value: ir.Intrinsic) -> ir.Expr | None:

@@ -48,3 +48,13 @@ def variable_in(node: ir.Expr) -> ir.Variable | None:
     """The one that it reads, shares or moves."""
     node = place_in(node)
     return node.variable if type(node) is ir.Read else None
+
+
+def is_same(one: ir.Expr, other: ir.Expr) -> bool:
+    """Whether both are one constant, variable or field, however they take its value."""
+    one, other = place_in(one), place_in(other)
+    if type(one) is ir.GetField and type(other) is ir.GetField:
+        return one.field is other.field and is_same(one.operands[0], other.operands[0])
+    if type(one) is ir.Constant and type(other) is ir.Constant:
+        return one.type is other.type and one.value == other.value
+    return type(one) is ir.Read and type(other) is ir.Read and one.variable is other.variable

@@ -8,6 +8,8 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from weakref import WeakValueDictionary
 
+from transpiler.source import MODULE_LIBRARIES
+
 
 class Type:
     """`key` names the type in full: it is unique in a program and the same on every run."""
@@ -177,7 +179,8 @@ class Field:
 
 
 # The standard library's records that are written and read as one value, by their keys.
-TEXTUAL_RECORDS = {"mochi_std/decimal:Decimal": "decimal", "mochi_std/date:Date": "date"}
+DECIMAL_KEY, DATE_KEY = f"{MODULE_LIBRARIES}decimal:Decimal", f"{MODULE_LIBRARIES}date:Date"
+TEXTUAL_RECORDS = {DECIMAL_KEY: "decimal", DATE_KEY: "date"}
 
 
 class NamedType(Type):

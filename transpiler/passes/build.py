@@ -4,7 +4,9 @@ from __future__ import annotations
 
 from transpiler.ir import nodes as ir
 from transpiler.ir.program import Library
-from transpiler.ir.types import BOOL, INT, STRING, Type
+from transpiler.ir.types import BIGINT, BOOL, FLOAT, INT, STRING, Type
+
+ZEROS: dict[Type, float | str] = {INT: 0, BIGINT: 0, FLOAT: 0.0, BOOL: False, STRING: ""}
 
 
 class Names:

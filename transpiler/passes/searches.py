@@ -9,6 +9,7 @@ Programs do this to number the letters of an alphabet, or to tell a digit's valu
 from __future__ import annotations
 
 from transpiler.ir import nodes as ir
+from transpiler.ir.ownership import is_same
 from transpiler.ir.program import Function
 from transpiler.ir.types import BOOL, INT
 from transpiler.ir.walk import blocks_in, completes, walk
@@ -22,12 +23,6 @@ def search_at_once(function: Function) -> None:
                 block[position] = _search(loop, *operands)
 
 
-def _is_same(left: ir.Expr, right: ir.Expr) -> bool:
-    if type(left) is ir.Read and type(right) is ir.Read:
-        return left.variable is right.variable
-    return type(left) is ir.Constant and type(right) is ir.Constant and left.value == right.value
-
-
 def _operands_of(node: ir.Expr, *ops: str) -> list[ir.Expr]:
     return node.operands if type(node) is ir.Intrinsic and node.op in ops else []
 
@@ -35,7 +30,7 @@ def _operands_of(node: ir.Expr, *ops: str) -> list[ir.Expr]:
 def _searched(loop: ir.ForRange) -> tuple[ir.Expr, ir.Expr] | None:
     """The text and the character, if the loop does nothing until it finds that, and then ends."""
     (low, high), body = loop.operands, loop.blocks[0]
-    if len(body) != 1 or type(body[0]) is not ir.If or not _is_same(low, ir.Constant(0, INT)):
+    if len(body) != 1 or type(body[0]) is not ir.If or not is_same(low, ir.Constant(0, INT)):
         return None
     then, otherwise = body[0].blocks
     goes_on = any(type(it) is ir.Continue and it.label is loop.label for it in walk(then))
@@ -47,8 +42,8 @@ def _searched(loop: ir.ForRange) -> tuple[ir.Expr, ir.Expr] | None:
         if (
             place
             and whole
-            and _is_same(place[0], whole[0])
-            and _is_same(place[1], ir.Read(loop.variable))
+            and is_same(place[0], whole[0])
+            and is_same(place[1], ir.Read(loop.variable))
             and isinstance(wanted, ir.Read | ir.Constant)
         ):
             return whole[0], wanted

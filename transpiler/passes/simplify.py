@@ -8,6 +8,7 @@ from __future__ import annotations
 from operator import add, mul, sub
 
 from transpiler.ir import nodes as ir
+from transpiler.ir.ownership import is_same
 from transpiler.ir.program import Library
 from transpiler.ir.types import FLOAT, INT, PRIMITIVES, STRING
 
@@ -80,13 +81,7 @@ def _is_one_more(high: ir.Expr, low: ir.Expr) -> bool:
     if type(high) is not ir.Intrinsic or high.op != "add":
         return False
     base, step = high.operands
-    return _is_same_place(base, low) and type(step) is ir.Constant and step.value == 1
-
-
-def _is_same_place(left: ir.Expr, right: ir.Expr) -> bool:
-    if type(left) is ir.GetField and type(right) is ir.GetField:
-        return left.field is right.field and _is_same_place(left.operands[0], right.operands[0])
-    return type(left) is ir.Read and type(right) is ir.Read and left.variable is right.variable
+    return is_same(base, low) and type(step) is ir.Constant and step.value == 1
 
 
 def _fold(node: ir.Intrinsic, left: object, right: object) -> ir.Constant | None:

@@ -37,6 +37,26 @@ CASES = {
             "var n = 1\nvar f = fun(): int => n\nprint(f())\nf = fun(): int => n + 1\nprint(f())",
         ],
     ),
+    "searches": (
+        "string.get",
+        [
+            f"""type Pair {{ a: string, b: string }}
+                fun at(p: Pair, s: string, c: string): int {{
+                  for i in 0..len({text}) {{ if {text}[i] == c {{ return i }} }}
+                  return -1
+                }}
+                print(at(Pair {{ a: "xyz", b: "zyx" }}, "yz", "z"))"""
+            for text in ("s", "p.a")
+        ],
+        [
+            """type Pair { a: string, b: string }
+               fun at(p: Pair, c: string): int {
+                 for i in 0..len(p.a) { if p.b[i] == c { return i } }
+                 return -1
+               }
+               print(at(Pair { a: "x", b: "zyx" }, "x"))""",
+        ],
+    ),
     "counting": (
         "while",
         [

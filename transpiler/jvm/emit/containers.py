@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from transpiler.ir import nodes as ir
 from transpiler.ir import types as ty
-from transpiler.ir.ownership import is_borrowed
+from transpiler.ir.ownership import is_borrowed, is_same
 from transpiler.jvm.emit import literals, tree
-from transpiler.jvm.emit.entries import increment, is_same
+from transpiler.jvm.emit.entries import increment
 from transpiler.jvm.emit.types import PRIMITIVE_NAMES, bare, is_array
 
 TYPE_CHECKING = False

@@ -10,6 +10,7 @@ from __future__ import annotations
 
 from transpiler.ir import nodes as ir
 from transpiler.ir import types as ty
+from transpiler.ir.ownership import is_same
 from transpiler.jvm.emit.types import bare
 
 _LOOKUPS = ("map.contains", "map.get_or")
@@ -79,13 +80,3 @@ def increment(store: ir.Expr) -> ir.Expr | None:
         return None
     same = map(is_same, old.operands, (table, key, ir.Constant(0, ty.INT)))
     return amount if all(same) else None
-
-
-def is_same(left: ir.Expr, right: ir.Expr) -> bool:
-    """Whether both are one constant, variable or field."""
-    left, right = bare(left), bare(right)
-    if type(left) is ir.GetField and type(right) is ir.GetField:
-        return left.field is right.field and is_same(left.operands[0], right.operands[0])
-    if type(left) is ir.Read and type(right) is ir.Read:
-        return left.variable is right.variable
-    return type(left) is ir.Constant and type(right) is ir.Constant and left.value == right.value

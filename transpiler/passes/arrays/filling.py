@@ -10,12 +10,11 @@ from transpiler.analysis.effects import Effects
 from transpiler.analysis.places import OUTSIDE, PANICS
 from transpiler.analysis.ranges import Ranges
 from transpiler.ir import nodes as ir
-from transpiler.ir.types import BOOL, FLOAT, INT, UNIT, Type
+from transpiler.ir.types import INT, PRIMITIVES, UNIT
 from transpiler.ir.walk import walk
 from transpiler.passes.arrays.building import Building
-from transpiler.passes.build import clone
+from transpiler.passes.build import ZEROS, clone
 
-_ZEROS: dict[Type, int | float] = {INT: 0, FLOAT: 0.0, BOOL: False}
 # A list of statements, and the append among them.
 _Append = tuple[list[ir.Stmt], ir.Assign]
 
@@ -28,7 +27,7 @@ def fill_in_place(building: Building, effects: Effects, ranges: Ranges) -> None:
     if (
         type(loop) is not ir.ForRange
         or building.first.operands[0].operands
-        or element not in _ZEROS
+        or element not in PRIMITIVES
     ):
         return
     if type(reserving) is not ir.Assign or type(room[0]) is not ir.Intrinsic:
@@ -43,7 +42,7 @@ def fill_in_place(building: Building, effects: Effects, ranges: Ranges) -> None:
     ):
         return
     room[0].op = "list.fill"
-    room[0].operands.insert(1, ir.Constant(_ZEROS[element], element))
+    room[0].operands.insert(1, ir.Constant(ZEROS[element], element))
     building.last, building.uses = reserving, building.uses[:2]
     for block, append in appends:
         operands = [ir.Read(variable), _round(loop), append.operands[0].operands[1]]

@@ -13,16 +13,8 @@ from transpiler.ir import nodes as ir
 from transpiler.ir import types
 from transpiler.ir.program import Function
 from transpiler.ir.types import INT, UNIT, Type
-from transpiler.passes.build import mutable
+from transpiler.passes.build import ZEROS, mutable
 from transpiler.passes.split.outline import Outliner
-
-_ZEROS: dict[Type, float | str] = {
-    INT: 0,
-    types.BIGINT: 0,
-    types.FLOAT: 0.0,
-    types.BOOL: False,
-    types.STRING: "",
-}
 
 
 def connect_parts(function: Function, outliner: Outliner) -> None:
@@ -73,8 +65,8 @@ class _Scope:
 
 def _blank(held: Type) -> ir.Expr:
     """What a slot starts with. One for a type that has no simple value is optional."""
-    if held in _ZEROS:
-        return ir.Constant(_ZEROS[held], held)
+    if held in ZEROS:
+        return ir.Constant(ZEROS[held], held)
     if isinstance(held, (types.ListType, types.SetType)):
         return ir.New(held, [])
     return ir.Constant(None, types.optional_of(held))

@@ -21,8 +21,8 @@ _SCALARS = {
     "time": "datetime.datetime",
     "duration": "datetime.timedelta",
     "any": "typing.Any",
-    "mochi_std/decimal:Decimal": "decimal.Decimal",
-    "mochi_std/date:Date": "datetime.date",
+    types.DECIMAL_KEY: "decimal.Decimal",
+    types.DATE_KEY: "datetime.date",
 }
 _CONTAINERS: dict[type[Type], tuple[str, str, str]] = {
     types.ListType: ("list", "collections.abc.Sequence", "tuple"),
