@@ -27,12 +27,14 @@ class SourceFile:
     Offsets count code points of `text`. Lines and columns start at 1.
     """
 
-    __slots__ = ("_line_starts", "path", "text")
+    __slots__ = ("_last_line", "_line_starts", "path", "text")
 
     def __init__(self, path: str, text: str) -> None:
         self.path = path
         self.text = text.removeprefix("\ufeff").replace("\r\n", "\n")
         self._line_starts: list[int] = []
+        # The start, end and number of the line last asked for, which is often asked for again.
+        self._last_line = 0, 0, 0
 
     @classmethod
     def from_bytes(cls, path: str, data: bytes) -> SourceFile:
@@ -40,7 +42,13 @@ class SourceFile:
         return cls(path, data.decode("utf-8", "surrogateescape"))
 
     def line(self, offset: int) -> int:
-        return bisect_right(self._line_starts or self._index_lines(), offset)
+        start, end, line = self._last_line
+        if not start <= offset < end:
+            starts = self._line_starts or self._index_lines()
+            line = bisect_right(starts, offset)
+            if 0 < line < len(starts):
+                self._last_line = starts[line - 1], starts[line], line
+        return line
 
     def position(self, offset: int) -> tuple[int, int]:
         """The line and column of an offset."""

@@ -20,6 +20,8 @@ from transpiler.passes.build import Names, mutable
 
 
 def separate_inner_loops(library: Library) -> None:
+    if not any(_has_inner_loop(function.body) for function in library.functions):
+        return
     names, calls = Names(library), None
     run_once = [*library.top_level]
     for function in run_once:
@@ -29,6 +31,18 @@ def separate_inner_loops(library: Library) -> None:
             bodies = (nodes_in(each.body) for each in library.all_functions())
             calls = Counter(n.function for nodes in bodies for n in nodes if type(n) is ir.Call)
         run_once += [f for f in called if calls and calls[f] == 1 and not f.exported]
+
+
+def _has_inner_loop(block: list[ir.Stmt], in_loop: bool = False) -> bool:
+    for node in block:
+        if node.blocks:
+            is_loop = type(node) in ir.LOOPS
+            if is_loop and in_loop:
+                return True
+            for inner in node.blocks:
+                if _has_inner_loop(inner, in_loop or is_loop):
+                    return True
+    return False
 
 
 class _Separator:

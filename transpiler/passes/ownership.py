@@ -88,6 +88,8 @@ class _Owner:
         self._passed = 0
 
     def block(self, statements: list[ir.Stmt]) -> None:
+        if not statements:
+            return
         outer = self._pinned
         pins = self._borrow_locals(statements)
         for node in reversed(statements):

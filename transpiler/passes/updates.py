@@ -15,7 +15,7 @@ from transpiler.ir import nodes as ir
 from transpiler.ir.intrinsics import INTRINSICS
 from transpiler.ir.ownership import is_borrowed
 from transpiler.ir.program import Function
-from transpiler.ir.types import ANY, BIGINT, STRING, ListType, RecordType, SetType, Type
+from transpiler.ir.types import ANY, BIGINT, PRIMITIVES, STRING, ListType, RecordType, SetType, Type
 from transpiler.passes.build import clone, is_local, spill
 
 # How many statements may come between taking a value into a variable and storing it back.
@@ -34,6 +34,8 @@ def move_updated_values(outer: Function, effects: Effects) -> None:
 
 
 def _can_grow(type: Type) -> bool:
+    if type in PRIMITIVES:
+        return False
     return isinstance(type, (ListType, SetType)) or type in (STRING, ANY, BIGINT)
 
 
@@ -101,11 +103,11 @@ class _Updater:
         self._line = 0
 
     def statement(self, node: ir.Stmt, block: list[ir.Stmt], index: int) -> None:
+        if node.blocks or not node.operands:
+            return
         self._line = node.line
         store = _store_in(node)
         operands = (store or node).operands
-        if node.blocks or not operands:
-            return
         value = operands[-1]
         if _can_grow(value.type):
             if store and (route := _route(store, value)):

@@ -53,7 +53,10 @@ def building_at(
     seen_by = written | reading(written) | TASKS if written else 0
     seen_by |= PANICS if outlives and panic_shows else 0
     uses: list[ir.Read | ir.Assign] = []
-    for statement in block[start + 1 : start + 1 + _MOST_STATEMENTS]:
+    following = block[start + 1 : start + 1 + _MOST_STATEMENTS]
+    while following and not _assigns(following[-1], variable):
+        following.pop()
+    for statement in following:
         nodes = nodes_in([statement])
         own = [
             n
@@ -69,6 +72,12 @@ def building_at(
         if any(type(use) is ir.Assign for use in own):
             building.last, building.uses = statement, [*uses]
     return building if building.uses else None
+
+
+def _assigns(statement: ir.Stmt, variable: ir.Variable) -> bool:
+    if not statement.blocks:
+        return type(statement) is ir.Assign and statement.variable is variable
+    return any(_assigns(inner, variable) for block in statement.blocks for inner in block)
 
 
 def _private_uses(node: ir.Stmt | ir.Expr, variable: ir.Variable) -> int:

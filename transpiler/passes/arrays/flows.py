@@ -25,6 +25,7 @@ _SHOWING = frozenset(("print", "eprint", "str"))
 _RESHAPING = frozenset(
     ("list.append", "list.fill", "list.reserve", "list.concat", "list.slice", "list.push")
 )
+_FOLLOWED = _SHOWING.union(_LOOKING, _RESHAPING, ("list.get", "list.set", "list.length"))
 
 # A node's operands, and the position of one of them.
 _Place = tuple[list[ir.Expr], int]
@@ -94,14 +95,14 @@ class Flows:
                 )
 
     def _of(self, holder: ir.Variable | Function) -> Group | None:
+        if group := self._groups.get(holder):
+            return group
         held = holder.result if isinstance(holder, Function) else holder.type
         if not isinstance(held, ListType):
             return None
-        group = self._groups.get(holder)
-        if group is None:
-            group = self._groups[holder] = Group(held)
-            if holder.exported or holder.library not in (None, self._library.name):
-                group.keep_as_lists()
+        group = self._groups[holder] = Group(held)
+        if holder.exported or holder.library not in (None, self._library.name):
+            group.keep_as_lists()
         return group
 
     def _block(self, block: list[ir.Stmt]) -> None:
@@ -145,6 +146,9 @@ class Flows:
     def _value(self, operands: list[ir.Expr], index: int, convertible: bool = True) -> Group | None:
         node = operands[index]
         if type(node) is ir.Constant:
+            return None
+        if type(node) is ir.Intrinsic and node.type in PRIMITIVES and node.op not in _FOLLOWED:
+            self._keep_operands(node)
             return None
         group = self._evaluated(node)
         if not isinstance(node.type, ListType):
@@ -204,7 +208,7 @@ class Flows:
                 else:
                     _keep(self._value(operands, index))
             return None
-        if op not in _RESHAPING and op not in ("list.get", "list.set", "list.length"):
+        if op not in _FOLLOWED:
             self._keep_operands(node)
             return Group(node.type) if op == "panic" and isinstance(node.type, ListType) else None
         items, *others = [self._value(operands, index) for index in range(len(operands))]
