@@ -25,6 +25,7 @@ from mochi.bundle.build_pex import STEPS_BYTECODE, STEPS_SCRIPT, WARM_VARIABLE
 from mochi.bundle.compiler import BytecodeRequest, CompilerRequest, compile_bytecode, find_compiler
 from mochi.errors import MochiError
 from mochi.journal.notes import Journal, run_noted
+from mochi.pool import POOL
 from mochi.subsystem import MochiSubsystem
 from mochi.toolchains.rules import CACHE_NAME, CACHE_PATH, bring_toolchain
 from mochi.toolchains.tool import Need, Tool
@@ -38,7 +39,6 @@ RUNTIMES = "__runtimes"
 STANDARD_RUNTIME = "std"
 _REQUEST = "__request.json"
 _TICKET = "__ticket"
-_JVM_BACKENDS = tuple(f"pants.backend.experimental.{each}" for each in ("java", "kotlin", "scala"))
 _HOME_VARIABLES = {Tool.JDK: "JAVA_HOME", Tool.GRAALVM: "GRAALVM_HOME"}
 
 
@@ -116,12 +116,10 @@ _COLD = Warmth()
 async def choose_warmth(
     mochi: MochiSubsystem, options: GlobalOptions, workplace: Workplace
 ) -> Warmth:
-    # Ours would push those backends' JVMs out of the pool.
-    has_rivals = any(each.startswith(_JVM_BACKENDS) for each in options.backend_packages)
     # Pants counts each server as a JVM against this, which may leave fewer than there are cores.
     is_limited = options.process_total_child_memory_usage is not None
     keeps_sandboxes = options.keep_sandboxes.value != "never"
-    suits = workplace.is_client and not (has_rivals or is_limited or keeps_sandboxes)
+    suits = workplace.is_client and not (is_limited or keeps_sandboxes)
     return Warmth(True, suits) if mochi.warm_compiler else _COLD
 
 
@@ -183,7 +181,7 @@ async def step_process(step: Step, speculation_delay: int = 0, warmth: Warmth = 
         input_digest=await engine.merge(MergeDigests([request, *step.inputs])),
         immutable_input_digests={**mounts, **step.mounts},
         env={**_environment(toolchains), **step.env, **servers},
-        use_nailgun=[_COMPILER] if warmth.by_nailgun else (),
+        use_nailgun=[_COMPILER] if warmth.by_nailgun and POOL.admits_a_step() else (),
         append_only_caches=caches,
         output_files=step.output_files,
         output_directories=step.output_directories,

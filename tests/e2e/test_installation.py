@@ -70,14 +70,14 @@ def test_java_is_refused_with_the_manuals_lines_and_then_builds_with_them(wheel,
         tools = "--jvm-tool-jdk=system"
         too_old = repo.fails(tools, "check", "use::", timeout=400)
         assert '"temurin:1.11", which is JDK 11. use/Use.java uses `dev.mochi.user.' in too_old
-        assert lines_to_add(too_old) == manual.replace(backend, "")
-        hang = repo.fails(tools, "--jvm-jdk=system", "check", "use::", timeout=400)
-        assert "which is JDK 21. Pants' nailgun server would hang" in hang
-        assert lines_to_add(hang) == re.sub("(backend_packages|jdk|tool_jdk).*\n", "", manual)
+        assert lines_to_add(too_old) == manual[manual.index("[jvm]") :]
 
         repo.configure(lines_to_add(too_old))
         repo.pants("generate-lockfiles")
-        repo.pants("check", "package", "::")
+        said = repo.pants("check", "package", "::", timeout=400).stderr
+        # Nailgun would hang on this JDK, and yet it serves the compiler.
+        servers = re.findall("Starting new nailgun server.*", said)
+        assert servers and all("mochic.py" in each for each in servers)
         assert output("java", "-jar", repo.root / "dist/use/app.jar") == "42\n"
         closed = repo.fails("--jvm-global-options=[]", "package", "use:app")
         assert lines_to_add(closed) == "[jvm]\n" + manual[manual.index("global_options") :]

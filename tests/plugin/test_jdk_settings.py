@@ -10,7 +10,6 @@ from tests.plugin.harness import CHECKOUT
 
 # By path, since the package itself needs Pants.
 rules = runpy.run_path(CHECKOUT / "pants-plugins/mochi/jvm/mixed/jdk_settings.py")
-Jdk, Settings = rules["Jdk"], rules["Settings"]
 
 
 @pytest.mark.parametrize(
@@ -42,6 +41,16 @@ def test_a_hang_is_foreseen_where_the_jdk_refuses_a_security_manager(
     )
     command = [f"{os.environ[home]}/bin/java", *options, tmp_path / "Nail.java"]
     refused = subprocess.run(command, capture_output=True, check=False).returncode != 0
-    jdk = Jdk("", "system", release)
-    assert rules["hangs"](jdk, Settings(True, options)) == refused
-    assert not rules["hangs"](jdk, Settings(False, options))
+    assert rules["hangs"](release, options) == refused
+
+
+def test_beside_jvms_only_a_large_build_gets_the_pool(monkeypatch):
+    pool, seconds = runpy.run_path(CHECKOUT / "pants-plugins/mochi/pool.py")["Pool"](), 0
+    monkeypatch.setattr("time.monotonic", lambda: seconds)
+    assert pool.admits_a_step()
+    pool.has_jvms = True
+    for seconds in range(5, 100, 5):  # noqa: B007
+        assert not any(pool.admits_a_step() for _ in ("scan", "library", "jar"))
+    assert sum(pool.admits_a_step() for _ in range(100)) >= 85
+    seconds += 60
+    assert not pool.admits_a_step()

@@ -29,7 +29,6 @@ from mochi.inference.dependencies import MochiInferenceFieldSet
 from mochi.inference.graph import resolve_of
 from mochi.inference.program import target_at
 from mochi.inference.scan import Header, Headers
-from mochi.jvm.mixed.jdks import PantsJdksRequest, find_pants_jdks
 from mochi.maven.reach import is_foreign_source
 from mochi.target_types import MochiDependenciesField, MochiFileField
 
@@ -113,8 +112,6 @@ async def infer_java_dependencies(
     mapping = SymbolMapping(artifacts)
     # The whole mapping starts a JVM to parse all the repository's Java.
     if any(map(foreign.may_define, names)):
-        jdks = await find_pants_jdks(PantsJdksRequest())
-        jdks.refuse_a_hang(jdks.default)
         mapping = (await map_all_symbols(AllSymbolsRequest())).mapping
     target = await target_at(request.field_set.address)
     explicit = await engine.explicit_dependencies(

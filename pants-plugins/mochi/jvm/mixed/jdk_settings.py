@@ -28,37 +28,28 @@ class Jdk(NamedTuple):
         return f'{self.setting} is "{self.name}", which is JDK {self.release}'
 
 
-class Settings(NamedTuple):
-    # False where nailgun is off, or is not the one that needs a security manager.
-    uses_nailgun: bool
-    options: Sequence[str]
-
-
 def release_in_name(name: str) -> int | None:
     """Of a name in Coursier's index, such as `temurin:1.21`. GraalVM has numbers of its own."""
     found = re.fullmatch(r"(?:(?!graalvm)[\w-]+:)?(?:1\.)?(\d+)(?:[.+-].*)?", name)
     return int(found[1]) if found else None
 
 
-def hangs(jdk: Jdk, settings: Settings) -> bool:
-    is_allowed = jdk.release < _MANAGER_IS_GONE and _CONSENT in settings.options
-    return settings.uses_nailgun and jdk.release >= _MANAGER_NEEDS_CONSENT and not is_allowed
+def hangs(release: int, options: Sequence[str]) -> bool:
+    is_allowed = release < _MANAGER_IS_GONE and _CONSENT in options
+    return release >= _MANAGER_NEEDS_CONSENT and not is_allowed
 
 
-def jar_tool_options(jdk: Jdk, settings: Settings) -> list[str]:
+def jar_tool_options(jdk: Jdk, options: Sequence[str]) -> list[str]:
     """Those that are missing."""
-    given = " ".join(settings.options)
+    given = " ".join(options)
     missing = (each for each in _OPENED if f"{each}=ALL-UNNAMED" not in given)
     closed = jdk.release >= _FIELDS_ARE_CLOSED
     return [f"--add-opens={each}=ALL-UNNAMED" for each in missing] if closed else []
 
 
-def lines_to_add(jdk: Jdk, tool_jdk: Jdk, settings: Settings, new_jdk: bool) -> str:
+def lines_to_add(jdk: Jdk, tool_jdk: Jdk, options: Sequence[str], new_jdk: bool) -> str:
     """All of them at once, so that no other error follows the one that gives them."""
-    lines = []
-    if hangs(jdk, settings) or hangs(tool_jdk, settings):
-        lines += ["[GLOBAL]", "process_execution_local_enable_nailgun = false", ""]
     jvm = [f'jdk = "{jdk.name}"', f'tool_jdk = "{tool_jdk.name}"'] if new_jdk else []
-    if options := jar_tool_options(tool_jdk, settings):
-        jvm += ["global_options.add = [", *(f"  {json.dumps(each)}," for each in options), "]"]
-    return "\n".join([*lines, "[jvm]", *jvm] if jvm else lines).strip()
+    if missing := jar_tool_options(tool_jdk, options):
+        jvm += ["global_options.add = [", *(f"  {json.dumps(each)}," for each in missing), "]"]
+    return "\n".join(["[jvm]", *jvm])

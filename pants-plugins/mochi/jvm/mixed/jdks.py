@@ -1,4 +1,4 @@
-"""Stops a build whose Java would hang, or could not read Mochi's classes, before it does."""
+"""Stops a build whose Java could not read Mochi's classes or write a jar, before it tries."""
 
 from __future__ import annotations
 
@@ -20,7 +20,6 @@ from pants.jvm.jdk_rules import JdkEnvironment, JdkRequest
 from pants.jvm.resolve import coursier_fetch
 from pants.jvm.subsystems import JvmSubsystem
 from pants.jvm.target_types import DeployJarTarget, JvmJdkField
-from pants.option.global_options import GlobalOptions
 
 from mochi import engine
 from mochi.errors import MochiError
@@ -29,8 +28,6 @@ from mochi.inference.program import target_at
 from mochi.jvm.mixed.jdk_settings import (
     SYSTEM,
     Jdk,
-    Settings,
-    hangs,
     jar_tool_options,
     lines_to_add,
     release_in_name,
@@ -45,7 +42,6 @@ _prepare_jdk = engine.bridge(
 
 _COMMENT_OR_STRING = re.compile(r'""".*?"""|"(?:\\.|[^"\\\n])*"|//[^\n]*|/\*.*?\*/', re.DOTALL)
 _DOTTED_NAME = re.compile(r"\w+(?:\.\w+)+")
-_OLD_NAILGUN = "com.martiansoftware.nailgun.NGServer"
 
 
 @dataclass(frozen=True)
@@ -70,19 +66,14 @@ class PantsJdksRequest:
 
 @dataclass(frozen=True)
 class PantsJdks:
-    settings: Settings
+    options: tuple[str, ...]
     default: Jdk
     tool: Jdk
 
     def refuse(self, problem: str, jdk: Jdk, new_jdk: bool = False) -> MochiError:
         tool = jdk if new_jdk else self.tool
-        lines = lines_to_add(jdk, tool, self.settings, new_jdk)
+        lines = lines_to_add(jdk, tool, self.options, new_jdk)
         return MochiError(f"{problem} Add these lines to pants.toml:\n\n{lines}\n")
-
-    def refuse_a_hang(self, jdk: Jdk) -> None:
-        for each in (self.tool, jdk):
-            if hangs(each, self.settings):
-                raise self.refuse(f"{each}. Pants' nailgun server would hang on it.", jdk)
 
 
 async def _jdk(setting: str, name: str) -> Jdk:
@@ -96,18 +87,9 @@ async def find_pants_jdks(
     _: PantsJdksRequest,
     jvm: JvmSubsystem,
     local: JvmSubsystem.EnvironmentAware,
-    options: GlobalOptions,
 ) -> PantsJdks:
-    # Since 2.33 the server may be another, made for newer JDKs.
-    server = getattr(getattr(jvm, "nailgun_server", None), "main_class", _OLD_NAILGUN)
-    uses_nailgun = (
-        options.process_execution_local_enable_nailgun
-        and not options.remote_execution
-        and server == _OLD_NAILGUN
-        and not getattr(jvm, "nailgun_enable_agent", False)
-    )
     return PantsJdks(
-        Settings(uses_nailgun, tuple(local.global_options)),
+        tuple(local.global_options),
         await _jdk("`[jvm].jdk`", jvm.jdk),
         await _jdk("`[jvm].tool_jdk`", jvm.tool_jdk),
     )
@@ -131,8 +113,7 @@ async def check_jdks(request: CheckJdksOfTarget, jvm: JvmSubsystem) -> InferredD
     target = await target_at(request.field_set.address)
     jdks = await find_pants_jdks(PantsJdksRequest())
     if isinstance(target, DeployJarTarget):
-        jdks.refuse_a_hang(jdks.tool)
-        if jar_tool_options(jdks.tool, jdks.settings):
+        if jar_tool_options(jdks.tool, jdks.options):
             problem = f"{jdks.tool}. Pants' jar tool could not write {target.address} on it."
             raise jdks.refuse(problem, jdks.default)
         return InferredDependencies(())
@@ -146,7 +127,6 @@ async def check_jdks(request: CheckJdksOfTarget, jvm: JvmSubsystem) -> InferredD
         if jdks.default.release >= OLDEST_JDK:
             raise MochiError(problem)
         raise jdks.refuse(problem, Jdk("", SYSTEM, OLDEST_JDK), new_jdk=True)
-    jdks.refuse_a_hang(jdk)
     return InferredDependencies(())
 
 
