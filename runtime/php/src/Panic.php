@@ -17,25 +17,6 @@ final class Panic extends Failure
         throw new self(self::CAST, 'a value is needed here, but there is none');
     }
 
-    /**
-     * A `try` that tells all that is known of the panic.
-     *
-     * @return Vector<string>
-     */
-    public static function attempt(\Closure $body): Vector
-    {
-        ++Moves::$guards;
-        try {
-            $body();
-            return new Vector('list<string>', []);
-        } catch (Panic $panic) {
-            $place = $panic->locate() ? [$panic->getFile(), (string) $panic->getLine()] : ['', '0'];
-            return new Vector('list<string>', [(string) $panic->getCode(), $panic->getMessage(), ...$place]);
-        } finally {
-            --Moves::$guards;
-        }
-    }
-
     #[\Override]
     public function summary(): string
     {

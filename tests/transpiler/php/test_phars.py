@@ -58,6 +58,13 @@ def test_it_is_executable_the_same_everywhere_and_minds_no_setting(mochic, tmp_p
     assert php(tmp_path / "out/main.php", "0") == PRINTED
 
 
+def test_a_phar_that_only_prints_holds_no_container(mochic, tmp_path):
+    """PHP hashes all of it at each start."""
+    mochic.write({"main.mochi": 'print("hello")'})
+    build(mochic)
+    assert (tmp_path / "app.phar").stat().st_size < 20_000
+
+
 def test_the_tracing_jit_runs_without_its_register_allocator(mochic, tmp_path):
     report = "fn () => print opcache_get_status()['jit']['opt_flags'] & 3"
     mochic.write(
