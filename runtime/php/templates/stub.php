@@ -1,4 +1,4 @@
-#!/usr/bin/env -S php -dopcache.enable_cli=1 -dopcache.jit=tracing -dopcache.jit_buffer_size=64M
+#!/usr/bin/env -S php -dopcache.enable_cli=1 -dopcache.jit=tracing -dopcache.jit_buffer_size=64M -dopcache.interned_strings_buffer=4
 <?php
 
 if (!extension_loaded('phar')) {
