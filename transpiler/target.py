@@ -10,6 +10,8 @@ class Lowering:
 
     # A list that keeps its length has the type of an array.
     ARRAYS = "arrays"
+    # A recursion that branches tests for its base case ahead of each call.
+    BASE_CASES = "base cases"
     # A variable that an inner loop only reads is borrowed once, ahead of the loop.
     HOISTED_VARIABLES = "hoisted variables"
     # The exports are described for the host's language, with an instance of each generic function.

@@ -13,6 +13,7 @@ JVM = Target(
     foreign=["java"],
     lowerings=[
         Lowering.ARRAYS,
+        Lowering.BASE_CASES,
         Lowering.HOST_SURFACE,
         Lowering.SEPARATE_INNER_LOOPS,
         Lowering.STRING_SEARCHES,

@@ -8,6 +8,7 @@ from transpiler.analysis.variables import mark_variables
 from transpiler.inputs import Options
 from transpiler.ir.program import Function, Library
 from transpiler.passes.arrays import use_arrays
+from transpiler.passes.base_cases import meet_base_cases_early
 from transpiler.passes.control_flow import tidy_control_flow
 from transpiler.passes.counting import count_loops
 from transpiler.passes.early_exits import list_as_needed
@@ -37,6 +38,9 @@ def run_passes(library: Library, options: Options) -> None:
 
             remove_closures(library, owners)
         simplify(library)
+        if Lowering.BASE_CASES in target.lowerings:
+            for function in library.functions:
+                meet_base_cases_early(function)
     functions, effects, large = _lower(library, options)
     if large:
         split_functions(library, large, target.max_function_nodes)

@@ -10,6 +10,7 @@ from transpiler.ir.program import Function
 from transpiler.ir.types import BOOL, INT, PRIMITIVES, STRING
 from transpiler.ir.walk import blocks_in, walk
 from transpiler.passes.build import clone, spill
+from transpiler.passes.counting import is_increment
 
 
 def make_room(function: Function) -> None:
@@ -19,6 +20,8 @@ def make_room(function: Function) -> None:
 
 
 def _with_room(node: ir.Stmt) -> list[ir.Stmt]:
+    if type(node) is ir.While:
+        return [*_room_for_merging(node), node]
     if type(node) is not ir.ForRange and type(node) is not ir.ForEach:
         return [node]
     lists = _filled_lists(node)
@@ -32,6 +35,46 @@ def _with_room(node: ir.Stmt) -> list[ir.Stmt]:
         return [*ahead, _update(lists[0], "list.fill", [value, count], node.line)]
     ahead += (_update(items, "list.reserve", [clone(count)], node.line) for items in lists)
     return [*ahead, node]
+
+
+def _room_for_merging(loop: ir.While) -> list[ir.Stmt]:
+    """For `while i < len(a) && j < len(b)`, where each round appends, and steps one of the two.
+
+    The room is twice what the shorter has left, so it is never far more than the loop will fill.
+    """
+    test, line = loop.operands[0], loop.line
+    sides = test.operands if type(test) is ir.Logic and test.op == "&&" else []
+    cursors = {cursor for side in sides if (cursor := _cursor(side))}
+    if len(cursors) != 2 or _steps(loop.blocks[0], cursors) != 1:
+        return []
+    one, other = (
+        ir.Intrinsic("subtract", [*map(clone, side.operands[::-1])], INT, line) for side in sides
+    )
+    least = ir.Conditional(ir.Intrinsic("less", [one, other], BOOL, line), one, other)
+    twice = ir.Intrinsic("multiply", [least, ir.Constant(2, INT)], INT, line)
+    count = ir.Intrinsic("add", [twice, ir.Constant(1, INT)], INT, line)
+    return [_update(items, "list.reserve", [clone(count)], line) for items in _filled_lists(loop)]
+
+
+def _cursor(test: ir.Expr) -> ir.Variable | None:
+    """The `i` of `i < len(xs)`."""
+    at, length = test.operands if type(test) is ir.Intrinsic and test.op == "less" else (None, None)
+    if type(at) is ir.Read and type(length) is ir.Intrinsic and length.op == "list.length":
+        return at.variable if _is_fixed(length.operands[0]) else None
+    return None
+
+
+def _steps(block: list[ir.Stmt], cursors: set[ir.Variable]) -> int:
+    """How many times a round adds one to a cursor, or -1 if it may do anything else to one."""
+    count = 0
+    for node in block:
+        ways = {_steps(inner, cursors) for inner in node.blocks}
+        if type(node) is ir.Assign and node.variable in cursors:
+            ways = {1 if is_increment(node, node.variable) else -1}
+        if len(ways) > 1 or -1 in ways or (isinstance(node, ir.LOOPS) and any(ways)):
+            return -1
+        count += sum(ways)
+    return count
 
 
 def _update(items: ir.Variable, op: str, operands: list[ir.Expr], line: int) -> ir.Stmt:

@@ -12,7 +12,12 @@ def _target(name: str, title: str, has_system: bool, *lowerings: str) -> Target:
         collector=False,
         records_queries=False,
         foreign=["c", "rust"],
-        lowerings=[Lowering.HOISTED_VARIABLES, Lowering.STRING_SEARCHES, *lowerings],
+        lowerings=[
+            Lowering.BASE_CASES,
+            Lowering.HOISTED_VARIABLES,
+            Lowering.STRING_SEARCHES,
+            *lowerings,
+        ],
         # rustc's time grows faster than a function's size.
         max_function_nodes=1500,
     )

@@ -155,6 +155,47 @@ def test_an_inner_loop_of_the_top_level_gets_a_function(inner, is_separated):
     assert ("_loop(" in optimised(text)) == is_separated
 
 
+@pytest.mark.parametrize(
+    ("test", "otherwise", "has_room"),
+    [
+        ("j < len(b)", "out = append(out, b[j]); j = j + 1", True),
+        ("j < len(b)", "j = j + 1", False),
+        ("j < len(b)", "out = append(out, b[j]); j = j + 2", False),
+        ("j < len(b)", "out = append(out, b[j]); break", False),
+        ("a[i] < 4", "out = append(out, b[j]); j = j + 1", False),
+    ],
+)
+def test_a_merge_gets_its_room_at_once(test, otherwise, has_room):
+    text = f"""fun merged(a: list<int>, b: list<int>): list<int> {{
+                 var out: list<int> = []
+                 var i = 0
+                 var j = 0
+                 while i < len(a) && {test} {{
+                   if a[i] < b[j] {{ out = append(out, a[i]); i = i + 1 }} else {{ {otherwise} }}
+                 }}
+                 return out + a[i:] + b[j:]
+               }}
+               print(merged([1, 3, 5], [2, 4, 6, 7]), merged([], [1]))"""
+    assert ("list.reserve" in optimised(text)) == has_room
+
+
+@pytest.mark.parametrize(
+    ("body", "tests"),
+    [
+        (": int { if n < 2 { return n }; return f(n - 1) + f(n - 2) }", 3),
+        (" { if n < 2 { return }; f(n - 1); print(n); f(n - 2); print(n) }", 3),
+        (": T { if n < 2 { return A }; return B(f(n - 1), f(n - 2)) }", 3),
+        (": int { if n < 2 { return n }; return n + f(n - 1) }", 1),
+        (": int { if n < 2 { return n }; return f(loud(n - 1)) + f(loud(n - 2)) }", 1),
+        (": int { if loud(n) < 2 { return n }; return f(n - 1) + f(n - 2) }", 1),
+    ],
+)
+def test_a_recursion_that_branches_tests_its_base_case_before_a_call(body, tests):
+    prelude = "type T = A | B(l: T, r: T)\nfun loud(n: int): int { print(n); return n }\n"
+    call = "print(f(5))" if body.startswith(":") else "f(5)"
+    assert optimised(f"{prelude}fun f(n: int){body}\n{call}").count("less(") == tests
+
+
 @pytest.mark.parametrize(("sign", "text"), cases(2))
 def test_it_holds_back(sign, text):
     assert sign in optimised(text)
