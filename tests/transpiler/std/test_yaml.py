@@ -41,6 +41,8 @@ CASES = {
     "a:\n\tb: 1\n": None,
     "a: [\n\t1\n]\n": None,
     "-\t- tea\n": None,
+    "-\tname: tea\n": None,
+    "a:\t&first\n  name: tea\n": [{"a": {"name": "tea"}}],
     "text: |\n\t\ncount: 1\n": None,
     "text: |\n    \n  tea\n": None,
     "%YAML 1.2 # only\n%YAML 1.2\n---\ncount: 1\n": None,

@@ -1,8 +1,14 @@
 //! Reads YAML.
 
-use granit_parser::{options, Event, Parser, ScalarStyle};
+use granit_parser::{options, Event, Parser, ScalarStyle, StructureStyle};
 
 use super::Events;
+
+/// The parser lets this pass after the `-` of an item.
+fn is_indented_by_tab(event: &Event<'_>, before: &str) -> bool {
+    matches!(event, Event::MappingStart { style: StructureStyle::Block, .. })
+        && before.trim_end_matches(' ').ends_with('\t')
+}
 
 pub(super) fn read(text: &str, events: &mut Events) {
     // The standard library has the limit of nesting, and the words for an unknown alias.
@@ -21,6 +27,11 @@ pub(super) fn read(text: &str, events: &mut Events) {
             }
         };
         let line = span.start.line();
+        if is_indented_by_tab(&event, &text[..span.start.byte_offset().unwrap_or(0)]) {
+            let column = span.start.col() + 1;
+            let problem = format!("column {column}: invalid YAML: a tab cannot indent a key");
+            return events.add("!", &problem, line);
+        }
         if let Some(anchor) = event.anchor_id() {
             events.add("&", &anchor.to_string(), line);
         }
