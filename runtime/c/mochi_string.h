@@ -133,6 +133,13 @@ MOCHI_INLINE int64_t mochi_string_unit_at(mochi_string text, int64_t offset) {
     return (uint8_t)mochi_string_bytes(&text)[offset];
 }
 
+MOCHI_INLINE int64_t mochi_string_after(mochi_string text, int64_t start, mochi_string part) {
+    uint64_t size = mochi_string_size(part), end = (uint64_t)start + size;
+    if (end > mochi_string_size(text)) return size ? -1 : start;
+    const char *there = mochi_string_bytes(&text) + start;
+    return __builtin_memcmp(there, mochi_string_bytes(&part), size) ? -1 : (int64_t)end;
+}
+
 // Of a literal in ASCII, whose bytes the optimiser then knows. `otherwise` is for any other index.
 #define mochi_literal_at(literal, index, otherwise)                                                \
     (mochi_likely((uint64_t)(index) < sizeof literal - 1)                                          \

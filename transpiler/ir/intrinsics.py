@@ -415,6 +415,8 @@ INTRINSICS = {
     "string.unit_at": Operation("(string, int): int"),
     # (text, start, end), in units. Each is in range, and is where a code point starts or ends.
     "string.units": Operation("(string, int, int): string"),
+    # (text, start, part), in units. Where the part ends if the text has it there, and otherwise -1.
+    "string.after": Operation("(string, int, string): int"),
     # Only where strings are not UTF-8: to and from a string whose code points are those bytes. Such
     # a back end also reads and writes these as they are, in the encoding `encoded`.
     "string.encoded": Operation("(string): string"),

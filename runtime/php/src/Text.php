@@ -102,6 +102,11 @@ final class Text
         return \substr($text, $start, $end - $start);
     }
 
+    public static function after(string $text, int $start, string $part): int
+    {
+        return \substr($text, $start, \strlen($part)) === $part ? $start + \strlen($part) : -1;
+    }
+
     public static function find(string $text, string $part): int
     {
         $offset = \strpos($text, $part);

@@ -101,10 +101,10 @@ pub(crate) fn write(bytes: &[u8]) {
         return;
     }
     let mut waiting = output();
-    waiting.extend_from_slice(bytes);
-    if waiting.len() > BACKLOG.get() {
-        drain(waiting);
+    if waiting.len() + bytes.len() > BACKLOG.get() {
+        return drain_with(waiting, bytes);
     }
+    waiting.extend_from_slice(bytes);
 }
 
 /// Sends what has been printed.
@@ -112,12 +112,19 @@ pub fn flush() {
     drain(output());
 }
 
-fn drain(mut waiting: MutexGuard<'_, Vec<u8>>) {
-    if waiting.is_empty() {
-        return;
+fn drain(waiting: MutexGuard<'_, Vec<u8>>) {
+    if !waiting.is_empty() {
+        drain_with(waiting, &[]);
     }
+}
+
+/// A long text is not first copied to the end of what waits.
+fn drain_with(mut waiting: MutexGuard<'_, Vec<u8>>, more: &[u8]) {
+    let (near, far) = more.split_at(more.len().min(1 << 16));
+    waiting.extend_from_slice(near);
     let mut stdout = io::stdout().lock();
-    let written = stdout.write_all(&waiting).and_then(|()| stdout.flush());
+    let written = [&waiting, far].into_iter().try_for_each(|part| stdout.write_all(part));
+    let written = written.and_then(|()| stdout.flush());
     waiting.clear();
     drop((waiting, stdout));
     match written {

@@ -1,5 +1,6 @@
 //! Files of text.
 
+use std::borrow::Cow;
 use std::fs::{self, File};
 use std::io::{self, BufRead, BufReader, Read, Write};
 use std::path::{Path, PathBuf};
@@ -134,7 +135,7 @@ fn without_mark(text: &str) -> &str {
     text.strip_prefix(BYTE_ORDER_MARK).unwrap_or(text)
 }
 
-fn encode(text: &str, encoding: &str) -> Option<Vec<u8>> {
+fn encode<'a>(text: &'a str, encoding: &str) -> Option<Cow<'a, [u8]>> {
     match encoding {
         "utf-16" => {
             let units = [BYTE_ORDER_MARK as u16].into_iter().chain(text.encode_utf16());
@@ -143,9 +144,9 @@ fn encode(text: &str, encoding: &str) -> Option<Vec<u8>> {
         #[cfg(feature = "encodings")]
         "windows-1252" => {
             let (bytes, _, is_lossy) = encoding_rs::WINDOWS_1252.encode(text);
-            (!is_lossy).then(|| bytes.into_owned())
+            (!is_lossy).then_some(bytes)
         }
-        _ => Some(text.into()),
+        _ => Some(text.as_bytes().into()),
     }
 }
 

@@ -1,13 +1,15 @@
 //! Function values.
 
+use alloc::boxed::Box;
 use alloc::vec::Vec;
 use core::cmp::Ordering;
+use core::mem::ManuallyDrop;
 
 use crate::any::{exact, Any, Callable, Description, Kind, Type, View};
 use crate::cycles::Tracer;
 use crate::fault::Site;
 use crate::list::List;
-use crate::shared::{Captured, Ref, Referent};
+use crate::shared::{Captured, Ref, Referent, ERASED_ALIGNMENT};
 use crate::value::Value;
 
 /// A Mochi `fun(A...): R`, whose arguments are the tuple `A`. It is equal only to its clones.
@@ -21,7 +23,8 @@ use crate::value::Value;
 pub struct Fun<A: 'static, R: 'static = ()>(Ref<dyn Body<A, R>>);
 
 trait Body<A: 'static, R: 'static>: Referent {
-    fn call(&self, this: &Fun<A, R>, arguments: A) -> R;
+    /// A caller that lent its own handle would have to load it again for each call.
+    fn call(&self, this: ManuallyDrop<Fun<A, R>>, arguments: A) -> R;
 
     fn as_referent(&self) -> &dyn Referent;
 }
@@ -36,8 +39,8 @@ where
     F: Fn(&Fun<A, R>, &H, A) -> R + 'static,
 {
     #[inline]
-    fn call(&self, this: &Fun<A, R>, arguments: A) -> R {
-        (self.body)(this, &self.held, arguments)
+    fn call(&self, this: ManuallyDrop<Fun<A, R>>, arguments: A) -> R {
+        (self.body)(&this, &self.held, arguments)
     }
 
     fn as_referent(&self) -> &dyn Referent {
@@ -90,7 +93,11 @@ impl<T: Value, H: Holdings> Holdings for (Captured<T>, H) {
 impl<A, R> Fun<A, R> {
     /// A function value that runs `body`.
     #[inline]
-    pub fn new(body: impl Fn(A) -> R + 'static) -> Self {
+    pub fn new<F: Fn(A) -> R + 'static>(body: F) -> Self {
+        if const { align_of::<F>() > ERASED_ALIGNMENT } {
+            let body = Box::new(body);
+            return Self::holding((), move |_, (), arguments| body(arguments));
+        }
         Self::holding((), move |_, (), arguments| body(arguments))
     }
 
@@ -104,7 +111,7 @@ impl<A, R> Fun<A, R> {
     /// Calls the function.
     #[inline]
     pub fn call(&self, arguments: A) -> R {
-        self.0.call(self, arguments)
+        self.0.call(ManuallyDrop::new(Self(self.0.uncounted())), arguments)
     }
 }
 

@@ -55,7 +55,7 @@ pub use self::set::Set;
 pub use self::shared::{Captured, Ref, Referent};
 pub use self::stack::{check_stack, check_stack_in_test};
 pub use self::text::forms::Text;
-pub use self::text::{CodePoints, Pieces, Str};
+pub use self::text::{Pieces, Str};
 pub use self::time::{Duration, Time};
 pub use self::value::Value;
 

@@ -33,10 +33,14 @@ pub unsafe trait Referent: 'static {
     fn trace_inside<'a>(&'a self, tracer: &mut Tracer<'a>);
 }
 
+#[repr(C)]
 pub(crate) struct Counted<T: ?Sized> {
     pub owners: Cell<u64>,
     pub value: ManuallyDrop<T>,
 }
+
+/// A trait object comes straight after its count, so a call need not look up where it starts.
+pub(crate) const ERASED_ALIGNMENT: usize = size_of::<u64>();
 
 /// Like `Rc`, with one word less, a drop that takes bounded stack however long the chain, and
 /// cycles that are freed.
@@ -72,6 +76,7 @@ impl<T: Referent> Ref<T> {
         self,
         unsize: fn(NonNull<Counted<T>>) -> NonNull<Counted<U>>,
     ) -> Ref<U> {
+        assert!(align_of::<T>() <= ERASED_ALIGNMENT);
         Ref(unsize(ManuallyDrop::new(self).0), PhantomData)
     }
 }
@@ -85,6 +90,12 @@ impl<T: Referent + ?Sized> Ref<T> {
 
     pub(crate) fn owner_count(&self) -> u64 {
         self.owners().get()
+    }
+
+    /// A copy that must not be dropped, nor outlive this.
+    #[inline(always)]
+    pub(crate) fn uncounted(&self) -> Self {
+        Self(self.0, PhantomData)
     }
 
     pub(crate) fn address(&self) -> usize {
@@ -165,8 +176,14 @@ impl<T: Referent + ?Sized> Deref for Ref<T> {
 
     #[inline(always)]
     fn deref(&self) -> &T {
-        // SAFETY: the value lasts while it has an owner.
-        unsafe { &(*self.0.as_ptr()).value }
+        // SAFETY: the value lasts while it has an owner, and `erased` has checked its alignment.
+        unsafe {
+            let is_erased = size_of::<&T>() > size_of::<usize>();
+            match self.0.as_ptr() {
+                counted if is_erased => &*(counted.byte_add(ERASED_ALIGNMENT) as *const T),
+                counted => &(*counted).value,
+            }
+        }
     }
 }
 

@@ -35,10 +35,15 @@ def _length(lowering: Expressions, node: ir.Intrinsic) -> tree.Expr:
 
 
 def _as_array(lowering: Expressions, node: ir.Intrinsic) -> tree.Expr:
-    [element], items = node.type.parts, lowering.value(node.operands[0])
-    if element in ty.PRIMITIVES:
-        return tree.Call(items, "toArray", [])
-    return tree.Call(items, "toArray", [tree.Atom(f"{lowering.types.java(node.type)}.class")])
+    [element], [items] = node.type.parts, node.operands
+    if element not in ty.PRIMITIVES:
+        kind = tree.Atom(f"{lowering.types.java(node.type)}.class")
+        return tree.Call(lowering.value(items), "toArray", [kind])
+    if type(items) is ir.Intrinsic and items.op == "list.fill":
+        empty, *filling = items.operands
+        if type(empty) is ir.New and not empty.operands:
+            return lowering.unit.call("Elements.filled", lowering.values(filling), 0)
+    return tree.Call(lowering.value(items), "toArray", [])
 
 
 def _around(lowering: Expressions, node: ir.Intrinsic) -> tree.Expr:

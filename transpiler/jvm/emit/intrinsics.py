@@ -132,6 +132,7 @@ _METHODS = {
     "string.slice": "slice",
     "string.unit_at": "unitAt",
     "string.units": "units",
+    "string.after": "after",
     "string.character": "character",
     "list.fill": "fill",
     "list.truncate": "truncate",

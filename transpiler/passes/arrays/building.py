@@ -26,16 +26,30 @@ class Building:
 
     def separate(self, builder: ir.Variable) -> None:
         """The builder does the work, and then the variable gets the array."""
-        block, first, variable = self.block, self.first, self.first.variable
+        block, first = self.block, self.first
+        if filled := self._only_filling():
+            filled.operands[0] = first.operands[0]
+            block[block.index(self.last)] = self._finish(filled)
+            block.remove(first)
+            return
         builder.reassigned = True
         for use in self.uses:
             use.variable = builder
-        array = ir.Intrinsic(
-            "list.as_array", [ir.Move(ir.Read(builder))], variable.type, first.line
-        )
-        finish = type(first)(variable, array, self.last.line)
-        block.insert(block.index(self.last) + 1, finish)
+        block.insert(block.index(self.last) + 1, self._finish(ir.Move(ir.Read(builder))))
         block[block.index(first)] = ir.Declare(builder, first.operands[0], first.line)
+
+    def _only_filling(self) -> ir.Expr | None:
+        """If that is all that is done to an empty list, it needs no builder."""
+        if len(self.uses) != 2 or self.first.operands[0].operands or self.uses[0] is not self.last:
+            return None
+        value = self.last.operands[0]
+        is_fill = type(value) is ir.Intrinsic and value.op == "list.fill"
+        return value if is_fill and _is(value.operands[0], self.first.variable) else None
+
+    def _finish(self, items: ir.Expr) -> ir.Stmt:
+        variable = self.first.variable
+        array = ir.Intrinsic("list.as_array", [items], variable.type, self.first.line)
+        return type(self.first)(variable, array, self.last.line)
 
 
 def building_at(

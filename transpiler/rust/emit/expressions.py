@@ -49,6 +49,8 @@ class Expressions:
         if type(node) is ir.Constant and isinstance(node.value, str) and is_static_text(node.value):
             return rust.Call("text!", rust.Unary("&", rust.Atom(quote(node.value))))
         value, form = self.lower(node, inferred)
+        if form == NAMED and type(node) is ir.Read and _is_worth_a_register(node.variable):
+            value = rust.Block([], value)
         return value if form == BORROWED else rust.Unary("&", value)
 
     def text(self, node: ir.Expr) -> rust.Expr:
@@ -186,6 +188,11 @@ class Expressions:
             return lower_intrinsic(self, source, inferred=False, op="map.take_or")
         place = self.place(source)
         return place and take(place, is_noted=node in self.module.crate.loans.noted)
+
+
+def _is_worth_a_register(variable: ir.Variable) -> bool:
+    """Then a copy is lent, since a variable whose address is taken is stored at each change."""
+    return variable.reassigned and variable.type in types.PRIMITIVES
 
 
 def _is_copy(type_: types.Type) -> bool:

@@ -120,6 +120,7 @@ _CALLS = {
     "string.code_at": ".code_at ro",
     "string.unit_at": ".unit_at ro",
     "string.units": ".units roo",
+    "string.after": ".after rob",
     "string.from_code_points": "Str::from_code_points b",
     "console.read_line": "rt::platform::read_line @",
     "console.write": "rt::platform::write_part s",

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+from transpiler.analysis.measure import measure
 from transpiler.ir.program import Function
+from transpiler.ir.types import ANY
 from transpiler.rust.emit import tree as rust
 from transpiler.rust.emit.constants import empty_value
 from transpiler.rust.emit.crates import lower_crate_function
@@ -56,7 +58,14 @@ def _function(module: Module, name: str, function: Function) -> rust.Item:
     parameters += [f"{scope.caller}: Site"] if scope.caller else []
     origin = f"// {comment_text(function.file)}:{scope.first_line + function.line}"
     result = module.spell_result(function.result)
-    return rust.Function(f"pub fn {name}", parameters, result, body, origin)
+    in_line = module.crate.is_standard and _gives_any_briefly(function, is_recursive)
+    attributes = ["#[inline(always)]"] if in_line else []
+    return rust.Function(f"pub fn {name}", parameters, result, body, origin, *attributes)
+
+
+def _gives_any_briefly(function: Function, is_recursive: bool) -> bool:
+    """An `any` comes back through memory, and the processor stalls on copying it from there."""
+    return function.result is ANY and measure(function.body)[0] < (30 if is_recursive else 150)
 
 
 def _foreign(module: Module, name: str, function: Function) -> rust.Item:

@@ -168,7 +168,10 @@ class Body:
         return rust.Let("_", "", lowered)
 
     def _return(self, statement: ir.Return) -> rust.Node:
-        value = self.values.owned(statement.operands[0]) if statement.operands else None
+        result = statement.operands[0] if statement.operands else None
+        if type(result) is ir.Closure and not self.has_try and not self.scope.loans:
+            return self.control.leave(self._closure(result, is_last=True))
+        value = self.values.owned(result) if result else None
         return self.control.leave(value)
 
     def _if(self, statement: ir.If) -> rust.Node:
@@ -282,7 +285,8 @@ class Body:
         )
         return rust.Match(rust.Call("rt::catch", rust.Closure("", body, result)), arms)
 
-    def _closure(self, closure: ir.Closure) -> rust.Expr:
+    def _closure(self, closure: ir.Closure, is_last: bool = False) -> rust.Expr:
+        """The last thing that a function makes takes over the variables that it captures."""
         function, scope = closure.function, self.scope
         itself = function.itself if function.itself in closure.captures else None
         shared: list[rust.Node] = []
@@ -296,7 +300,7 @@ class Body:
                 continue
             if cyclic.get(variable.type.key, -1) == cyclic.get(closure.type.key):
                 traced.append(binding.name)
-            else:
+            elif not is_last or binding.kind == REFERENCE or binding.depth != scope.depth:
                 shared.append(_cloned(binding.name))
         mark = scope.names.mark()
         scope.depth += 1

@@ -25,11 +25,16 @@ final class Tokens implements Scanner {
   private final Deque<ID> open = new ArrayDeque<>();
 
   private Token previous;
+  private ID previousId;
+
+  /** Each kind of token is a class, so asking one for its kind is a call that stays a call. */
+  private ID nextId;
 
   Tokens(Scanner scanner, Str text) {
     this.scanner = scanner;
     this.text = text;
     previous = take();
+    previousId = previous.getTokenId();
     ready.add(previous);
   }
 
@@ -40,22 +45,22 @@ final class Tokens implements Scanner {
 
   private void advance() {
     Token token = joined(take());
-    refuseWhatTouches(token);
-    refuseUnindented(token);
+    ID id = token.getTokenId();
+    refuseWhatTouches(token, id);
+    refuseUnindented(token, id);
     if (isPlain(token) && ((ScalarToken) token).getValue().startsWith("\ufeff")) {
       // Left by joining two files, it would become an invisible part of a key.
       throw new ScannerException("a byte-order mark is inside a document", token.getStartMark());
     }
-    if (startsBareDocument(token)) {
-      add(new DocumentStartToken(token.getStartMark(), token.getStartMark()));
-    } else if (startsUnmarkedKey(token.getTokenId())) {
-      add(new KeyToken(token.getStartMark(), token.getStartMark()));
+    if (startsBareDocument(token, id)) {
+      add(new DocumentStartToken(token.getStartMark(), token.getStartMark()), ID.DocumentStart);
+    } else if (startsUnmarkedKey(id)) {
+      add(new KeyToken(token.getStartMark(), token.getStartMark()), ID.Key);
     }
-    add(token);
+    add(token, id);
   }
 
-  private void add(Token token) {
-    ID id = token.getTokenId();
+  private void add(Token token, ID id) {
     switch (id) {
       case BlockMappingStart, BlockSequenceStart, FlowMappingStart, FlowSequenceStart ->
           open.push(id);
@@ -70,6 +75,7 @@ final class Tokens implements Scanner {
     }
     ready.add(token);
     previous = token;
+    previousId = id;
   }
 
   /** The scanner ends an unquoted scalar at a line that has a tab after its indentation. */
@@ -93,49 +99,47 @@ final class Tokens implements Scanner {
   }
 
   /** A word that starts with a colon is for yaml.mochi to mend, and must not pass for a value. */
-  private void refuseWhatTouches(Token token) {
+  private void refuseWhatTouches(Token token, ID id) {
     int next = text.codePointOrNone(end(token).getIndex());
-    if (token.getTokenId() == ID.Value) {
+    if (id == ID.Value) {
       if (next > ' ' && ",[]{}".indexOf(next) < 0 && !isClosed(previous)) {
         throw new ScannerException("a space must follow this colon", token.getStartMark());
       }
-    } else if (next == '#' && (isClosed(token) || isFlowOpening(token))) {
+    } else if (next == '#' && (isClosed(token) || isFlowOpening(id))) {
       throw new ScannerException("a space must come before a comment", token.getEndMark());
     }
   }
 
   /** Between brackets in a block, a line needs no indentation, unless a tab or colon starts it. */
-  private void refuseUnindented(Token token) {
+  private void refuseUnindented(Token token, ID id) {
     if (isFlow(open.peek()) && !isFlow(open.peekLast())) {
       Mark at = start(token);
       int first = text.codePointOrNone(at.getIndex() - at.getColumn());
-      if (first == '\t' || token.getTokenId() == ID.Value && at.getColumn() == 0) {
+      if (first == '\t' || id == ID.Value && at.getColumn() == 0) {
         throw new ScannerException("this line must be indented with spaces", token.getStartMark());
       }
     }
   }
 
   /** After {@code ...}, a document needs no {@code ---}. Before it, one may be empty. */
-  private boolean startsBareDocument(Token token) {
-    return switch (token.getTokenId()) {
+  private boolean startsBareDocument(Token token, ID id) {
+    return switch (id) {
       case DocumentStart, Directive, StreamEnd -> false;
-      case DocumentEnd -> previous.getTokenId() == ID.StreamStart;
-      default ->
-          previous.getTokenId() == ID.DocumentEnd
-              && start(token).getLine() > end(previous).getLine();
+      case DocumentEnd -> previousId == ID.StreamStart;
+      default -> previousId == ID.DocumentEnd && start(token).getLine() > end(previous).getLine();
     };
   }
 
   /** A key may be empty, and between braces it may take several lines. */
   private boolean startsUnmarkedKey(ID id) {
-    if (isFlowOpening(previous) && open.peek() == ID.FlowMappingStart) {
+    if (isFlowOpening(previousId) && open.peek() == ID.FlowMappingStart) {
       return id != ID.Key && id != ID.FlowEntry && id != ID.FlowMappingEnd;
     }
-    return id == ID.Value && (isFlowOpening(previous) || open.peek() == ID.BlockMappingStart);
+    return id == ID.Value && (isFlowOpening(previousId) || open.peek() == ID.BlockMappingStart);
   }
 
-  private static boolean isFlowOpening(Token token) {
-    return isFlow(token.getTokenId()) || token.getTokenId() == ID.FlowEntry;
+  private static boolean isFlowOpening(ID id) {
+    return isFlow(id) || id == ID.FlowEntry;
   }
 
   private static boolean isFlow(ID start) {
@@ -181,17 +185,31 @@ final class Tokens implements Scanner {
   @Override
   public Token next() {
     peekToken();
+    nextId = null;
     return ready.remove();
   }
 
   @Override
+  public boolean checkToken(ID choice) {
+    return peekId() == choice;
+  }
+
+  @Override
   public boolean checkToken(ID... choices) {
+    ID id = peekId();
     for (ID choice : choices) {
-      if (hasNext() && peekToken().getTokenId() == choice) {
+      if (id == choice) {
         return true;
       }
     }
-    return choices.length == 0 && hasNext();
+    return choices.length == 0 && id != null;
+  }
+
+  private ID peekId() {
+    if (nextId == null && hasNext()) {
+      nextId = peekToken().getTokenId();
+    }
+    return nextId;
   }
 
   @Override

@@ -31,6 +31,8 @@ use crate::value::Value;
 /// assert_eq!(numbers.to_vec(), [7, 2]);
 /// ```
 #[derive(Clone, Default)]
+// A narrower tag would be moved in overlapping parts, on which the processor stalls.
+#[repr(u64)]
 pub enum Any {
     /// Absence.
     #[default]

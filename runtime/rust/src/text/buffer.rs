@@ -130,6 +130,12 @@ impl<'owner> Buffer<'owner> {
     /// Adds the UTF-8 of `tail` in place, if the used part stops at `end` and there is room.
     #[inline]
     pub fn extend(self, end: usize, tail: &[u8]) -> bool {
+        self.extend_by_start_of(end, tail, tail.len())
+    }
+
+    /// As `extend`, with the first `length` bytes. To copy a fixed number takes no call.
+    #[inline(always)]
+    pub fn extend_by_start_of(self, end: usize, tail: &[u8], length: usize) -> bool {
         let header = self.header();
         if header.used.get() as usize != end || tail.len() > header.capacity as usize - end {
             return false;
@@ -141,7 +147,7 @@ impl<'owner> Buffer<'owner> {
                 _ => ptr::copy_nonoverlapping(tail.as_ptr(), self.0.add(end), tail.len()),
             }
         }
-        header.used.set((end + tail.len()) as u32);
+        header.used.set((end + length.min(tail.len())) as u32);
         true
     }
 

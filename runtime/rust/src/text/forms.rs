@@ -31,6 +31,17 @@ impl Text for bool {
 
 impl Text for i64 {
     fn to_str(&self) -> Str {
+        // In a register: bytes that were stored one by one are slow to load as a word.
+        if let Ok(mut rest @ ..100_000_000) = u32::try_from(*self) {
+            let (mut packed, mut length) = (0, 0);
+            loop {
+                packed = packed << 8 | u64::from(b'0' + (rest % 10) as u8);
+                (rest, length) = (rest / 10, length + 1);
+                if rest == 0 {
+                    return Str::short(packed.into(), length, 0);
+                }
+            }
+        }
         let mut digits = [b'-'; 20];
         let (mut rest, mut start) = (self.unsigned_abs(), digits.len());
         loop {

@@ -17,7 +17,6 @@ use core::ops::Deref;
 use core::{ptr, slice, str};
 
 use self::buffer::Buffer;
-pub use self::operations::CodePoints;
 #[cfg(feature = "std")]
 pub(crate) use self::pieces::count_byte;
 pub use self::pieces::Pieces;
@@ -123,6 +122,22 @@ impl Str {
         Self::short(u128::from(byte), 1, 0)
     }
 
+    /// From the UTF-8 of a code point, the first byte lowest. A rare path gives that, and not a
+    /// string, so that the optimiser sees that the result is short and needs no drop.
+    #[inline(always)]
+    fn of_encoded(bytes: u32) -> Self {
+        match (bytes as u8).leading_ones() {
+            0 => Self::of_byte(bytes as u8),
+            length => Self::short(bytes.into(), length as usize, WIDE),
+        }
+    }
+
+    /// Its byte, if it is one ASCII character.
+    #[inline(always)]
+    fn sole_byte(&self) -> Option<u8> {
+        (self.tail == Self::of_byte(0).tail).then_some(self.head.addr() as u8)
+    }
+
     /// `bytes` are UTF-8, and fit.
     #[inline(always)]
     fn short_copy(bytes: &[u8]) -> Self {
@@ -220,12 +235,7 @@ impl Str {
         if let Some(byte) = self.ascii_at(index) {
             return Self::of_byte(byte);
         }
-        // Put together here, where the optimiser sees that it is short and needs no drop.
-        let bytes = self.encoded_at(index, site);
-        match (bytes as u8).leading_ones() {
-            0 => Self::of_byte(bytes as u8),
-            length => Self::short(bytes.into(), length as usize, WIDE),
-        }
+        Self::of_encoded(self.encoded_at(index, site))
     }
 
     /// The code point at an index that is in range.
@@ -244,20 +254,15 @@ impl Str {
         if let Some(byte) = self.ascii_at(index) {
             return Self::of_byte(byte);
         }
-        self.other_character(index)
+        self.encoded_if_any(index).map_or(Self::new(), Self::of_encoded)
     }
 
     #[cold]
-    fn other_character(&self, index: i64) -> Self {
-        if let Some(bytes @ ..0x80) = self.wide_at(index) {
-            return Self::of_byte(bytes as u8);
-        }
-        let length = self.length();
-        if (0..length).contains(&index) || (-length..-1).contains(&index) {
-            self.get(index, Site::UNKNOWN)
-        } else {
-            Self::new()
-        }
+    fn encoded_if_any(&self, index: i64) -> Option<u32> {
+        self.wide_at(index).or_else(|| {
+            (index < -1 && index >= -self.length())
+                .then(|| self.encoded_from_end(index, Site::UNKNOWN))
+        })
     }
 
     /// `self + other`. Building a string from its end costs only the length of what is added.
@@ -266,12 +271,10 @@ impl Str {
     pub fn concat(self, other: &Self) -> Self {
         // The commonest case is short enough to be in line: one byte, and a start of zero.
         let is_plain = self.tail.get() & (BUFFER | (MAX_START as u64) << START_SHIFT) == BUFFER;
-        let (end, byte) = (self.tail.get() as u32 as usize, [other.head.addr() as u8]);
-        if is_plain
-            && other.tail == Self::of_byte(0).tail
-            // SAFETY: this string owns the buffer, and starts where it does.
-            && unsafe { Buffer::at(self.head) }.extend(end, &byte)
-        {
+        let end = self.tail.get() as u32 as usize;
+        // SAFETY: this string owns the buffer, and starts where it does.
+        let extend = |byte| unsafe { Buffer::at(self.head) }.extend(end, &[byte]);
+        if is_plain && other.sole_byte().is_some_and(extend) {
             return self.lengthened(1, 0);
         }
         self.concat_any(other)
@@ -285,7 +288,12 @@ impl Str {
             let packed = self.packed() | other.packed() << (8 * length);
             return Self::short(packed, length + added, wide);
         }
-        if self.buffer().is_some_and(|buffer| buffer.extend(self.end(), other.as_bytes())) {
+        let extend = |buffer: Buffer<'_>| {
+            other.is_short()
+                && buffer.extend_by_start_of(self.end(), &other.packed().to_le_bytes(), added)
+                || buffer.extend(self.end(), other.as_bytes())
+        };
+        if self.buffer().is_some_and(extend) {
             return self.lengthened(added, wide);
         }
         self.concat_elsewhere(other.as_bytes(), wide)
@@ -470,6 +478,9 @@ impl Eq for Str {}
 impl Ord for Str {
     #[inline]
     fn cmp(&self, other: &Self) -> Ordering {
+        if let (Some(byte), Some(other)) = (self.sole_byte(), other.sole_byte()) {
+            return byte.cmp(&other);
+        }
         if self.is_short() && other.is_short() {
             let rank = |text: &Self| text.packed().swap_bytes() | text.byte_length() as u128;
             return rank(self).cmp(&rank(other));

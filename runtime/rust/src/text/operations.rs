@@ -4,7 +4,7 @@ use alloc::string::String;
 use alloc::vec::Vec;
 
 use super::pieces::find_byte;
-use super::{buffer, Str, SHORT_CAPACITY, WIDE};
+use super::{buffer, pack, Str, SHORT_CAPACITY, WIDE};
 use crate::fault::{out_of_memory, Site};
 use crate::list::List;
 use crate::standard;
@@ -13,10 +13,12 @@ impl Str {
     /// The position at which `part` first occurs, or -1.
     #[inline]
     pub fn index_of(&self, part: &Self) -> i64 {
-        if part.tail == Self::of_byte(0).tail && !self.is_wide() && self.len() < 64 {
-            return find_byte(self.as_bytes(), part.first_word() as u8).map_or(-1, |at| at as i64);
+        match part.sole_byte() {
+            Some(byte) if !self.is_wide() && self.len() < 64 => {
+                find_byte(self.as_bytes(), byte).map_or(-1, |at| at as i64)
+            }
+            _ => self.index_of_any(part),
         }
-        self.index_of_any(part)
     }
 
     fn index_of_any(&self, part: &Self) -> i64 {
@@ -105,8 +107,18 @@ impl Str {
 
     /// Each code point as a string.
     #[inline]
-    pub fn code_points(&self) -> CodePoints {
-        CodePoints { text: self.clone(), offset: 0 }
+    pub fn code_points(&self) -> impl Iterator<Item = Self> + '_ {
+        let mut rest = self.as_bytes();
+        core::iter::from_fn(move || {
+            let (&first, others) = rest.split_first()?;
+            if first.is_ascii() {
+                rest = others;
+                return Some(Self::of_byte(first));
+            }
+            let point;
+            (point, rest) = rest.split_at(first.leading_ones() as usize);
+            Some(Self::short(u128::from(pack(point) as u32), point.len(), WIDE))
+        })
     }
 }
 
@@ -133,27 +145,5 @@ impl List<Str> {
             return Str::long(buffer, 0, end, if is_wide { WIDE } else { 0 });
         }
         parts.fold(first, |joined, part| joined.concat(separator).concat(&part))
-    }
-}
-
-/// See [`Str::code_points`].
-pub struct CodePoints {
-    text: Str,
-    offset: usize,
-}
-
-impl Iterator for CodePoints {
-    type Item = Str;
-
-    #[inline]
-    fn next(&mut self) -> Option<Str> {
-        let first = *self.text.as_bytes().get(self.offset)?;
-        if first.is_ascii() {
-            self.offset += 1;
-            return Some(Str::of_byte(first));
-        }
-        let start = self.offset;
-        self.offset += first.leading_ones() as usize;
-        Some(self.text[start..self.offset].into())
     }
 }

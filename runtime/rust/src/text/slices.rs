@@ -51,6 +51,25 @@ impl Str {
         }
     }
 
+    #[doc(hidden)]
+    #[inline(always)]
+    pub fn after(&self, start: i64, part: &Self) -> i64 {
+        let offset = usize::try_from(start).unwrap_or(usize::MAX);
+        let rest = self.as_bytes().get(offset..).unwrap_or_default();
+        let is_there = match rest.first_chunk() {
+            Some(&ahead) if part.is_short() => {
+                let differences = u128::from_le_bytes(ahead) ^ part.packed();
+                differences.trailing_zeros() as usize >= 8 * part.len()
+            }
+            _ => rest.starts_with(part.as_bytes()),
+        };
+        if is_there {
+            start + part.len() as i64
+        } else {
+            -1
+        }
+    }
+
     fn slice_wide(&self, start: i64, end: i64) -> Self {
         // An offset stops at the end by itself, so only a negative bound needs the length.
         let length = if start < 0 || end < 0 { self.length() } else { self.len() as i64 };

@@ -88,6 +88,6 @@ public final class Disk {
   }
 
   public static void writeBytes(Str path, LongList bytes) {
-    TextFiles.replace(path, Strings.narrow(bytes));
+    TextFiles.replace(path, Utf8.of(Strings.narrow(bytes), 0));
   }
 }

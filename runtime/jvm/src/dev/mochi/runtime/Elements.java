@@ -1,8 +1,38 @@
 package dev.mochi.runtime;
 
+import java.util.Arrays;
+
 /** Indexes the lists that the compiler holds as bare arrays, as {@link MochiList} would. */
 public final class Elements {
   private Elements() {}
+
+  private static int length(long count) {
+    return count <= 0 ? 0 : (int) Math.min(count, Container.grown(count));
+  }
+
+  public static long[] filled(long value, long count) {
+    long[] items = new long[length(count)];
+    if (value != 0) {
+      Arrays.fill(items, value);
+    }
+    return items;
+  }
+
+  public static double[] filled(double value, long count) {
+    double[] items = new double[length(count)];
+    if (Double.doubleToRawLongBits(value) != 0) {
+      Arrays.fill(items, value);
+    }
+    return items;
+  }
+
+  public static boolean[] filled(boolean value, long count) {
+    boolean[] items = new boolean[length(count)];
+    if (value) {
+      Arrays.fill(items, value);
+    }
+    return items;
+  }
 
   public static long at(long[] items, int position) {
     return items[position];

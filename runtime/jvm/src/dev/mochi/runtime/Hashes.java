@@ -63,18 +63,22 @@ public final class Hashes {
     return of(state);
   }
 
-  /** Three code points fit in a word. */
+  /** The same however wide the string's array is. One short loop, since it is compiled in line. */
   static int ofText(Str text) {
     long state = SECRET + text.length;
-    int at = 0;
-    for (; at < text.length - 2; at += 3) {
-      state = fold(state ^ text.at(at) ^ (long) text.at(at + 1) << 21 ^ (long) text.at(at + 2) << 42);
+    long word = 0;
+    for (int at = 0; at < text.length; at++) {
+      int point = text.at(at);
+      if (point > 0xff) {
+        state = fold(state ^ point ^ (long) at << 32);
+      } else if ((at & 7) == 7) {
+        state = fold(state ^ word << 8 ^ point);
+        word = 0;
+      } else {
+        word = word << 8 | point;
+      }
     }
-    long rest = 0;
-    for (; at < text.length; at++) {
-      rest = rest << 21 | text.at(at);
-    }
-    state = fold(state ^ rest);
+    state = fold(state ^ word);
     return (int) (state ^ state >>> 32);
   }
 }

@@ -1,6 +1,7 @@
 package dev.mochi.runtime;
 
 import java.io.IOException;
+import java.io.OutputStream;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
@@ -12,26 +13,37 @@ import java.nio.file.StandardCopyOption;
 final class Replacement {
   private Replacement() {}
 
-  static void write(Path path, byte[] bytes) throws IOException {
+  /** Each code point is a byte. */
+  static void write(Path path, Str bytes) throws IOException {
     boolean isNew = Files.notExists(path, LinkOption.NOFOLLOW_LINKS);
     // A device, a pipe or a stream such as /dev/stdout must be written to where it is.
     boolean isOrdinary = Files.isRegularFile(path) && Files.isWritable(path) && !isStream(path);
     Path target = isOrdinary ? path.toRealPath() : path;
     Path draft = isNew || isOrdinary ? draftBeside(target) : null;
     if (draft == null) {
-      Files.write(path, bytes);
+      overwrite(path, bytes);
       return;
     }
     try {
       if (isOrdinary && target.getFileSystem().supportedFileAttributeViews().contains("posix")) {
         Files.setPosixFilePermissions(draft, Files.getPosixFilePermissions(target));
       }
-      Files.write(draft, bytes);
+      overwrite(draft, bytes);
     } catch (IOException e) {
       Files.delete(draft);
       throw e;
     }
     move(draft, target, bytes);
+  }
+
+  private static void overwrite(Path path, Str bytes) throws IOException {
+    try (OutputStream file = Files.newOutputStream(path)) {
+      // The JDK copies each write to native memory, so a large one would be held twice.
+      for (int at = 0, count; at < bytes.length; at += count) {
+        count = Math.min(bytes.length - at, 1 << 16);
+        file.write(bytes.data, bytes.offset + at, count);
+      }
+    }
   }
 
   private static boolean isStream(Path path) {
@@ -52,12 +64,12 @@ final class Replacement {
     }
   }
 
-  private static void move(Path draft, Path target, byte[] bytes) throws IOException {
+  private static void move(Path draft, Path target, Str bytes) throws IOException {
     try {
       Files.move(draft, target, StandardCopyOption.ATOMIC_MOVE);
     } catch (IOException mountedByItself) {
       Files.delete(draft);
-      Files.write(target, bytes);
+      overwrite(target, bytes);
     }
   }
 }

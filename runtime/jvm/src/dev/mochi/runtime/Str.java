@@ -165,6 +165,18 @@ public final class Str extends Window implements Comparable<Str> {
     return all <= 0xff ? new Str(narrow, 0, count, 0) : EMPTY.concat(slice(from, to));
   }
 
+  public long after(long start, Str part) {
+    if (part.length > Math.max(length - start, 0)) {
+      return NONE;
+    }
+    for (int i = 0; i < part.length; i++) {
+      if (at((int) start + i) != part.at(i)) {
+        return NONE;
+      }
+    }
+    return start + part.length;
+  }
+
   public Str character(long index) {
     return ofCodePoint(codePointOrNone(index));
   }
@@ -300,7 +312,7 @@ public final class Str extends Window implements Comparable<Str> {
       return compareTo(other) == 0;
     }
     int bytes = length << shift;
-    if (bytes > 8) {
+    if (bytes > 16) {
       return Arrays.equals(data, offset, end(), other.data, other.offset, other.end());
     }
     for (int i = 0; i < bytes; i++) {

@@ -19,7 +19,6 @@ import java.nio.file.NotDirectoryException;
 import java.nio.file.Path;
 import java.nio.file.Paths;
 import java.nio.file.StandardOpenOption;
-import java.util.Arrays;
 
 /** Files of text. */
 public final class TextFiles {
@@ -56,7 +55,7 @@ public final class TextFiles {
 
   /** A failure leaves what the file held before. */
   public static void write(Str path, Str text) {
-    replace(path, text.toString().getBytes(StandardCharsets.UTF_8));
+    replace(path, Utf8.encoded(text));
   }
 
   public static void append(Str path, Str text) {
@@ -79,7 +78,7 @@ public final class TextFiles {
     if (path.is('-')) {
       Console.write(bytes.data, bytes.offset, bytes.length);
     } else {
-      replace(path, Arrays.copyOfRange(bytes.data, bytes.offset, bytes.offset + bytes.length));
+      replace(path, bytes);
     }
   }
 
@@ -102,7 +101,7 @@ public final class TextFiles {
     };
   }
 
-  static void replace(Str path, byte[] bytes) {
+  static void replace(Str path, Str bytes) {
     try {
       Replacement.write(Paths.get(path.toString()), bytes);
     } catch (IOException | InvalidPathException e) {
@@ -135,11 +134,8 @@ public final class TextFiles {
   private static Str checked(ByteBuffer input) throws CharacterCodingException {
     CharsetDecoder decoder = StandardCharsets.UTF_8.newDecoder();
     CharBuffer part = CharBuffer.allocate(1 << 12);
-    for (CoderResult result = CoderResult.OVERFLOW; result.isOverflow(); part.clear()) {
-      result = decoder.decode(input, part, true);
-      if (result.isError()) {
-        result.throwException();
-      }
+    while (input.hasRemaining()) {
+      decodeNext(decoder, input, part);
     }
     Str bytes = Utf8.of(input.array(), 0);
     boolean hasMark = bytes.slice(0, 3).equals(Utf8.encoded(Str.of("\ufeff")));
@@ -152,12 +148,8 @@ public final class TextFiles {
     CharBuffer part = CharBuffer.allocate(1 << 14);
     Str text = Str.blank(input.remaining(), 0);
     int length = 0;
-    for (CoderResult result = CoderResult.OVERFLOW; result.isOverflow(); part.clear()) {
-      result = decoder.decode(input, part, true);
-      if (result.isError()) {
-        result.throwException();
-      }
-      String read = part.flip().toString();
+    while (input.hasRemaining()) {
+      String read = decodeNext(decoder, input, part).toString();
       Str more = Str.of(length == 0 ? withoutByteOrderMark(read) : read);
       if (more.shift > text.shift) {
         Str narrow = text.slice(0, length);
@@ -168,6 +160,15 @@ public final class TextFiles {
       length += more.length;
     }
     return text.slice(0, length);
+  }
+
+  private static CharBuffer decodeNext(CharsetDecoder decoder, ByteBuffer input, CharBuffer part)
+      throws CharacterCodingException {
+    CoderResult result = decoder.decode(input, part.clear(), true);
+    if (result.isError()) {
+      result.throwException();
+    }
+    return part.flip();
   }
 
   static String withoutByteOrderMark(String text) {
