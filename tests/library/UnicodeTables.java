@@ -70,8 +70,9 @@ final class UnicodeTables {
     function(namesName, String.join(" ", names));
   }
 
-  /** Runs of code points, each one or two after the last, that move by the same amount. */
+  /** An index, and runs of code points, one or two apart, that move by the same amount. */
   private static CharSequence shifts(IntUnaryOperator mapping) {
+    StringBuilder index = new StringBuilder();
     StringBuilder table = new StringBuilder();
     IntUnaryOperator shift = code -> mapping.applyAsInt(code) - code;
     for (int first = 0, last; first < END; first = last + 1) {
@@ -83,12 +84,15 @@ final class UnicodeTables {
           && (step == 1 || shift.applyAsInt(last + 1) == 0)) {
         last += step;
       }
-      if (amount != 0) {
+      if (amount != 0 || first == END - 1) {
+        while (index.length() / 2 <= Math.min(last / 64, 1023)) {
+          index.append(packed(table.length() / 13, 2));
+        }
         table.append(packed(first, 4)).append(packed(last, 4));
         table.append(packed(first + amount, 4)).append(packed(step, 1));
       }
     }
-    return table;
+    return index.append(table);
   }
 
   private static String script(int code) {

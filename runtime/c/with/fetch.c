@@ -234,6 +234,7 @@ static void put(mochi_table *reply, const char *key, mochi_any value) {
 
 static mochi_table *exchange(mochi_string method, mochi_string url, mochi_table *headers,
                              mochi_string body, double seconds, bool takes_turns, mochi_site site) {
+    mochi_come_home();
     mochi_console_flush();
     mochi_owned mochi_table *reply = mochi_table_new(&mochi_type_map_string_any);
     int64_t start = mochi_clock();
@@ -283,13 +284,11 @@ static mochi_table *exchange(mochi_string method, mochi_string url, mochi_table 
 
 mochi_table *mochi_http_exchange(mochi_string method, mochi_string url, mochi_table *headers,
                                  mochi_string body, double seconds, mochi_site site) {
-    mochi_come_home();
     return exchange(method, url, headers, body, seconds, false, site);
 }
 
 mochi_table *mochi_http_exchange_waiting(mochi_string method, mochi_string url,
                                          mochi_table *headers, mochi_string body, double seconds,
                                          mochi_site site) {
-    mochi_come_home();
     return exchange(method, url, headers, body, seconds, true, site);
 }

@@ -3,7 +3,7 @@
 from hashlib import sha256
 
 CASED = "".join(it for it in map(chr, range(0x20000)) if it.upper() != it or it.lower() != it)
-UNCASED = "×÷ĸ中😀"
+UNCASED = "×÷ĸ中\uffff😀\U0010ffff"
 # Each side of where the padding needs another block.
 SIZES = [0, 1, 55, 56, 63, 64, 65, 119, 120, 1000]
 
