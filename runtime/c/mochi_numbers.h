@@ -9,10 +9,6 @@
 #define mochi_multiply(left, right) ((int64_t)((uint64_t)(left) * (uint64_t)(right)))
 #define mochi_negate(number) mochi_subtract(0, number)
 
-// Both are proved not to be negative, which spares the steps that round toward zero.
-#define mochi_natural_divide(left, right) ((int64_t)((uint64_t)(left) / (right)))
-#define mochi_natural_remainder(left, right) ((int64_t)((uint64_t)(left) % (right)))
-
 MOCHI_INLINE int64_t mochi_abs(int64_t number) {
     return number < 0 ? mochi_negate(number) : number;
 }

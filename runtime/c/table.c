@@ -53,7 +53,10 @@ char *mochi_table_search_int(mochi_table *table, int64_t key) {
 // Most keys are words, and two reads that overlap cover one without a call.
 static inline bool has_long_key(const char *entry, const mochi_text *key) {
     mochi_string own = *(const mochi_string *)(const void *)entry;
-    if (mochi_is_short(own) || mochi_text_of(own)->size != key->size) return false;
+    if (mochi_is_short(own)) return false;
+    // Its bytes most often follow it, and need not wait for their address to come from memory.
+    __builtin_prefetch((const void *)(uintptr_t)(own.bits + sizeof *key + 7));
+    if (mochi_text_of(own)->size != key->size) return false;
     const char *left = mochi_text_of(own)->bytes, *right = key->bytes;
     if (key->size > 16) return !memcmp(left, right, key->size);
     size_t last = key->size - 8;

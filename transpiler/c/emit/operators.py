@@ -70,7 +70,10 @@ def lower_arithmetic(lowering: Expressions, node: ir.Intrinsic) -> Value:
     elif type_ is ty.FLOAT and op == "negate":
         code, binds = f"-{values[0].within(ATOM)}", UNARY
     elif type_ is ty.INT and is_safe and all(bounds.of(it)[0] >= 0 for it in node.operands):
-        code, binds = f"mochi_natural_{op}({', '.join(codes)})", ATOM
+        # What is never negative needs no steps to round toward zero, and fewer if it is narrow.
+        unsigned = "uint32_t" if bounds.of(node.operands[0])[1] < 2**32 else "uint64_t"
+        code = f"(int64_t)(({unsigned}){values[0].within(UNARY)} {operator} {codes[1]})"
+        binds = UNARY
     elif type_ is ty.FLOAT or (type_ is ty.INT and (is_safe or is_exact)):
         binds = SUM if operator in "+-" else PRODUCT
         code = f"{values[0].within(binds)} {operator} {values[1].within(binds + 1)}"
