@@ -348,6 +348,8 @@ INTRINSICS = {
     "int.read": Operation("(string, int): int?"),
     # These two are given valid digits. Only a runtime without big numbers gives none.
     "float.read": Operation("(string): float"),
+    # The whole part, which is known to fit. A cast would bring its refusal into every program.
+    "float.whole": Operation("(float): int"),
     "bigint.read": Operation("(string): bigint?"),
     # The shortest that read back, of a positive float. They may have a point, and `e` and a power.
     "float.digits": Operation("(float): string"),

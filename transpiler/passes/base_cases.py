@@ -11,7 +11,7 @@ from __future__ import annotations
 from transpiler.ir import nodes as ir
 from transpiler.ir.program import Function
 from transpiler.ir.types import PRIMITIVES
-from transpiler.ir.walk import blocks_in, walk
+from transpiler.ir.walk import blocks_in, nodes_in
 from transpiler.passes.build import clone, negation
 
 _COMPARING = ("equal", "not_equal", "less", "less_equal", "greater", "greater_equal")
@@ -32,7 +32,7 @@ def meet_base_cases_early(function: Function) -> None:
     is_owned = any(it.type not in PRIMITIVES and type(it) is not ir.NewVariant for it in parts)
     if is_owned or not all(map(_is_cheap, parts)):
         return
-    nodes = list(walk(function.body, closures=False))
+    nodes = nodes_in(function.body, closures=False)
     if sum(_calls(node, function) for node in nodes) < 2:
         return
     for node in nodes:
@@ -53,7 +53,7 @@ def _calls(node: ir.Stmt | ir.Expr, function: Function) -> bool:
 
 def _is_cheap(value: ir.Expr) -> bool:
     """So cheap that it can be evaluated twice or not at all, and nothing can tell."""
-    nodes = list(walk([value]))
+    nodes = nodes_in([value])
     return len(nodes) <= _MOST_NODES and all(map(_is_simple, nodes))
 
 

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from transpiler.c.emit.expressions import Expressions
 
 _MATH = ("sqrt", "floor", "ceil", "round", "pow", *table.UNARY_MATH, *table.BINARY_MATH)
-_RENAMED = {f"float.{name}": f"__builtin_{name}" for name in _MATH}
+_RENAMED = {f"float.{name}": f"__builtin_{name}" for name in _MATH} | {"float.whole": "(int64_t)"}
 # Each type of container has its own function for these.
 _OF_CONTAINERS = frozenset((
     *("list.at", "list.get", "list.set", "list.append", "list.push", "list.slice"),

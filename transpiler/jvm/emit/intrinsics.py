@@ -58,6 +58,7 @@ _FUNCTIONS = {
     "type.make": "Reflection.make",
     "int.read": "Strings.readInt",
     "float.read": "Floats.read",
+    "float.whole": "Floats.whole",
     "float.digits": "Floats.digits",
     "bigint.read": "BigRational.readWhole",
     "bigint.to_int": "BigRational.toInt",

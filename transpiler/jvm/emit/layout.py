@@ -10,7 +10,7 @@ from transpiler.analysis.ranges import Ranges
 from transpiler.ir import nodes as ir
 from transpiler.ir.program import Function, Library
 from transpiler.ir.types import PRIMITIVES
-from transpiler.ir.walk import walk
+from transpiler.ir.walk import nodes_in
 from transpiler.jvm.emit.modules import companions, has_own_class
 from transpiler.jvm.emit.names import Names, facade_name, implementation_class, readable
 from transpiler.jvm.emit.recursion import counted_functions
@@ -125,7 +125,7 @@ def _split(library: Library) -> list[Part]:
 
 def _weight(function: Function) -> int:
     weight = 3
-    for node in walk(function.body):
+    for node in nodes_in(function.body):
         if type(node) is ir.Constant:
             weight += 1 if node.type in PRIMITIVES else 3
         else:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from transpiler.analysis.cycles import components
 from transpiler.ir import nodes as ir
 from transpiler.ir.program import Function, Library
-from transpiler.ir.walk import walk
+from transpiler.ir.walk import nodes_in
 from transpiler.jvm.emit.types import bare
 
 _INEQUALITIES = ("less", "less_equal", "greater", "greater_equal")
@@ -18,7 +18,7 @@ def counted_functions(library: Library) -> dict[Function, int]:
     calls = {
         function: [
             node
-            for node in walk(function.body, closures=False)
+            for node in nodes_in(function.body, closures=False)
             if type(node) is ir.Call and node.function in own
         ]
         for function in library.functions
@@ -41,7 +41,7 @@ def _branches_down(function: Function, calls: list[ir.Call]) -> bool:
         return False
     parts: set[ir.Variable | None] = set()
     bounded: set[ir.Variable] = set()
-    for node in walk(function.body, closures=False):
+    for node in nodes_in(function.body, closures=False):
         if type(node) is ir.Match:
             parts.update(binding for case in node.cases for binding in case.bindings)
         elif type(node) is ir.Intrinsic and node.op in _INEQUALITIES:

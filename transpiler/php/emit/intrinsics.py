@@ -75,6 +75,7 @@ _IN_LINE = {
     # Neither `precision` nor the locale changes these.
     "float.digits": r"\sprintf('%.*h', -1, {0})",
     "float.read": r"\floatval({0})",
+    "float.whole": r"\intval({0})",
     "float.log2": r"\log({0}, 2)",
     "float.pow": r"\fpow({all})",
     "host.equal": "{0.operand} === {1.operand}",

@@ -272,11 +272,15 @@ def _cast(lowering: Expressions, node: ir.Intrinsic) -> rust.Expr:
     return rust.MethodCall(boxed, method, lowering.scope.site(node.line))
 
 
+def _as(lowering: Expressions, number: ir.Expr, spelling: str) -> rust.Expr:
+    return rust.Binary(lowering.owned(number, inferred=False), "as", rust.Atom(spelling))
+
+
 def _convert(lowering: Expressions, node: ir.Intrinsic) -> rust.Expr:
     source = node.operands[0]
     route = source.type, node.type
     if route == (types.INT, types.FLOAT):
-        return rust.Binary(lowering.owned(source, inferred=False), "as", rust.Atom("f64"))
+        return _as(lowering, source, "f64")
     if route == (types.FLOAT, types.INT):
         return _call(lowering, node, "rt::truncate", "o@")
     if route == (types.INT, types.BIGINT):
@@ -309,6 +313,7 @@ def _nanoseconds(lowering: Expressions, node: ir.Intrinsic) -> rust.Expr:
 _SPECIAL: dict[str, Callable[[Expressions, ir.Intrinsic], rust.Expr]] = {
     **operators.LOWERINGS,
     "convert": _convert,
+    "float.whole": lambda lowering, node: _as(lowering, node.operands[0], "i64"),
     "string.concat": _concatenate,
     "list.slice": _slice_list,
     "list.order": _order,

@@ -7,6 +7,10 @@ import java.math.RoundingMode;
 public final class Floats {
   private Floats() {}
 
+  public static long whole(double value) {
+    return (long) value;
+  }
+
   /** Halves round away from zero. */
   public static double round(double value) {
     double size = Math.abs(value);
