@@ -46,8 +46,8 @@ class Expressions:
         return rust.MethodCall(value, "clone")
 
     def borrowed(self, node: ir.Expr, inferred: bool = True) -> rust.Expr:
-        if type(node) is ir.Constant and isinstance(node.value, str) and is_static_text(node.value):
-            return rust.Call("text!", rust.Unary("&", rust.Atom(quote(node.value))))
+        if type(node) is ir.Constant and _is_static(node):
+            return rust.Call("text!", rust.Unary("&", rust.Atom(quote(str(node.value)))))
         value, form = self.lower(node, inferred)
         if form == NAMED and type(node) is ir.Read and _is_worth_a_register(node.variable):
             value = rust.Block([], value)
@@ -65,7 +65,7 @@ class Expressions:
         return rust.Unary("*", value) if form == BORROWED else value
 
     def receiver(self, node: ir.Expr) -> rust.Expr:
-        return self.lower(node)[0]
+        return self.borrowed(node) if _is_static(node) else self.lower(node)[0]
 
     def in_place(self, node: ir.Expr) -> rust.Expr:
         """A receiver for the methods that lists and strings also have where they are stored."""
@@ -188,6 +188,10 @@ class Expressions:
             return lower_intrinsic(self, source, inferred=False, op="map.take_or")
         place = self.place(source)
         return place and take(place, is_noted=node in self.module.crate.loans.noted)
+
+
+def _is_static(node: ir.Expr) -> bool:
+    return type(node) is ir.Constant and isinstance(node.value, str) and is_static_text(node.value)
 
 
 def _is_worth_a_register(variable: ir.Variable) -> bool:

@@ -11,11 +11,14 @@ from transpiler.rust.emit import operators
 from transpiler.rust.emit import tree as rust
 from transpiler.rust.emit.construction import constructor
 from transpiler.rust.emit.entries import STANDARD, entry_name, is_method, is_owned
+from transpiler.rust.emit.printer import quote
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from transpiler.rust.emit.expressions import Expressions
 
+# To look through so few is as quick as a table.
+_FEW_CHARACTERS = 4
 _MATH_NAMES = {"expm1": "exp_m1", "log": "ln", "log1p": "ln_1p"}
 # A callee that starts with `.` is a method of the first operand, and one that starts with `::`
 # belongs to the result's type. Then comes a letter for each operand: `o` owned, `b` borrowed,
@@ -34,7 +37,6 @@ _CALLS = {
     "string.get": ".get po@",
     "string.slice": ".slice roo",
     "string.character": ".character ro",
-    "string.find": ".index_of rb",
     "string.split": ".split_by rb",
     "string.join": ".join rb",
     "string.upper": ".upper r",
@@ -223,6 +225,15 @@ def _concatenate(lowering: Expressions, node: ir.Intrinsic) -> rust.Expr:
     return text
 
 
+def _find_in_string(lowering: Expressions, node: ir.Intrinsic) -> rust.Expr:
+    whole, part = node.operands
+    text = str(whole.value) if type(whole) is ir.Constant else ""
+    if not (text.isascii() and _FEW_CHARACTERS < len(text) < 128):
+        return _call(lowering, node, ".index_of", "rb")
+    positions = rust.Atom(f"const {{ &Str::positions({quote(text)}) }}")
+    return rust.MethodCall(lowering.receiver(whole), "index_by", positions, lowering.borrowed(part))
+
+
 def _slice_list(lowering: Expressions, node: ir.Intrinsic) -> rust.Expr:
     is_given = isinstance(node.operands[0], (ir.Move, ir.Call))
     return _call(lowering, node, *((".into_slice", "ooo") if is_given else (".slice", "roo")))
@@ -315,6 +326,7 @@ _SPECIAL: dict[str, Callable[[Expressions, ir.Intrinsic], rust.Expr]] = {
     "convert": _convert,
     "float.whole": lambda lowering, node: _as(lowering, node.operands[0], "i64"),
     "string.concat": _concatenate,
+    "string.find": _find_in_string,
     "list.slice": _slice_list,
     "list.order": _order,
     "map.get_or": lambda lowering, node: _look_up_or(lowering, node, "get"),

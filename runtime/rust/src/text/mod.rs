@@ -277,7 +277,13 @@ impl Str {
         if is_plain && other.sole_byte().is_some_and(extend) {
             return self.lengthened(1, 0);
         }
-        self.concat_any(other)
+        self.concat_any(&other.lent())
+    }
+
+    /// A copy for a function that is out of line, so that the original can stay in registers.
+    #[inline(always)]
+    fn lent(&self) -> ManuallyDrop<Self> {
+        ManuallyDrop::new(Self { ..*self })
     }
 
     #[inline]

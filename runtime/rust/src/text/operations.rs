@@ -17,7 +17,26 @@ impl Str {
             Some(byte) if !self.is_wide() && self.len() < 64 => {
                 find_byte(self.as_bytes(), byte).map_or(-1, |at| at as i64)
             }
-            _ => self.index_of_any(part),
+            _ => self.index_of_any(&part.lent()),
+        }
+    }
+
+    /// For [`index_by`](Self::index_by): where each byte first is in an ASCII text of under 128.
+    pub const fn positions(text: &str) -> [i8; 128] {
+        let (mut positions, mut position) = ([-1; 128], text.len());
+        while position > 0 {
+            position -= 1;
+            positions[text.as_bytes()[position] as usize] = position as i8;
+        }
+        positions
+    }
+
+    /// As [`index_of`](Self::index_of), in a literal whose [`positions`](Self::positions) are known.
+    #[inline(always)]
+    pub fn index_by(&self, positions: &[i8; 128], part: &Self) -> i64 {
+        match part.sole_byte() {
+            Some(byte) => positions[usize::from(byte & 0x7f)].into(),
+            None => self.index_of_any(&part.lent()),
         }
     }
 
