@@ -17,6 +17,8 @@ public abstract class MochiList<L extends MochiList<L>> extends Container {
   /** Below this length a copy is cheaper than the copies that sharing may cause later. */
   private static final int WORTH_SHARING = 24;
 
+  private static final int WORTH_MOVING = 64;
+
   /** A loop that is to run longer may be waiting for a panic or an exit. */
   private static final long MOST_RESERVED = 1 << 24;
 
@@ -283,6 +285,9 @@ public abstract class MochiList<L extends MochiList<L>> extends Container {
     }
     int start = clamp(from, size);
     int end = Math.max(start, clamp(to, size));
+    if (plain && start > 0 && end - start <= Math.min(2L * start, WORTH_MOVING)) {
+      return movedToStart(start, end - start);
+    }
     if (backing != SHARED) {
       release(0, start);
       release(end, size);
@@ -292,6 +297,14 @@ public abstract class MochiList<L extends MochiList<L>> extends Container {
     plain &= start == 0;
     offset += start;
     size = end - start;
+    return self();
+  }
+
+  /** A short window that slides would otherwise creep over all of its array, and out of cache. */
+  private L movedToStart(int start, int count) {
+    System.arraycopy(array(), start, array(), 0, count);
+    release(count, size);
+    size = count;
     return self();
   }
 

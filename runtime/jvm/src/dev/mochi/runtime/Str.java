@@ -16,6 +16,7 @@ public final class Str extends Window implements Comparable<Str> {
   static final int NONE = -1;
 
   private static final int WIDE = 2;
+  private static final int SHORT = 16;
   private static final int MAX_BYTES = Integer.MAX_VALUE - 16;
   private static final Str[] LATIN_1 = latin1();
 
@@ -204,8 +205,20 @@ public final class Str extends Window implements Comparable<Str> {
     if (shift != 0) {
       return concat(of(value));
     }
-    Str result = joined(EMPTY, EMPTY, Numerals.length(value), 0);
+    int digits = Numerals.length(value);
+    Str result = length <= SHORT - digits ? lengthened(digits) : joined(EMPTY, EMPTY, digits, 0);
     Numerals.write(value, result.data, result.end());
+    return result;
+  }
+
+  /** Of a short, narrow string. An array of a constant size is made without a call. */
+  private Str lengthened(int blank) {
+    byte[] copy = new byte[SHORT];
+    for (int i = 0; i < length; i++) {
+      copy[i] = data[offset + i];
+    }
+    Str result = new Str(copy, 0, length + blank, 0);
+    result.tail = true;
     return result;
   }
 
@@ -312,7 +325,7 @@ public final class Str extends Window implements Comparable<Str> {
       return compareTo(other) == 0;
     }
     int bytes = length << shift;
-    if (bytes > 16) {
+    if (bytes > SHORT) {
       return Arrays.equals(data, offset, end(), other.data, other.offset, other.end());
     }
     for (int i = 0; i < bytes; i++) {
