@@ -153,3 +153,16 @@ fn cycles_are_freed_unless_something_still_owns_them() {
         assert_eq!(first.others.read().length(), 1);
     }
 }
+
+#[test]
+fn a_function_may_capture_a_value_of_any_alignment() {
+    #[repr(align(64))]
+    struct Spaced(i64);
+
+    let spaced = Spaced(7);
+    let read = Fun::new(move |()| {
+        let whole = &spaced;
+        (whole.0, core::ptr::from_ref(whole).addr() as i64 % 64)
+    });
+    assert_eq!(read.call(()), (7, 0));
+}
