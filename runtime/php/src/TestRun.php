@@ -39,7 +39,10 @@ final class TestRun
     private function passes(Test $test, bool $reportsSuccess = true): bool
     {
         $start = \hrtime(true);
-        $failure = Program::deeply($test->body);
+        $failure = Program::deeply(static function () use ($test): void {
+            ($test->body)();
+            Program::$tasks?->settle();
+        });
         if ($failure instanceof Halt) {
             Program::$tasks = null;
             Stack::$depth = 0;

@@ -40,9 +40,13 @@ pub(crate) fn abandon(panic: Panic) -> ! {
 }
 
 /// Runs a test, and catches any Mochi panic and its being abandoned.
-pub(crate) fn attempt(mut test: fn()) -> Result<(), Panic> {
+pub(crate) fn attempt(test: fn()) -> Result<(), Panic> {
     let limit = stack::LIMIT.get();
-    panic::catch_unwind(move || intercept(&mut test)).unwrap_or_else(|payload| {
+    let mut settled = move || {
+        test();
+        crate::task::settle();
+    };
+    panic::catch_unwind(move || intercept(&mut settled)).unwrap_or_else(|payload| {
         let abandoned =
             payload.downcast::<Abandoned>().unwrap_or_else(|it| panic::resume_unwind(it));
         stack::LIMIT.set(limit);
