@@ -70,7 +70,9 @@ public final class Hashes {
     for (int at = 0; at < text.length; at++) {
       int point = text.at(at);
       if (point > 0xff) {
-        state = fold(state ^ point ^ (long) at << 32);
+        // The word ends here too, or its first bytes could be shifted out unseen.
+        state = fold(fold(state ^ word) ^ point ^ (long) at << 32);
+        word = 0;
       } else if ((at & 7) == 7) {
         state = fold(state ^ word << 8 ^ point);
         word = 0;
