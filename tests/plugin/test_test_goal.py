@@ -2,6 +2,7 @@
 
 import re
 import socket
+import struct
 import time
 from concurrent.futures import ThreadPoolExecutor
 from xml.etree import ElementTree
@@ -212,6 +213,22 @@ def test_a_library_that_no_test_runs_counts_as_uncovered(repo):
     repo.pants(*floor, "lib/tested.mochi")
 
 
+def attach_and_resume(debugger):
+    """Speaks JDWP to a suspended JVM, and stays until it has ended."""
+    debugger.settimeout(120)
+    with debugger.makefile("rb") as received:
+        debugger.sendall(b"JDWP-Handshake")
+        assert received.read(14) == b"JDWP-Handshake"
+        # The JVM suspends itself as it reports its start. If the debugger has left by then, or
+        # has resumed it too early, it waits for ever.
+        header = struct.Struct(">IIBBB")
+        length, _, _, *command = header.unpack(received.read(header.size))
+        assert command == [64, 100]  # Event.Composite
+        assert received.read(length - header.size)[0] == 2  # SuspendPolicy.ALL
+        debugger.sendall(header.pack(header.size, 1, 0, 1, 9))  # VirtualMachine.Resume
+        received.read()
+
+
 @pytest.mark.parametrize("goal", ["run", "test"])
 def test_the_jvm_waits_for_a_debugger(repo, goal):
     repo.write(
@@ -229,8 +246,7 @@ def test_the_jvm_waits_for_a_debugger(repo, goal):
         while not run.done():
             with socket.socket() as debugger:
                 if debugger.connect_ex(("127.0.0.1", port)) == 0:
-                    debugger.sendall(b"JDWP-Handshake")
-                    assert debugger.recv(14, socket.MSG_WAITALL) == b"JDWP-Handshake"
+                    attach_and_resume(debugger)
                     break
             time.sleep(0.1)
         else:
