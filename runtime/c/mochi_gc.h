@@ -17,6 +17,12 @@
 // gcc takes what `main` calls once for cold, and would optimise its loops for size.
 #define MOCHI_HOT __attribute__((hot))
 #define MOCHI_TOP_LEVEL __attribute__((hot, noinline))
+// Its last call may be a jump, which the build forbids wherever a recursion could be endless.
+#ifdef __clang__
+#define MOCHI_ENDS
+#else
+#define MOCHI_ENDS __attribute__((optimize("optimize-sibling-calls")))
+#endif
 #define MOCHI_PRAGMA(words) _Pragma(#words)
 #define MOCHI_UNROLL(rounds) MOCHI_PRAGMA(GCC unroll rounds)
 

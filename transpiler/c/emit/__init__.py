@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Container, Mapping, Sequence
 
-from transpiler.analysis.recursion import Recursion
 from transpiler.c.emit import entries
 from transpiler.c.emit.functions import lower_function
 from transpiler.c.emit.tree import quote
@@ -46,10 +45,9 @@ def _lower(unit: Unit) -> None:
     library = unit.library
     for variable in library.globals:
         unit.global_name(variable)
-    cycles = Recursion(library).cycles
     for function in library.functions:
         if not function.c_symbol:
-            lower_function(unit, function, unit.function_name(function), function in cycles)
+            lower_function(unit, function, unit.function_name(function))
 
 
 def _text(unit: Unit) -> str:

@@ -46,7 +46,7 @@ def add_main(unit: Unit, with_tests: bool) -> None:
         for test in library.tests:
             function, name = test.function, unit.claim(f"test {test.title[:40]}")
             unit.add("declarations", f"static void {name}(void);")
-            lower_function(unit, function, name, is_recursive=False)
+            lower_function(unit, function, name)
             rows.append(
                 f"{{{quote(test.title)}, {quote(function.file)}, {function.line}, {name}}},"
             )

@@ -21,7 +21,7 @@ from transpiler.ir.walk import walk
 _SMALL = 60
 
 
-def lower_function(unit: Unit, function: Function, name: str, is_recursive: bool) -> None:
+def lower_function(unit: Unit, function: Function, name: str) -> None:
     first_line = 0
     if function.template:
         library, key = function.template
@@ -30,6 +30,7 @@ def lower_function(unit: Unit, function: Function, name: str, is_recursive: bool
     if unit.takes_caller(function):
         frame.caller = frame.claim("caller")
     last = [f"mochi_site {frame.caller}"] if frame.caller else []
+    is_recursive = function in unit.recursion.cycles
     _define(frame, function, unit.linkage(function), name, ([], last), is_recursive)
 
 
@@ -109,7 +110,15 @@ def _lower_closure(outer: Frame, owner: Function, closure: ir.Closure) -> Value:
         frame.out.append(Line(f"{struct} *{captured} = ({struct} *){itself};"))
     parameters = ["mochi_function *", *(unit.spell(each.type) for each in function.params)]
     unit.add("declarations", f"static {unit.signature(function, name, parameters)};")
-    _define(frame, function, "static ", name, ([f"mochi_function *{itself}"], []), True)
+    ends = any(map(_calls, function.body)) and not unit.recursion.may_come_back(closure)
+    _define(
+        frame,
+        function,
+        "MOCHI_ENDS " * ends + "static ",
+        name,
+        ([f"mochi_function *{itself}"], []),
+        True,
+    )
     constructor = _constructor(unit, function, name, struct, captures)
     code = f"{constructor}({', '.join(given for _, _, given, _ in captures)})"
     return Value(code, closure.type, OWNED, function.name).after(reads=reads)

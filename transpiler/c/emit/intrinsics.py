@@ -13,7 +13,7 @@ from transpiler.c.emit.tree import quote
 from transpiler.ir import intrinsics as table
 from transpiler.ir import nodes as ir
 from transpiler.ir import types as ty
-from transpiler.ir.intrinsics import INTRINSICS, Operation
+from transpiler.ir.intrinsics import COMPARISONS, INTRINSICS, Operation
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -162,7 +162,7 @@ def _same_number(lowering: Expressions, node: ir.Intrinsic) -> Value:
 
 _SPECIAL: dict[str, Callable[[Expressions, ir.Intrinsic], Value]] = {
     **dict.fromkeys(operators.ARITHMETIC, operators.lower_arithmetic),
-    **dict.fromkeys(operators.COMPARISONS, operators.lower_comparison),
+    **dict.fromkeys(COMPARISONS, operators.lower_comparison),
     **dict.fromkeys(("list.length", "set.length", "map.length"), _length),
     **dict.fromkeys(_LISTINGS, _listing),
     **dict.fromkeys(("panic", "test.fail", "exit"), _stop),

@@ -18,6 +18,7 @@ from transpiler.c.emit.layout import NUMBERS
 from transpiler.c.emit.unit import Unit
 from transpiler.ir import nodes as ir
 from transpiler.ir import types as ty
+from transpiler.ir.intrinsics import COMPARISONS
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -32,14 +33,6 @@ ARITHMETIC = {
     "remainder": ("remainder", "%"),
     "negate": ("negated", "-"),
     "abs": ("magnitude", ""),
-}
-COMPARISONS = {
-    "equal": "==",
-    "not_equal": "!=",
-    "less": "<",
-    "less_equal": "<=",
-    "greater": ">",
-    "greater_equal": ">=",
 }
 _NAMED_CONSTANTS = ("NULL", "true", "false", "mochi_none", "INT64_MIN", "INT64_MAX")
 

@@ -8,6 +8,7 @@ from functools import cached_property
 from transpiler.analysis.bounds import Bounds
 from transpiler.analysis.confinement import Confinement
 from transpiler.analysis.effects import Effects
+from transpiler.analysis.recursion import Recursion
 from transpiler.c.emit.layout import is_counted, is_plain
 from transpiler.c.emit.names import Namespace, symbol
 from transpiler.c.emit.tree import Compound, Printer
@@ -88,6 +89,7 @@ class Unit:
         self, library: Library, template_lines: Mapping[str, Mapping[str, int]], prefix: str = ""
     ) -> None:
         self.library = library
+        self.recursion = Recursion(library)
         self.template_lines = template_lines
         # The closures that may run on another thread.
         self.independent: Container[Function] = ()
