@@ -36,6 +36,9 @@ UNARY_MATH = (
     *("exp", "expm1", "log", "log2", "log10", "log1p", "cbrt"),
 )
 BINARY_MATH = ("atan2", "hypot")
+# Each with the sign that Mochi writes for it, as do the languages that it compiles to.
+ORDERINGS = {"less": "<", "less_equal": "<=", "greater": ">", "greater_equal": ">="}
+COMPARISONS = {"equal": "==", "not_equal": "!=", **ORDERINGS}
 
 RESIZING = frozenset(("list.push", "list.truncate", "set.remove", "map.remove"))
 # They give a list that starts with the elements of their first operand.

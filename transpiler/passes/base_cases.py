@@ -9,13 +9,13 @@ Where a recursion branches, most of its calls end at once, and each costs more t
 from __future__ import annotations
 
 from transpiler.ir import nodes as ir
+from transpiler.ir.intrinsics import COMPARISONS
 from transpiler.ir.program import Function
 from transpiler.ir.types import PRIMITIVES
 from transpiler.ir.walk import blocks_in, nodes_in
 from transpiler.passes.build import clone, negation
 
-_COMPARING = ("equal", "not_equal", "less", "less_equal", "greater", "greater_equal")
-_ON_NUMBERS = frozenset(("add", "subtract", "not", *_COMPARING))
+_ON_NUMBERS = frozenset(("add", "subtract", "not", *COMPARISONS))
 _MEASURING = frozenset(("list.length", "is_none"))
 _MOST_NODES = 12
 
@@ -35,6 +35,7 @@ def meet_base_cases_early(function: Function) -> None:
     nodes = nodes_in(function.body, closures=False)
     if sum(_calls(node, function) for node in nodes) < 2:
         return
+    guarded: dict[ir.Stmt, ir.Stmt] = {}
     for node in nodes:
         for position, call in enumerate(node.operands):
             if not _calls(call, function) or not all(map(_is_cheap, call.operands)):
@@ -44,7 +45,9 @@ def meet_base_cases_early(function: Function) -> None:
             if result:
                 node.operands[position] = ir.Conditional(test, result[0], call)
             elif type(node) is ir.Evaluate:
-                _replace(function, node, ir.If(negation(test, node.line), [node], [], node.line))
+                guarded[node] = ir.If(negation(test, node.line), [node], [], node.line)
+    for block in blocks_in(function.body):
+        block[:] = [guarded.get(statement, statement) for statement in block]
 
 
 def _calls(node: ir.Stmt | ir.Expr, function: Function) -> bool:
@@ -71,9 +74,3 @@ def _given(arguments: dict[ir.Variable, ir.Expr], value: ir.Expr) -> ir.Expr:
         return clone(arguments[value.variable])
     value.operands = [_given(arguments, operand) for operand in value.operands]
     return value
-
-
-def _replace(function: Function, old: ir.Stmt, new: ir.Stmt) -> None:
-    for block in blocks_in(function.body):
-        if old in block:
-            block[block.index(old)] = new

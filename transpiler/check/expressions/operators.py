@@ -20,11 +20,12 @@ from transpiler.check.typing.conversions import (
 from transpiler.check.typing.widening import widen
 from transpiler.ir import nodes as ir
 from transpiler.ir import types as ty
+from transpiler.ir.intrinsics import ORDERINGS
 from transpiler.ir.types import ANY, BOOL, DURATION, INT, STRING, TIME, Type
 from transpiler.syntax import tree
 
 _ARITHMETIC = {"+": "add", "-": "subtract", "*": "multiply", "/": "divide", "%": "remainder"}
-_ORDER = {"<": "less", "<=": "less_equal", ">": "greater", ">=": "greater_equal"}
+_ORDER = {sign: name for name, sign in ORDERINGS.items()}
 _CLOCK_RESULTS: dict[tuple[Type, str, Type], Type] = {
     (TIME, "+", DURATION): TIME,
     (DURATION, "+", TIME): TIME,

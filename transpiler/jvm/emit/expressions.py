@@ -49,7 +49,7 @@ class Expressions:
         # How many items of constant containers the current method has spelled out.
         self.inline_items = 0
         # In a function that counts its recursion: the number of its cycle, and the count's name.
-        self.depth: tuple[int, str] | None = None
+        self.depth: tuple[Function, str] | None = None
 
     def body(self, function: Function) -> tuple[list[str], list[tree.Stmt]]:
         """The parameters and the statements."""

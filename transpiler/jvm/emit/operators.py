@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from transpiler.ir import nodes as ir
 from transpiler.ir import types as ty
+from transpiler.ir.intrinsics import ORDERINGS
 from transpiler.jvm.emit import comparisons, division, tree
 from transpiler.jvm.emit.types import CONVERSIONS, bare
 
@@ -13,7 +14,6 @@ if TYPE_CHECKING:
     from transpiler.jvm.emit.intrinsics import Lowering
 
 _ARITHMETIC = {"add": "+", "subtract": "-", "multiply": "*", "divide": "/", "remainder": "%"}
-_ORDER = {"less": "<", "less_equal": "<=", "greater": ">", "greater_equal": ">="}
 _ZERO = tree.Atom("0")
 
 
@@ -101,7 +101,7 @@ def _equal(lowering: Expressions, node: ir.Intrinsic) -> tree.Expr:
 
 
 def _ordering(lowering: Expressions, node: ir.Intrinsic) -> tree.Expr:
-    operator, compared = _ORDER[node.op], node.operands[0].type
+    operator, compared = ORDERINGS[node.op], node.operands[0].type
     if compared is ty.INT or compared is ty.FLOAT:
         return _infix(lowering, node, operator)
     both = _code_points(lowering, node, operator)
@@ -125,7 +125,7 @@ def _convert(lowering: Expressions, node: ir.Intrinsic) -> tree.Expr:
 
 LOWERINGS: dict[str, Lowering] = {
     **dict.fromkeys(_ARITHMETIC, _arithmetic),
-    **dict.fromkeys(_ORDER, _ordering),
+    **dict.fromkeys(ORDERINGS, _ordering),
     "negate": _sign,
     "abs": _sign,
     "not": lambda lowering, node: comparisons.negated(lowering.value(node.operands[0])),

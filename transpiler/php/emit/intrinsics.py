@@ -178,7 +178,7 @@ def _cast(lowering: Expressions, node: ir.Intrinsic) -> Code:
 _SPECIAL: dict[str, Lowering] = {
     **dict.fromkeys(operators.ARITHMETIC, operators.lower_arithmetic),
     **dict.fromkeys(operators.CHECKED, operators.lower_checked),
-    **dict.fromkeys(operators.COMPARISONS, operators.lower_comparison),
+    **dict.fromkeys(operators.SIGNS, operators.lower_comparison),
     **dict.fromkeys((*operators.BITWISE, *operators.SHIFTS), operators.lower_bits),
     **dict.fromkeys(("list.length", "set.length", "map.length"), containers.lower_length),
     **dict.fromkeys(("set.contains", "map.contains"), containers.lower_contains),

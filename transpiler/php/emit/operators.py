@@ -5,6 +5,7 @@ from __future__ import annotations
 from transpiler.analysis.ranges import ANY_INT
 from transpiler.ir import nodes as ir
 from transpiler.ir import types as ty
+from transpiler.ir.intrinsics import COMPARISONS
 from transpiler.php.emit.code import (
     BITS,
     COMPARISON,
@@ -25,14 +26,7 @@ if TYPE_CHECKING:
 
 ARITHMETIC = ("add", "subtract", "multiply", "divide", "remainder", "negate", "abs")
 CHECKED = tuple(f"checked.{op}" for op in ("add", "subtract", "multiply", "negate", "abs"))
-COMPARISONS = {
-    "equal": "===",
-    "not_equal": "!==",
-    "less": "<",
-    "less_equal": "<=",
-    "greater": ">",
-    "greater_equal": ">=",
-}
+SIGNS = COMPARISONS | {"equal": "===", "not_equal": "!=="}
 BITWISE = {"bits.and": "&", "bits.or": "|", "bits.xor": "^"}
 SHIFTS = {"bits.shift_left": "<<", "bits.shift_right": ">>"}
 _INFIX = {"add": ("+", SUM), "subtract": ("-", SUM), "multiply": ("*", PRODUCT)}
@@ -160,7 +154,7 @@ def _is_no_numeral(node: ir.Expr) -> bool:
 
 
 def lower_comparison(lowering: Expressions, node: ir.Intrinsic) -> Code:
-    operator, operands, type_ = COMPARISONS[node.op], node.operands, node.operands[0].type
+    operator, operands, type_ = SIGNS[node.op], node.operands, node.operands[0].type
     is_equality = node.op in ("equal", "not_equal")
     if is_equality:
         is_native = any(map(_is_identical_if_equal, operands))

@@ -31,6 +31,7 @@ public class RuntimeModel {
       queues();
       sets();
       strings();
+      hashes();
       maps();
       removals();
       System.out.println(mode);
@@ -210,6 +211,23 @@ public class RuntimeModel {
     long edge = RANDOM.nextInt(9) == 0 ? Long.MIN_VALUE : (long) Math.pow(10, RANDOM.nextInt(19));
     long near = (RANDOM.nextBoolean() ? edge : -edge) + RANDOM.nextInt(3) - 1;
     return RANDOM.nextBoolean() ? near : RANDOM.nextLong() >> RANDOM.nextInt(64);
+  }
+
+  /** Wherever a wide character stands, a change in any other place changes the hash. */
+  static void hashes() {
+    for (int wide = 0; wide < 20; wide++) {
+      for (int changed = 0; changed < 20; changed++) {
+        Set<Integer> seen = new LinkedHashSet<>();
+        for (char letter = 'a'; letter < 'e'; letter++) {
+          StringBuilder text = new StringBuilder("x".repeat(20));
+          text.setCharAt(wide, '\u20ac');
+          text.setCharAt(changed, letter);
+          seen.add(Str.of(text.toString()).hashCode());
+        }
+        // The hash has a secret, so two may be equal by chance.
+        assert seen.size() > 2 : "hashes, at " + wide + " and " + changed;
+      }
+    }
   }
 
   static void strings() {

@@ -39,6 +39,11 @@ public abstract class Container extends Window {
     return (int) Math.min(limit, room(needed));
   }
 
+  /** The length of an array for that many elements, which is none if it is negative. */
+  static int checkedCount(long count) {
+    return count <= 0 ? 0 : (int) Math.min(count, grown(count));
+  }
+
   /** Doubling copies least, but would leave much of a large array unused. */
   static long room(long needed) {
     return needed < 1 << 16 ? Math.max(4, 2 * needed) : needed + (needed >> 1);

@@ -6,12 +6,8 @@ import java.util.Arrays;
 public final class Elements {
   private Elements() {}
 
-  private static int length(long count) {
-    return count <= 0 ? 0 : (int) Math.min(count, Container.grown(count));
-  }
-
   public static long[] filled(long value, long count) {
-    long[] items = new long[length(count)];
+    long[] items = new long[Container.checkedCount(count)];
     if (value != 0) {
       Arrays.fill(items, value);
     }
@@ -19,7 +15,7 @@ public final class Elements {
   }
 
   public static double[] filled(double value, long count) {
-    double[] items = new double[length(count)];
+    double[] items = new double[Container.checkedCount(count)];
     if (Double.doubleToRawLongBits(value) != 0) {
       Arrays.fill(items, value);
     }
@@ -27,7 +23,7 @@ public final class Elements {
   }
 
   public static boolean[] filled(boolean value, long count) {
-    boolean[] items = new boolean[length(count)];
+    boolean[] items = new boolean[Container.checkedCount(count)];
     if (value) {
       Arrays.fill(items, value);
     }

@@ -124,7 +124,7 @@ public abstract class MochiList<L extends MochiList<L>> extends Container {
     if (count <= 0) {
       return self();
     }
-    int extra = (int) Math.min(count, grown(count));
+    int extra = checkedCount(count);
     L result = size == 0 ? on(newArray(extra), 0) : withRoom(extra, true);
     result.size += extra;
     return result;

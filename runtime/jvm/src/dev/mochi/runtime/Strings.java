@@ -1,7 +1,6 @@
 package dev.mochi.runtime;
 
 import java.nio.charset.StandardCharsets;
-import java.util.Arrays;
 
 /** The built-in functions on strings. */
 public final class Strings {
@@ -23,7 +22,7 @@ public final class Strings {
     for (int start = from; start <= text.length - part.length; start++) {
       if (text.at(start) == first
           && text.at(start + part.length - 1) == last
-          && (part.length <= 2 || occursAt(text, part, start))) {
+          && (part.length <= 2 || text.after(start, part) >= 0)) {
         return start;
       }
     }
@@ -37,15 +36,6 @@ public final class Strings {
       }
     }
     return -1;
-  }
-
-  private static boolean occursAt(Str text, Str part, int start) {
-    if (text.shift != part.shift) {
-      return text.slice(start, start + part.length).equals(part);
-    }
-    int from = text.offset + (start << text.shift);
-    int bytes = part.length << part.shift;
-    return Arrays.equals(text.data, from, from + bytes, part.data, part.offset, part.offset + bytes);
   }
 
   public static RefList<Str> split(Str text, Str separator) {
