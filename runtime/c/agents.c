@@ -36,9 +36,9 @@ struct mochi_mailbox {
     int64_t position;
     // The task inside one of its messages.
     mochi_task *handler;
-    // It is active while something is handling its messages, or is about to.
-    bool is_spawned, is_active;
-    bool is_sharing;
+    // The present `era` while something is handling its messages, or is about to.
+    uint64_t active_in;
+    bool is_spawned, is_sharing;
 };
 
 typedef struct {
@@ -54,11 +54,16 @@ static const mochi_type CLOSER = {.size = sizeof(delivery)}, CLOSERS = {PARTS({.
 static const mochi_type FLAGS = {PARTS(PART(bool))};
 
 static size_t active;
+// Those that were active when their tasks were abandoned are idle in the next.
+static uint64_t era = 1;
 static mochi_link awaiting_idleness;
 static mochi_list *closers;
 
 static void settle(void) {
-    while (active) mochi_await_work(&awaiting_idleness, NULL);
+    while (active) mochi_await_cleanup(&awaiting_idleness, NULL);
+    mochi_failure stray = mochi_stray;
+    mochi_stray = (mochi_failure){0};
+    if (mochi_has_failed(stray)) mochi_throw(stray);
 }
 
 static void close_agents(void) {
@@ -70,7 +75,7 @@ static void close_agents(void) {
     }
 }
 
-static void forget_agents(void) { active = 0; }
+static void forget_agents(void) { active = 0, era++; }
 
 mochi_mailbox *mochi_mailbox_new(bool is_spawned) {
     mochi_come_home();
@@ -96,7 +101,8 @@ static void restart(mochi_supervisor *supervisor, int64_t failed, mochi_failure 
         failure.message =
             mochi_format("%.*s; the supervisor's limit of %" PRId64 " restarts is used up",
                          SHOWN(failure.message), supervisor->limit);
-        mochi_abandon(failure);
+        mochi_fail_in_background(failure);
+        return;
     }
     bool is_for_all = mochi_string_is(supervisor->strategy, "one_for_all");
     bool is_for_rest = mochi_string_is(supervisor->strategy, "rest_for_one");
@@ -119,6 +125,11 @@ static void reset_and_call(void *context) {
     mochi_invoke(it->body, it->result, mailbox->is_spawned && !mailbox->is_sharing);
 }
 
+// What `try` lets pass, such as a failed `expect`, so does a supervisor.
+static bool is_supervised(const mochi_mailbox *mailbox, mochi_failure failure) {
+    return mochi_has_failed(failure) && failure.is_catchable && mailbox->supervisor;
+}
+
 static mochi_failure handle(mochi_mailbox *mailbox, mochi_function *body, void *result) {
     mochi_task *task = mailbox->handler = mochi_current_task;
     // The futures that a message starts do not belong to a scope of its sender's.
@@ -127,8 +138,7 @@ static mochi_failure handle(mochi_mailbox *mailbox, mochi_function *body, void *
         mochi_intercept_at_home(reset_and_call, &(delivery){mailbox, body, result});
     task->scope = scope;
     mailbox->handler = NULL;
-    if (mochi_has_failed(failure) && mailbox->supervisor)
-        restart(mailbox->supervisor, mailbox->position, failure);
+    if (is_supervised(mailbox, failure)) restart(mailbox->supervisor, mailbox->position, failure);
     return failure;
 }
 
@@ -140,7 +150,7 @@ static void carry_on(mochi_mailbox *mailbox) {
         mochi_task_enqueue(mochi_task_new(take_turn, mochi_share(mailbox)));
         return;
     }
-    mailbox->is_active = false;
+    mailbox->active_in = 0;
     if (--active == 0) mochi_wake_all(&awaiting_idleness);
 }
 
@@ -157,8 +167,8 @@ static void take_turn(void *context) {
             next.caller->is_done = true;
             mochi_wake_all(&next.caller->waiters);
             mochi_release(next.caller);
-        } else if (mochi_has_failed(failure) && !mailbox->supervisor) {
-            mochi_abandon(failure);
+        } else if (mochi_has_failed(failure) && !is_supervised(mailbox, failure)) {
+            mochi_fail_in_background(failure);
         } else {
             mochi_drop(&failure);
         }
@@ -169,20 +179,26 @@ static void take_turn(void *context) {
 
 // Tells whether it was idle.
 static bool activate(mochi_mailbox *mailbox) {
-    if (mailbox->is_active) return false;
+    if (mailbox->active_in == era) return false;
     active++;
-    return mailbox->is_active = true;
+    mailbox->active_in = era, mailbox->handler = NULL;
+    return true;
+}
+
+static void post(mochi_mailbox *mailbox, message letter) {
+    mochi_list_add(mailbox->queue, &letter);
+    if (activate(mailbox)) carry_on(mailbox);
 }
 
 static mochi_failure deliver(mochi_mailbox *mailbox, mochi_function *body, void *result,
                              mochi_site site) {
     mochi_own(body);
-    if (mailbox->handler == mochi_current_task) {
+    if (mailbox->active_in == era && mailbox->handler == mochi_current_task) {
         mochi_call(body, result);
         return (mochi_failure){0};
     }
     if (mailbox->is_spawned) mochi_pause();
-    if (activate(mailbox)) {
+    if (!mailbox->queue->length && activate(mailbox)) {
         mochi_failure failure = handle(mailbox, body, result);
         carry_on(mailbox);
         return failure;
@@ -191,7 +207,7 @@ static mochi_failure deliver(mochi_mailbox *mailbox, mochi_function *body, void 
     const mochi_type *type = mochi_element_type(body);
     mochi_owned reply *caller =
         mochi_new_handle(NULL, sizeof *caller, references + !type->is_counted);
-    mochi_list_add(mailbox->queue, &(message){mochi_take(&body), mochi_share(caller)});
+    post(mailbox, (message){mochi_take(&body), mochi_share(caller)});
     while (!caller->is_done) mochi_await_work(&caller->waiters, site);
     if (result) mochi_copy(type, result, &caller->result);
     return mochi_share_failure(caller->failure);
@@ -201,13 +217,10 @@ void mochi_mailbox_send(mochi_mailbox *mailbox, mochi_function *body, mochi_site
     AT_HOME;
     if (!mailbox->is_spawned) {
         mochi_failure failure = deliver(mailbox, body, NULL, site);
-        if (mochi_has_failed(failure) && !(mailbox->supervisor && failure.is_catchable))
-            mochi_throw(failure);
-        mochi_drop(&failure);
+        if (mochi_has_failed(failure)) mochi_throw(failure);
         return;
     }
-    mochi_list_add(mailbox->queue, &(message){body, NULL});
-    if (activate(mailbox)) carry_on(mailbox);
+    post(mailbox, (message){body, NULL});
     if (mailbox->queue->length % TURN == 0) mochi_pause();
 }
 
@@ -239,11 +252,9 @@ void mochi_supervisor_watch(mochi_supervisor *supervisor, mochi_mailbox *child,
                             mochi_function *reset) {
     mochi_come_home();
     mochi_own(child);
-    mochi_own(reset);
-    if (child->supervisor) return;
     mochi_track(child);
     child->supervisor = mochi_share(supervisor);
-    child->reset = mochi_take(&reset);
+    child->reset = reset;
     child->position = supervisor->needs_reset->length;
     mochi_list_add(supervisor->needs_reset, &(bool){false});
 }

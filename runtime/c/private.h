@@ -153,7 +153,7 @@ extern mochi_hooks mochi_task_hooks;
 
 // The end of a panic that no Mochi code may catch: of the program, the test or the library's call.
 MOCHI_FATAL void mochi_abandon(mochi_failure failure);
-// As `mochi_intercept`, on a deep stack, and also when it is abandoned.
+// As `mochi_intercept`, on a deep stack, also when it is abandoned, and with its messages after it.
 mochi_failure mochi_run_deep(void (*body)(void *), void *context);
 void mochi_start(int count, char **arguments);
 void mochi_close_tasks(void *unused);

@@ -34,6 +34,7 @@ void mochi_abandon(mochi_failure failure) {
     static bool is_ending;
     mochi_come_home();
     if (running) {
+        mochi_drop(&running->failure);
         running->failure = failure;
         mochi_fiber_abandon(running->fiber);
     }
@@ -49,9 +50,16 @@ void mochi_abandon(mochi_failure failure) {
     leave(1);
 }
 
+static void settle(void *unused) {
+    (void)unused;
+    if (mochi_task_hooks.settle) mochi_task_hooks.settle();
+}
+
 static void run_intercepted(void *context) {
     deep_call *call = context;
     call->failure = mochi_intercept(call->body, call->context);
+    mochi_owned mochi_failure late = mochi_intercept(settle, NULL);
+    if (!mochi_has_failed(call->failure)) call->failure = mochi_share_failure(late);
     call->body = NULL;
 }
 
@@ -113,17 +121,9 @@ int mochi_main(int count, char **arguments, void (*top_level)(void)) {
     return mochi_finish(0);
 }
 
-static void run_and_settle(void *context) {
-    deep_call *call = context;
-    call->body(call->context);
-    if (mochi_task_hooks.settle) mochi_task_hooks.settle();
-}
-
 bool mochi_enter(void (*body)(void *), void *context, mochi_error *error) {
     // C that Mochi has called may call back, and is then on a deep stack already.
-    deep_call call = {.body = body, .context = context};
-    mochi_owned mochi_failure failure =
-        running ? mochi_intercept(body, context) : mochi_run_deep(run_and_settle, &call);
+    mochi_owned mochi_failure failure = (running ? mochi_intercept : mochi_run_deep)(body, context);
     report_unawaited(true);
     if (!mochi_has_failed(failure)) return true;
     if (error) {

@@ -19,6 +19,7 @@ static mochi_link ready, exchanging, sleepers, watchers;
 static size_t ready_count, task_count;
 // Tasks of an earlier one were given up with a test or a library's call, and never run again.
 static unsigned era;
+mochi_failure mochi_stray;
 
 static mochi_task *task_at(mochi_link *link) { return OWNER_OF(link, mochi_task, queue); }
 
@@ -34,6 +35,7 @@ static void forget_tasks(void) {
     own_line = (mochi_task){.era = ++era};
     mochi_current_task = &own_line;
     ready_count = 0;
+    mochi_clear(&mochi_stray);
 }
 
 static void hook(void) {
@@ -180,7 +182,16 @@ static void run_others(void) {
     }
 }
 
+void mochi_fail_in_background(mochi_failure failure) {
+    if (mochi_current_role == ROLE_PROGRAM) mochi_abandon(failure);
+    if (!mochi_has_failed(mochi_stray)) mochi_stray = mochi_share_failure(failure);
+    mochi_drop(&failure);
+    mochi_task_wake(&own_line);
+}
+
 static void obey_cancellation(mochi_site site) {
+    if (!mochi_current_task->fiber && mochi_has_failed(mochi_stray))
+        mochi_throw(mochi_share_failure(mochi_stray));
     if (!mochi_current_task->is_cancelled) return;
     mochi_throw(
         (mochi_failure){mochi_share_string(mochi_long(&CANCELLED)), CODE_OTHER, site, false});
@@ -229,6 +240,7 @@ void mochi_pause(void) {
         wake_sleepers();
         (void)mochi_run_returned();
         for (size_t count = ready_count; count--;) run_ready();
+        obey_cancellation(NULL);
     } else if (ready_count || mochi_absent_count || !own_line.is_waiting ||
                !mochi_is_empty(&sleepers) || !mochi_is_empty(&watchers)) {
         mochi_task_enqueue(mochi_current_task);

@@ -79,6 +79,11 @@ void mochi_await_file(int file, short events, int64_t deadline, mochi_site site)
 void mochi_pause(void);
 bool mochi_is_cancellation(mochi_failure failure);
 
+// For a panic that no caller waits for. It ends a program. A test or a library's call fails with it
+// at its next wait, and the tasks are left whole for the next one.
+void mochi_fail_in_background(mochi_failure failure);
+extern mochi_failure mochi_stray;
+
 // Calls the body of a future or of a message, on a worker if it `may_leave` and that pays. Like any
 // Mochi code, it may return or panic there.
 void mochi_invoke(mochi_function *body, void *result, bool may_leave);

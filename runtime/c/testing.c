@@ -1,10 +1,7 @@
 // Runs the `test` blocks of a library, each by itself, after its top level.
 #include "private.h"
 
-static void run_body(void *test) {
-    ((const mochi_test *)test)->body();
-    if (mochi_task_hooks.settle) mochi_task_hooks.settle();
-}
+static void run_body(void *test) { ((const mochi_test *)test)->body(); }
 
 static bool passes(const mochi_test *test, bool reports_success, mochi_list *words) {
     int64_t start = mochi_clock();

@@ -53,13 +53,8 @@ final class Bridge
         $depth = Stack::$depth;
         ++Moves::$guards;
         try {
-            $result = $body();
-            if (Moves::$guards === 1) {
-                Program::$tasks?->settle();
-            }
-            return $result;
+            return Moves::$guards === 1 ? Program::settling($body) : $body();
         } catch (Failure $failure) {
-            Program::$tasks = $failure instanceof Halt ? null : Program::$tasks;
             $failure->locate();
             throw $failure instanceof Panic ? $failure : (new Panic($failure->code(), $failure->getMessage()))->isAt($failure);
         } finally {

@@ -7,7 +7,7 @@ namespace Mochi\Runtime;
 /** What a program asks of its tasks. One that has none does not load them. */
 interface Concurrency
 {
-    /** Waits until every message has been handled. */
+    /** Waits until every message has been handled, and panics if one did. */
     public function settle(): void;
 
     /** Also lets tasks run until they next wait, and then runs the `on close` blocks. */

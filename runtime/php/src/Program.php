@@ -113,6 +113,29 @@ final class Program
         });
     }
 
+    /**
+     * Runs a test or a library's call, and then its messages, even if it has failed.
+     *
+     * @template T
+     * @param \Closure(): T $body
+     * @return T
+     */
+    public static function settling(\Closure $body): mixed
+    {
+        try {
+            try {
+                $result = $body();
+            } catch (Panic | Abort $own) {
+                $result = null;
+            }
+            self::$tasks?->settle();
+        } catch (Failure $late) {
+            self::$tasks = $late instanceof Halt ? null : self::$tasks;
+            throw $own ?? $late;
+        }
+        return isset($own) ? throw $own : $result;
+    }
+
     /** @param \Closure(): void $body */
     public static function deeply(\Closure $body): ?Failure
     {

@@ -39,14 +39,8 @@ final class TestRun
     private function passes(Test $test, bool $reportsSuccess = true): bool
     {
         $start = \hrtime(true);
-        $failure = Program::deeply(static function () use ($test): void {
-            ($test->body)();
-            Program::$tasks?->settle();
-        });
-        if ($failure instanceof Halt) {
-            Program::$tasks = null;
-            Stack::$depth = 0;
-        }
+        $failure = Program::deeply(static fn () => Program::settling($test->body));
+        Stack::$depth = 0;
         if ($failure !== null || $reportsSuccess) {
             $nanoseconds = (int) (\hrtime(true) - $start);
             Rules::report($this->words, $test->title, $test->file, $test->line, $failure?->describe(), $nanoseconds);

@@ -60,6 +60,7 @@ fn enter_library(function: &mut dyn FnMut()) -> Result<(), Panic> {
     impl Drop for Restore {
         fn drop(&mut self) {
             ROLE.set(self.0);
+            task::take_stray();
         }
     }
 

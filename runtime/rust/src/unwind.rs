@@ -39,14 +39,11 @@ pub(crate) fn abandon(panic: Panic) -> ! {
     program::die(&panic)
 }
 
-/// Runs a test, and catches any Mochi panic and its being abandoned.
+/// Runs a test and then its messages, and catches any Mochi panic and its being abandoned.
 pub(crate) fn attempt(test: fn()) -> Result<(), Panic> {
     let limit = stack::LIMIT.get();
-    let mut settled = move || {
-        test();
-        crate::task::settle();
-    };
-    panic::catch_unwind(move || intercept(&mut settled)).unwrap_or_else(|payload| {
+    let settled = move || intercept(&mut || test()).and(intercept(&mut crate::task::settle));
+    panic::catch_unwind(settled).unwrap_or_else(|payload| {
         let abandoned =
             payload.downcast::<Abandoned>().unwrap_or_else(|it| panic::resume_unwind(it));
         stack::LIMIT.set(limit);

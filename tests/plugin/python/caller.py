@@ -121,6 +121,12 @@ class Values(unittest.TestCase):
         assert shop.same(counter) == counter != shop.counter()
         assert shop.drain(shop.pipe()) == 7
 
+    def test_an_agent_outlives_a_message_that_panics(self) -> None:
+        counter = shop.counter()
+        with self.assertRaisesRegex(store.Panic, "division by zero"):
+            counter.share(0)
+        assert counter.add(2) == 2
+
     def test_a_callback_is_let_go(self) -> None:
         def step(number: int) -> int:
             return number

@@ -166,7 +166,7 @@ _CALLS = {
     "mailbox.send": ".send ro@",
     "mailbox.call": ".call ro@",
     "mailbox.on_close": ".on_close ro",
-    "supervisor.new": "rt::Supervisor::new so@",
+    "supervisor.new": "rt::Supervisor::new so",
     "supervisor.watch": ".watch roo",
 }
 _BOXES: dict[types.Type, str] = {

@@ -5,7 +5,6 @@ declare(strict_types=1);
 namespace Mochi\Runtime\Tasks;
 
 use Mochi\Runtime\Abort;
-use Mochi\Runtime\Halt;
 use Mochi\Runtime\Handle;
 use Mochi\Runtime\Panic;
 
@@ -39,18 +38,11 @@ final class Mailbox extends Handle
     public function send(\Closure $message): void
     {
         if (!$this->isSpawned) {
-            try {
-                $this->call($message);
-            } catch (Panic $panic) {
-                $this->supervisor ?? throw $panic;
-            }
+            $this->call($message);
             return;
         }
         $scheduler = Scheduler::get();
-        $this->queue->enqueue([$message, null]);
-        if ($this->activate($scheduler)) {
-            $this->carryOn($scheduler);
-        }
+        $this->post($scheduler, $message, null);
         if (\count($this->queue) % self::TURN === 0) {
             $scheduler->pause();
         }
@@ -70,8 +62,8 @@ final class Mailbox extends Handle
         if ($this->isSpawned) {
             $scheduler->pause();
         }
-        if (!$this->activate($scheduler)) {
-            $this->queue->enqueue([$message, $reply = new Future('future<any>')]);
+        if (!$this->queue->isEmpty() || !$this->activate($scheduler)) {
+            $this->post($scheduler, $message, $reply = new Future('future<any>'));
             return $reply->await();
         }
         try {
@@ -85,6 +77,18 @@ final class Mailbox extends Handle
     public function onClose(\Closure $message): void
     {
         Scheduler::get()->closers[] = fn () => $this->send($message);
+    }
+
+    /**
+     * @param \Closure(): mixed $message
+     * @param Future<mixed>|null $reply
+     */
+    private function post(Scheduler $scheduler, \Closure $message, ?Future $reply): void
+    {
+        $this->queue->enqueue([$message, $reply]);
+        if ($this->activate($scheduler)) {
+            $this->carryOn($scheduler);
+        }
     }
 
     /** Tells whether it was idle. */
@@ -123,7 +127,9 @@ final class Mailbox extends Handle
             try {
                 $this->handle($scheduler, $message);
             } catch (Panic | Abort $failure) {
-                $this->supervisor ?? throw Halt::over($failure);
+                if ($this->supervisor === null || $failure instanceof Abort) {
+                    $scheduler->failInBackground($failure);
+                }
             }
         }
         $this->carryOn($scheduler);
@@ -146,7 +152,7 @@ final class Mailbox extends Handle
                 $reset();
             }
             return $message();
-        } catch (Panic | Abort $failure) {
+        } catch (Panic $failure) {
             $this->supervisor?->restart($this, $failure);
             throw $failure;
         } finally {

@@ -45,6 +45,9 @@ final class Scheduler implements Concurrency
     private int $waits = 0;
     private int $turns = 0;
 
+    /** The first panic that no caller waited for, in the running test or call of a library. */
+    private ?Failure $stray = null;
+
     private function __construct()
     {
         $this->current = $this->own = new Task($this);
@@ -129,17 +132,36 @@ final class Scheduler implements Concurrency
             for ($count = \count($this->ready); $count > 0; --$count) {
                 $this->runNext();
             }
+            $this->obeyStray();
         } elseif (!$this->ready->isEmpty() || $this->own->wait === 0 || $this->alarms->areSet()) {
             $this->ready->enqueue($this->current);
             \Fiber::suspend();
         }
     }
 
+    /**
+     * For a panic that no caller waits for. It ends a program. A test or a library's call fails
+     * with it at its next wait, and the tasks are left whole for the next one.
+     */
+    public function failInBackground(Failure $failure): void
+    {
+        if (Program::$exitIsRefused === null) {
+            Program::end($failure);
+        }
+        $this->stray ??= $failure;
+        $this->wake($this->own);
+    }
+
     #[\Override]
     public function settle(): void
     {
         while ($this->activeMailboxes > 0) {
-            $this->await($this->awaitingIdleness);
+            $this->await($this->awaitingIdleness, canBeCancelled: false);
+        }
+        try {
+            $this->obeyStray();
+        } finally {
+            $this->stray = null;
         }
     }
 
@@ -190,8 +212,18 @@ final class Scheduler implements Concurrency
         }
     }
 
+    private function obeyStray(): void
+    {
+        if ($this->stray !== null && $this->current === $this->own) {
+            throw $this->stray;
+        }
+    }
+
     private function startWait(bool $canBeCancelled): Task
     {
+        if ($canBeCancelled) {
+            $this->obeyStray();
+        }
         if ($canBeCancelled && $this->current->isCancelled) {
             throw new Abort('the task was cancelled', true);
         }

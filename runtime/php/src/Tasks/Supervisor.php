@@ -4,9 +4,8 @@ declare(strict_types=1);
 
 namespace Mochi\Runtime\Tasks;
 
-use Mochi\Runtime\Failure;
-use Mochi\Runtime\Halt;
 use Mochi\Runtime\Handle;
+use Mochi\Runtime\Panic;
 
 /** Restarts agents whose messages panic. */
 final class Supervisor extends Handle
@@ -23,16 +22,16 @@ final class Supervisor extends Handle
     /** @param \Closure(): void $reset */
     public function watch(Mailbox $child, \Closure $reset): void
     {
-        if ($child->supervisor === null) {
-            $child->supervisor = $this;
-            $this->children[] = [$child, $reset];
-        }
+        $child->supervisor = $this;
+        $this->children[] = [$child, $reset];
     }
 
-    public function restart(Mailbox $failed, Failure $failure): void
+    public function restart(Mailbox $failed, Panic $failure): void
     {
         if ($this->restarts++ >= $this->limit) {
-            throw Halt::over($failure, "; the supervisor's limit of {$this->limit} restarts is used up");
+            $message = "{$failure->getMessage()}; the supervisor's limit of {$this->limit} restarts is used up";
+            Scheduler::get()->failInBackground((new Panic($failure->code(), $message))->isAt($failure));
+            return;
         }
         $resetsOthers = $this->strategy === 'one_for_all';
         foreach ($this->children as [$child, $reset]) {

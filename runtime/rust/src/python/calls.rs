@@ -247,12 +247,11 @@ pub(super) fn run(turn: &Turn, body: &mut dyn FnMut()) -> Result<(), Panic> {
     let _caller = (turn.is_nested && has_tasks()).then(task::SetAside::new);
     let mut outcome = Ok(());
     let ended = fiber::on_deep_stack(&mut || {
-        outcome = unwind::intercept(&mut || {
-            body();
-            if has_tasks() && !turn.is_nested {
-                task::settle();
-            }
-        });
+        outcome = unwind::intercept(body);
+        if has_tasks() && !turn.is_nested {
+            let late = unwind::intercept(&mut task::settle);
+            outcome = outcome.clone().and(late);
+        }
     });
     IS_DAMAGED.set(IS_DAMAGED.get() || ended.is_err());
     if !turn.is_nested && IS_DAMAGED.take() {

@@ -8,9 +8,8 @@ use std::rc::Rc;
 use super::future::Completion;
 use super::scheduler::{self, Task, Wait, Waiters};
 use crate::cycles::Tracer;
-use crate::fault::{fault, Panic, Site};
+use crate::fault::{Panic, Site};
 use crate::function::Fun;
-use crate::program::die;
 use crate::shared::{Ref, Referent};
 use crate::unwind::intercept;
 use crate::value::{handle, Value};
@@ -28,8 +27,8 @@ struct Message {
 struct State {
     is_spawned: bool,
     queue: RefCell<VecDeque<Message>>,
-    /// Something is handling its messages, or is about to.
-    is_active: Cell<bool>,
+    /// The present era while something is handling its messages, or is about to.
+    active_in: Cell<Option<u64>>,
     /// The task inside one of its messages.
     handler: Cell<Option<usize>>,
     supervised: OnceCell<Child>,
@@ -52,6 +51,8 @@ unsafe impl Referent for State {
 #[derive(Default)]
 struct Agents {
     active: Cell<usize>,
+    /// Those that were active when their tasks were abandoned are idle in the next.
+    era: Cell<u64>,
     idle: Waiters,
     closers: RefCell<VecDeque<(Mailbox, Fun<()>)>>,
 }
@@ -73,12 +74,7 @@ impl Mailbox {
     /// Without a supervisor, a panic in a queued message ends the program.
     pub fn send(&self, body: Fun<()>, site: Site) {
         if !self.0.is_spawned {
-            if let Err(panic) = self.deliver(body, site) {
-                if self.0.supervised.get().is_none() || !panic.catchable {
-                    panic.throw();
-                }
-            }
-            return;
+            return self.deliver(body, site).unwrap_or_else(|panic| panic.throw());
         }
         self.post(Message { body, caller: None });
         if self.0.queue.borrow().len() % TURN == 0 {
@@ -102,14 +98,14 @@ impl Mailbox {
     }
 
     fn deliver(&self, body: Fun<()>, site: Site) -> Result<(), Panic> {
-        if self.0.handler.get() == Some(scheduler::current_id()) {
+        if self.is_active() && self.0.handler.get() == Some(scheduler::current_id()) {
             body.call(());
             return Ok(());
         }
         if self.0.is_spawned {
             scheduler::pause();
         }
-        if self.0.is_active.get() {
+        if self.is_active() || !self.0.queue.borrow().is_empty() {
             let caller = Rc::<Completion>::default();
             self.post(Message { body, caller: Some(caller.clone()) });
             return caller.outcome(site);
@@ -122,21 +118,26 @@ impl Mailbox {
 
     fn post(&self, message: Message) {
         self.0.queue.borrow_mut().push_back(message);
-        if !self.0.is_active.get() {
+        if !self.is_active() {
             self.activate();
             self.carry_on();
         }
     }
 
+    fn is_active(&self) -> bool {
+        self.0.active_in.get() == Some(AGENTS.with(|agents| agents.era.get()))
+    }
+
     fn activate(&self) {
-        self.0.is_active.set(true);
+        self.0.active_in.set(Some(AGENTS.with(|agents| agents.era.get())));
+        self.0.handler.set(None);
         AGENTS.with(|agents| agents.active.set(agents.active.get() + 1));
     }
 
     /// Leaves the rest of the queue to a task, or goes idle.
     fn carry_on(&self) {
         if self.0.queue.borrow().is_empty() {
-            self.0.is_active.set(false);
+            self.0.active_in.set(None);
             return AGENTS.with(|agents| agents.active.set(agents.active.get() - 1));
         }
         let mailbox = self.clone();
@@ -149,7 +150,9 @@ impl Mailbox {
         {
             match (self.handle(&body), caller) {
                 (outcome, Some(caller)) => caller.complete(outcome),
-                (Err(panic), None) if self.0.supervised.get().is_none() => die(&panic),
+                (Err(panic), None) if self.0.supervised.get().is_none() || !panic.catchable => {
+                    scheduler::fail_in_background(panic);
+                }
                 _ => {}
             }
         }
@@ -169,20 +172,27 @@ impl Mailbox {
         });
         self.0.handler.set(None);
         scheduler::replace_scope(scope);
-        if let (Err(panic), Some(child)) = (&outcome, supervised) {
+        // What `try` lets pass, such as a failed `expect`, so does a supervisor.
+        if let (Err(panic @ Panic { catchable: true, .. }), Some(child)) = (&outcome, supervised) {
             child.supervisor.restart(child.position, panic);
         }
         outcome
     }
 }
 
-/// Waits until every mailbox is empty.
+/// Waits until every mailbox is empty, and panics if a message did.
 pub(crate) fn settle() {
-    AGENTS.with(|agents| agents.idle.wait(Wait::Work, Site::UNKNOWN, &|| agents.active.get() == 0));
+    AGENTS.with(|it| it.idle.wait(Wait::Cleanup, Site::UNKNOWN, &|| it.active.get() == 0));
+    if let Some(panic) = scheduler::take_stray() {
+        panic.throw();
+    }
 }
 
 pub(super) fn reset() {
-    AGENTS.with(|agents| agents.active.set(0));
+    AGENTS.with(|agents| {
+        agents.active.set(0);
+        agents.era.set(agents.era.get() + 1);
+    });
 }
 
 /// Lets tasks run until they next wait, handles all messages, and runs the `on close` blocks.
@@ -223,12 +233,11 @@ handle!(Supervisor, "supervisor");
 impl Supervisor {
     /// `strategy` is `one_for_one`, `one_for_all` or `rest_for_one`. A panic past `limit`
     /// restarts ends the program.
-    pub fn new(strategy: &str, limit: i64, site: Site) -> Self {
+    pub fn new(strategy: &str, limit: i64) -> Self {
         let strategy = match strategy {
-            "one_for_one" => Strategy::OneForOne,
             "one_for_all" => Strategy::OneForAll,
             "rest_for_one" => Strategy::RestForOne,
-            _ => fault!(OTHER, "there is no restart strategy {strategy:?}").raise(site),
+            _ => Strategy::OneForOne,
         };
         let (restarts, needs_reset) = Default::default();
         Self(Ref::new(Supervision { strategy, limit, restarts, needs_reset }))
@@ -250,7 +259,7 @@ impl Supervisor {
         if restarts.replace(restarts.get() + 1) >= *limit {
             let message =
                 format!("{}; the supervisor's limit of {limit} restarts is used up", panic.message);
-            die(&Panic { message, ..panic.clone() });
+            return scheduler::fail_in_background(Panic { message, ..panic.clone() });
         }
         let mut children = needs_reset.borrow_mut();
         match strategy {

@@ -14,6 +14,7 @@ pub use self::mailbox::{Mailbox, Supervisor};
 #[cfg(any(feature = "fetch", feature = "server"))]
 pub(crate) use self::scheduler::await_outside;
 pub use self::scheduler::sleep;
+pub(crate) use self::scheduler::take_stray;
 #[cfg(feature = "python")]
 pub(crate) use self::scheduler::SetAside;
 pub use self::stream::{Stream, Subscription};

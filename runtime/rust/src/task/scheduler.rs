@@ -11,6 +11,7 @@ use std::time::{Duration, Instant};
 use super::future::Scope;
 use crate::fault::{fault, Panic, Site};
 use crate::fiber::{self, Fiber};
+use crate::program::{die, Role, ROLE};
 use crate::{console, unwind};
 
 const CANCELLED: &str = "the task was cancelled";
@@ -49,6 +50,8 @@ struct Scheduler {
     tickets: u64,
     current: Option<Rc<Task>>,
     scope: Option<Rc<Scope>>,
+    /// The first panic that no caller waited for, in the running test or call of a library.
+    stray: Option<Panic>,
 }
 
 crate::host::state! {
@@ -125,6 +128,25 @@ pub fn replace_scope(scope: Option<Rc<Scope>>) -> Option<Rc<Scope>> {
     with(|it| std::mem::replace(&mut it.scope, scope))
 }
 
+/// For a panic that no caller waits for. It ends a program. A test or a library's call fails with
+/// it at its next wait, and the tasks are left whole for the next one.
+pub fn fail_in_background(panic: Panic) {
+    if ROLE.get() == Role::Program {
+        die(&panic);
+    }
+    with(|it| it.stray = it.stray.take().or(Some(panic)));
+}
+
+pub fn take_stray() -> Option<Panic> {
+    with(|it| it.stray.take())
+}
+
+fn obey_stray() {
+    if let Some(panic) = with(|it| it.stray.clone().filter(|_| it.current.is_none())) {
+        panic.throw();
+    }
+}
+
 pub fn reset() {
     let fresh = Scheduler { tickets: ticket(), ..Scheduler::default() };
     drop(with(|it| std::mem::replace(it, fresh)));
@@ -190,6 +212,9 @@ impl Waiters {
         let is_exchange = matches!(wait, Wait::Exchange(_));
         while !is_over() {
             let Some(task) = suspendable() else {
+                if !matches!(wait, Wait::Cleanup) {
+                    obey_stray();
+                }
                 if run_next() || await_timer() || (!is_exchange && blame_an_exchange()) {
                     continue;
                 }
@@ -224,6 +249,7 @@ pub fn pause() {
             for _ in 0..with(|it| it.ready.len()) {
                 run_next();
             }
+            obey_stray();
         }
     }
 }

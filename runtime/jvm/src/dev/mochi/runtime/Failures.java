@@ -60,7 +60,7 @@ public final class Failures {
   private static String describe(Throwable failure) {
     if (failure instanceof Panic panic) {
       return "panic: " + panic.getMessage() + " (code " + panic.code() + ")";
-    } else if (failure instanceof ExpectationFailure) {
+    } else if (failure instanceof ExpectationFailure || failure instanceof Cancelled) {
       return failure.getMessage();
     } else if (failure instanceof StackOverflowError) {
       return "stack overflow: the recursion is too deep; check that it ends, or use a loop"

@@ -1,6 +1,7 @@
 package dev.mochi.runtime;
 
 import java.util.List;
+import java.util.concurrent.atomic.AtomicReference;
 
 /** Runs a Mochi program, and gives it its arguments and environment. */
 public final class Program extends DeepThread {
@@ -8,6 +9,9 @@ public final class Program extends DeepThread {
 
   /** While tests run, an exit would pass off those after it as a success. */
   static boolean testing;
+
+  /** The running test's first failure that no caller waited for. */
+  static final AtomicReference<Throwable> STRAY = new AtomicReference<>();
 
   private static String[] arguments = {};
   private static Program thread;
@@ -62,6 +66,9 @@ public final class Program extends DeepThread {
     /** Waits for the work that has been started. */
     void settle();
 
+    /** Ends the program's present or next wait, and every other until it has settled. */
+    void interrupt();
+
     /** Settles, and then closes the agents. */
     void finish();
 
@@ -95,11 +102,15 @@ public final class Program extends DeepThread {
 
   /** For a failure that no caller waits for. A library leaves its host's process running. */
   public static void failInBackground(Throwable failure) {
-    if (Console.isBuffered()) {
+    if (testing) {
+      STRAY.compareAndSet(null, failure);
+      pendingWork.interrupt();
+    } else if (Console.isBuffered()) {
       throw fail(failure);
+    } else {
+      Thread thread = Thread.currentThread();
+      thread.getUncaughtExceptionHandler().uncaughtException(thread, failure);
     }
-    Thread thread = Thread.currentThread();
-    thread.getUncaughtExceptionHandler().uncaughtException(thread, failure);
   }
 
   /** Reports a failure that nothing caught, and ends the process. */

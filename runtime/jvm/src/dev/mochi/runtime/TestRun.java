@@ -44,21 +44,31 @@ public final class TestRun {
     if (failed > 0) {
       throw Program.end(1);
     }
+    Program.testing = false;
   }
 
   private boolean run(Test test) {
     long start = System.nanoTime();
-    Str message = null;
-    try {
-      test.body.run();
-      Program.settlePendingWork();
-    } catch (Throwable failure) {
-      message = Str.of(Failures.summary(failure));
-    }
+    Throwable own = failureOf(test.body);
+    Throwable late = failureOf(Program::settlePendingWork);
+    Program.STRAY.set(null);
+    Throwable failure = own != null ? own : late;
+    Str message = failure == null ? null : Str.of(Failures.summary(failure));
     if (test != topLevel || message != null) {
       long nanoseconds = System.nanoTime() - start;
       TestRunsImpl.report(words, test.title, test.file, test.line, message, nanoseconds);
     }
     return message == null;
+  }
+
+  private static Throwable failureOf(Runnable body) {
+    Throwable thrown = null;
+    try {
+      body.run();
+    } catch (Throwable failure) {
+      thrown = failure;
+    }
+    Throwable stray = Program.STRAY.get();
+    return stray != null ? stray : thrown;
   }
 }

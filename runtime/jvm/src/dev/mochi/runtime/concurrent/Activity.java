@@ -1,5 +1,6 @@
 package dev.mochi.runtime.concurrent;
 
+import dev.mochi.runtime.Cancelled;
 import dev.mochi.runtime.Host;
 import dev.mochi.runtime.Program;
 import dev.mochi.runtime.Sharing;
@@ -11,6 +12,9 @@ import java.util.concurrent.locks.LockSupport;
 /** Starts threads, and counts those that can make progress. When none can, that is a deadlock. */
 public final class Activity {
   private static final long POLL_NANOS = 200_000;
+
+  /** Tasks that wake each other so often after the program's end may never stop. */
+  private static final long MOST_LATE_EXCHANGES = 100_000;
 
   /** The threads that are not waiting for another, the program's own among them. */
   private static final AtomicInteger UNBLOCKED = new AtomicInteger(1);
@@ -31,7 +35,7 @@ public final class Activity {
     countAsleep(strand, -1);
     waiter.resume();
     if (!slept) {
-      throw new Strand.Cancelled();
+      throw new Cancelled();
     }
   }
 
@@ -57,7 +61,7 @@ public final class Activity {
   static void count(int change) {
     // A thread of Java's could end any wait.
     if (UNBLOCKED.addAndGet(change) == 0 && !Host.isShared()) {
-      programsWait.wakeAsHopeless();
+      Exchanges.toBlame(programsWait).wakeAsHopeless();
     }
   }
 
@@ -65,7 +69,8 @@ public final class Activity {
   private static void settle() {
     Agents.awaitIdle();
     Turn.PROGRAM.pause();
-    while (UNBLOCKED.get() - ASLEEP.get() > 1) {
+    long limit = Exchanges.begun() + MOST_LATE_EXCHANGES;
+    while (UNBLOCKED.get() - ASLEEP.get() > 1 && Exchanges.begun() < limit) {
       LockSupport.parkNanos(POLL_NANOS);
     }
     Turn.PROGRAM.take();
@@ -105,7 +110,16 @@ public final class Activity {
   private static final class Ending implements Program.PendingWork {
     @Override
     public void settle() {
-      Activity.settle();
+      try {
+        Activity.settle();
+      } finally {
+        Strand.PROGRAM.revive();
+      }
+    }
+
+    @Override
+    public void interrupt() {
+      Strand.PROGRAM.cancel();
     }
 
     @Override

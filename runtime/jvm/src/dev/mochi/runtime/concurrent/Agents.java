@@ -11,7 +11,7 @@ final class Agents {
   private record Closer(Mailbox mailbox, Fun body, int needs) {}
 
   private static final ReentrantLock LOCK = new ReentrantLock();
-  private static final Waiters IDLE = new Waiters(LOCK, "an agent can never finish its message");
+  private static final Waiters IDLE = new Waiters(LOCK, Waiters.FOR_WORK);
   private static final AtomicInteger BUSY = new AtomicInteger();
   private static final Queue<Closer> CLOSERS = new ConcurrentLinkedQueue<>();
 
@@ -36,7 +36,7 @@ final class Agents {
     LOCK.lock();
     try {
       while (BUSY.get() > 0) {
-        IDLE.await();
+        IDLE.awaitEvenIfCancelled();
       }
     } finally {
       LOCK.unlock();

@@ -1,5 +1,6 @@
 package dev.mochi.runtime.concurrent;
 
+import dev.mochi.runtime.Cancelled;
 import java.util.concurrent.Flow;
 import java.util.concurrent.locks.ReentrantLock;
 
@@ -58,7 +59,7 @@ final class Delivery<T> implements Flow.Subscription, Runnable {
           subscriber.onNext(value);
         }
       }
-    } catch (Strand.Cancelled cancelled) {
+    } catch (Cancelled cancelled) {
       ended = true;
     } catch (RuntimeException failure) {
       subscriber.onError(failure);

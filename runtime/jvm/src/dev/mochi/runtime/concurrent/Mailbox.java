@@ -78,6 +78,9 @@ public final class Mailbox {
     Strand caller = Strand.current();
     if (spawned) {
       caller.turn.pass();
+      if (caller == Strand.PROGRAM) {
+        caller.obeyCancellation();
+      }
     }
     boolean fits = fits(message, caller);
     boolean claimed = claimOrQueue(message, !fits);

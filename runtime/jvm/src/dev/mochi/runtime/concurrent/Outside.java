@@ -1,5 +1,6 @@
 package dev.mochi.runtime.concurrent;
 
+import dev.mochi.runtime.Cancelled;
 import java.util.concurrent.Callable;
 import java.util.concurrent.Future;
 import java.util.concurrent.FutureTask;
@@ -24,7 +25,7 @@ public final class Outside {
     waiter.resume();
     Activity.countAsleep(strand, -1);
     if (task.cancel(true)) {
-      throw new Strand.Cancelled();
+      throw new Cancelled();
     }
     if (task.state() == Future.State.FAILED && task.exceptionNow() instanceof Error error) {
       throw error;

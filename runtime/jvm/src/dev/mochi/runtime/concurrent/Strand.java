@@ -1,10 +1,13 @@
 package dev.mochi.runtime.concurrent;
 
+import dev.mochi.runtime.Cancelled;
 import dev.mochi.runtime.Program;
 
 /** What a thread is running on behalf of: the program, one task, or one agent's messages. */
 final class Strand {
   private static final ThreadLocal<Strand> CURRENT = new ThreadLocal<>();
+
+  static final Strand PROGRAM = new Strand(true, Turn.PROGRAM, 0);
 
   /** Whether {@link Activity} counts its thread. It does not count those that Java code starts. */
   final boolean counted;
@@ -36,7 +39,7 @@ final class Strand {
     Strand strand = CURRENT.get();
     if (strand == null) {
       boolean isProgram = Thread.currentThread() instanceof Program;
-      strand = new Strand(isProgram, isProgram ? Turn.PROGRAM : new Turn(Turn.NONE, true), 0);
+      strand = isProgram ? PROGRAM : new Strand(false, new Turn(Turn.NONE, true), 0);
       strand.turn.thread = Thread.currentThread();
       strand.enter();
     }
@@ -61,25 +64,25 @@ final class Strand {
     }
   }
 
-  /** Gives up the turn. Throws instead if it is cancelled. */
-  Waiter startWaiting(boolean blocks) {
+  /** For the program's own, which goes on to the next test. */
+  void revive() {
+    cancelled = false;
+  }
+
+  void obeyCancellation() {
     if (cancelled) {
       throw new Cancelled();
     }
+  }
+
+  /** Gives up the turn. Throws instead if it is cancelled. */
+  Waiter startWaiting(boolean blocks) {
+    obeyCancellation();
     Waiter next = new Waiter(blocks, turn);
     waiter = next;
     if (cancelled) {
       next.wake();
     }
     return next;
-  }
-
-  /** Not a panic, so that no {@code try} catches it. */
-  static final class Cancelled extends Error {
-    private static final long serialVersionUID = 1L;
-
-    Cancelled() {
-      super("the task was cancelled");
-    }
   }
 }

@@ -1,5 +1,6 @@
 package dev.mochi.runtime.concurrent;
 
+import dev.mochi.runtime.Cancelled;
 import dev.mochi.runtime.Fun;
 import dev.mochi.runtime.Type;
 
@@ -40,7 +41,7 @@ public final class Task<T> extends Handle {
       }
       if (scope != null) {
         scope.leave(Strand.current(), failure);
-      } else if (failure != null && !(failure instanceof Strand.Cancelled)) {
+      } else if (failure != null && !(failure instanceof Cancelled)) {
         Unawaited.add(outcome, failure);
       }
       outcome.complete(result, failure);

@@ -34,7 +34,7 @@ final class Waiters {
     waiting.add(waiter);
     lock.unlock();
     try {
-      if (!waiter.block()) {
+      if (!(whenStuck.equals(FOR_WORK) ? waiter.block() : Exchanges.block(waiter))) {
         throw new Panic(Panic.GENERAL, "deadlock: " + whenStuck);
       }
     } finally {
