@@ -85,7 +85,7 @@ def command(request: BuildRequest, tests: bool) -> list[str] | None:
     home = cache.entry(
         "rust-programs",
         digest(runtime, sources),
-        lambda home: _link(rust, sources, runtime, f"{home}/program"),
+        lambda home: _link(rust, sources, runtime, f"{home}/program", tests=tests),
         KEPT_PROGRAMS,
     )
     return [f"{home}/program"]
@@ -118,9 +118,14 @@ def _runtime_for(rust: Rust, sources: Sources, cache: Cache) -> str:
 
 
 def _link(
-    rust: Rust, sources: Sources, runtime: str, output: str, version: str | None = None
+    rust: Rust,
+    sources: Sources,
+    runtime: str,
+    output: str,
+    version: str | None = None,
+    tests: bool = False,
 ) -> None:
     directory = f"{output}.crate"
     write_tree(directory, sources.files)
-    link_program(rust, directory, runtime, sources.externs, output, Cache(), version)
+    link_program(rust, directory, runtime, sources.externs, output, Cache(), version, tests)
     remove_tree(directory)

@@ -134,6 +134,7 @@ async def build_executable(request: ExecutableRequest) -> Executable:
             "features": crate.features,
             "externs": dict(crate.externs),
             "build_version": stamp.version,
+            "tests": request.tests,
             "crate": _CRATE,
             "runtime": _RUNTIME,
             "cache": CACHE_PATH,
@@ -146,6 +147,7 @@ async def build_executable(request: ExecutableRequest) -> Executable:
         tools=[tools.rust, Tool.CC if has_c else LINKER, *tools.cross_compiler],
         runtimes=["rust"],
         env={**tools.environment, **sysroot.environment},
+        is_frequent=True,
     )
     return Executable((await run_step(step)).digest)
 

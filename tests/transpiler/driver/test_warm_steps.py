@@ -36,11 +36,11 @@ class Steps:
             (directory / path).write_text(text)
         return directory
 
-    def start(self, directory, step):
+    def start(self, directory, step, **variables):
         return subprocess.Popen(
             [sys.executable, "-ISc", _START, "step", step, "request.json"],
             cwd=directory,
-            env={"MOCHI_WARM_STEPS": "cache/warm"},
+            env={"MOCHI_WARM_STEPS": "cache/warm", **variables},
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,
             text=True,
@@ -115,6 +115,28 @@ def test_a_step_ends_with_its_client(steps):
         client.kill()
         client.communicate()
         until(lambda: not forks_of(server))
+
+
+def test_so_do_the_tools_that_it_started(steps, tmp_path):
+    pid = tmp_path / "pid"
+    write_files(tmp_path / "bin", {"rustc": f"#!/bin/sh\necho $$ > {pid}\nexec sleep $(cat time)"})
+    (tmp_path / "bin/rustc").chmod(0o755)
+
+    def link(seconds):
+        files = {"request.json": '{"platform": "host"}', "time": seconds}
+        pid.write_text("")
+        path = f"{tmp_path}/bin:{os.defpath}"
+        return steps.start(steps.sandbox(seconds, files), "rust_link", PATH=path)
+
+    link("0").communicate()
+    server, client = steps.server(), link("300")
+    until(pid.read_text)
+    [step] = forks_of(server)
+    assert forks_of(step) == [int(pid.read_text())]
+    client.kill()
+    client.communicate()
+    state = ["ps", "-o", "stat=", "-p", pid.read_text().strip()]
+    until(lambda: subprocess.run(state, capture_output=True, check=False).stdout[:1] in b"Z")
 
 
 def test_a_step_that_is_killed_fails_its_client(steps):

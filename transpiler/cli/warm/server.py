@@ -6,6 +6,7 @@ import _thread
 import fcntl
 import marshal
 import os
+import signal
 import socket
 from contextlib import suppress
 from importlib import import_module
@@ -53,6 +54,7 @@ def _fork_for_next(listener: socket.socket) -> None:
 def _run_step(connection: socket.socket) -> None:
     request, (directory, stdout, stderr), _, _ = socket.recv_fds(connection, _MAX_REQUEST_BYTES, 3)
     arguments, environment = marshal.loads(request)
+    os.setpgid(0, 0)
     os.fchdir(directory)
     os.dup2(stdout, 1)
     os.dup2(stderr, 2)
@@ -67,4 +69,5 @@ def _end_with_client(connection: socket.socket) -> None:
     """Pants kills the client when a build is interrupted, or a step runs out of time."""
     with suppress(OSError):
         connection.recv(1)
-    os._exit(0)
+    # With the compilers that it has started.
+    os.killpg(0, signal.SIGKILL)

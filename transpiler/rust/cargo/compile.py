@@ -73,6 +73,7 @@ def link_program(
     output: str,
     cache: Cache,
     version: str | None = None,
+    tests: bool = False,
 ) -> None:
     """Compiles `src` and `cffi` of the directory `crate`, against `compile_runtime`'s output."""
     variables = rust.environment() | {stamp.VARIABLE: stamp.checked_version(version)}
@@ -82,7 +83,7 @@ def link_program(
         for path in _compile_c(rust, crate, scratch):
             options += _link_object(rust, path)
         # An exception in here drops the earlier work.
-        with beside_earlier_work(crate, rust.triple, cache) as (place, profile):
+        with beside_earlier_work(crate, rust.triple, cache, tests) as (place, profile):
             # macOS signs the file's name into it, and rustc reuses no work that had another output.
             program = os.path.join(place, "program")
             command = rustc_command(rust, runtime, program, "lib" if is_extension else "main")

@@ -1,7 +1,7 @@
-"""A large crate is compiled a module at a time, so that an edit compiles little of it again.
+"""A large crate, and any of tests, is compiled a module at a time, so that an edit compiles little.
 
-Only its size decides that, so the executable has the same bytes whether or not an earlier build
-left its work behind.
+Only the crate itself decides that, so the executable has the same bytes whether or not an
+earlier build left its work behind.
 """
 
 from __future__ import annotations
@@ -19,20 +19,25 @@ from transpiler.rust.cargo.crate import RELEASE_PROFILE
 _LARGE_BYTES = 48_000
 _EARLIER_WORK = "increments"
 # Each takes about 200 times the size of its sources.
-_KEPT_CRATES = 16
+_KEPT_LARGE = "rust-increments", 16
+_KEPT_SMALL = "rust-test-increments", 128
 
 AS_A_WHOLE = [f"-C{key}={value}" for key, value in RELEASE_PROFILE.items()]
 BY_MODULE = [*AS_A_WHOLE, "-Ccodegen-units=256", f"-Cincremental={_EARLIER_WORK}"]
 
 
 @contextmanager
-def beside_earlier_work(crate: str, triple: str, cache: Cache) -> Iterator[tuple[str, list[str]]]:
+def beside_earlier_work(
+    crate: str, triple: str, cache: Cache, tests: bool
+) -> Iterator[tuple[str, list[str]]]:
     """Where rustc is to run, since it reuses nothing that it did elsewhere, and its options."""
-    if not _is_large(crate):
+    is_large = _is_large(crate)
+    if not is_large and not tests:
         yield crate, AS_A_WHOLE
         return
+    kind, kept = _KEPT_LARGE if is_large else _KEPT_SMALL
     # A program is known by its modules.
-    with cache.reworked("rust-increments", digest(triple, list_tree(crate)), _KEPT_CRATES) as home:
+    with cache.reworked(kind, digest(triple, list_tree(crate)), kept) as home:
         for entry in os.scandir(home):
             if entry.name != _EARLIER_WORK:
                 (remove_tree if entry.is_dir() else os.unlink)(entry.path)

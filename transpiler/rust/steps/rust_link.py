@@ -15,5 +15,5 @@ def run(request: dict[str, Any]) -> None:
     rust = Rust(request["platform"])
     rust.require(request["features"], has_c=bool(c_files(list_tree(request["crate"]))))
     crate, runtime, cache = request["crate"], request["runtime"], Cache(request["cache"])
-    version = request["build_version"]
-    link_program(rust, crate, runtime, request["externs"], request["output"], cache, version)
+    version, tests = request["build_version"], request["tests"]
+    link_program(rust, crate, runtime, request["externs"], request["output"], cache, version, tests)
