@@ -29,6 +29,21 @@ GROWN = "for i in 0..3 { a = append(a, i) }"
             f"{UNION}for op in code {{ {MATCH}; print(op == Stop) }}",
         ),
         ("Object op", f"{UNION}let op = code[0]\n{MATCH}", f"{UNION}let op = code[0]\nprint(op)"),
+        (
+            "most = Math.max(",
+            "var most = 0\nfor n in [3, 1] { if n > most { most = n } }\nprint(most)",
+            "var most = 0\nfor n in [3, 1] { if n > most { most = n + 1 } }\nprint(most)",
+        ),
+        (
+            "return Math.min(",
+            "fun f(a: int, b: int): int { if a >= b { return b }; return a }\nprint(f(1, 2))",
+            "fun f(a: float, b: float): float { if a >= b { return b }; return a }\nprint(f(1, 2))",
+        ),
+        (
+            "long[][] moves",
+            "let moves = [[0, 1]]\nfor move in moves { print(move[0]) }",
+            "let moves = [[0, 1]]\nfor move in append(moves, [2]) { print(move[0]) }",
+        ),
         (".keep(", "var a = [1, 2]\na = a[0:1]\nprint(a)", "let a = [1, 2]\nprint(a[0:1], a)"),
         (".drop(", "var a = [1, 2]\na = a[1:]\nprint(a)", "let a = [1, 2]\nprint(a[1:], a)"),
         (
@@ -37,9 +52,9 @@ GROWN = "for i in 0..3 { a = append(a, i) }"
             'var s = ""\nfor i in 0..3 { s = s + if i > 1 { "#" } else { ".." } }\nprint(s)',
         ),
         (
-            "(a, a.length - 2)",
-            "let a = [1]\nprint(a[len(a) - 2])",
-            "let a = [1]\nprint(a[len(a) - 2 + now()])",
+            "(a, i - 1)",
+            "let a = [1]\nfor i in 1..2 { print(a[i - 1]) }",
+            "let a = [1]\nfor i in 0..2 { print(a[i - 1]) }",
         ),
         (
             ".last(a)",

@@ -12,6 +12,9 @@ if TYPE_CHECKING:
     from transpiler.jvm.emit.expressions import Expressions
     from transpiler.jvm.emit.intrinsics import Lowering
 
+# A longer literal may be better copied from a constant, as a list.
+_MOST_SPELLED = 16
+
 
 def size(value: tree.Expr, type: ty.Type) -> tree.Expr:
     """Of an array, a list or a string, as an `int`."""
@@ -36,6 +39,11 @@ def _length(lowering: Expressions, node: ir.Intrinsic) -> tree.Expr:
 
 def _as_array(lowering: Expressions, node: ir.Intrinsic) -> tree.Expr:
     [element], [items] = node.type.parts, node.operands
+    if type(items) is ir.New and 0 < len(items.operands) <= _MOST_SPELLED:
+        values = lowering.values(items.operands)
+        if element in ty.PRIMITIVES:
+            return lowering.unit.call("Elements.of", values)
+        return lowering.unit.call("Elements.objects", values, 0, lowering.types.boxed(element))
     if element not in ty.PRIMITIVES:
         kind = tree.Atom(f"{lowering.types.java(node.type)}.class")
         return tree.Call(lowering.value(items), "toArray", [kind])

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from transpiler.ir import nodes as ir
 from transpiler.ir import types as ty
 from transpiler.ir.program import Function
-from transpiler.jvm.emit import arrays, containers, literals, tree
+from transpiler.jvm.emit import arrays, containers, extremes, literals, tree
 from transpiler.jvm.emit.intrinsics import LOWERINGS
 from transpiler.jvm.emit.layout import Layout
 from transpiler.jvm.emit.scope import Scope, is_cell
@@ -81,8 +81,9 @@ class Expressions:
         return value
 
     def index(self, node: ir.Expr) -> tree.Expr:
-        """An `int` if it is made from lengths or `int` counters, and otherwise a `long`."""
-        narrow = self._is_counted(node) and self.layout.ranges.fits(node)
+        """An `int` if it is made from lengths or `int` counters and is never negative."""
+        ranges = self.layout.ranges
+        narrow = self._is_counted(node) and ranges.fits(node) and ranges.of(node)[0] >= 0
         return self.narrowed(node) if narrow else self.value(node)
 
     def _is_counted(self, node: ir.Expr) -> bool:
@@ -250,6 +251,9 @@ class Expressions:
         return tree.Cast(self.types.java(node.type), value)
 
     def _conditional(self, node: ir.Conditional) -> tree.Expr:
+        if method := extremes.chosen_by(node):
+            owner = tree.Atom(self.unit.name_of("java.lang.Math"))
+            return tree.Call(owner, method, self.values(node.operands[1:]))
         return tree.Conditional(*self.values(node.operands))
 
     def _logic(self, node: ir.Logic) -> tree.Expr:

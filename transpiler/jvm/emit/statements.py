@@ -8,7 +8,7 @@ from transpiler.ir import nodes as ir
 from transpiler.ir import types as ty
 from transpiler.ir.program import Function
 from transpiler.ir.walk import completes, never_returns
-from transpiler.jvm.emit import arrays, containers, growth, subjects, tree
+from transpiler.jvm.emit import arrays, containers, extremes, growth, subjects, tree
 from transpiler.jvm.emit.entries import Entry, repeated_entries
 from transpiler.jvm.emit.expressions import Expressions
 from transpiler.jvm.emit.layout import Layout
@@ -92,7 +92,7 @@ class Statements(Expressions):
     def _block(self, nodes: list[ir.Stmt], start: list[tree.Stmt] | None = None) -> list[tree.Stmt]:
         outer, self._out = self._out, start or []
         mark = self.scope.mark()
-        for node in nodes:
+        for node in extremes.with_choices(nodes):
             for entry in self._entries.pop(node, ()):
                 name = self.scope.fresh(f"{entry.key.name}_entry")
                 self.scope.entries.update(dict.fromkeys(entry.uses, name))

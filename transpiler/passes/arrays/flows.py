@@ -160,6 +160,8 @@ class Flows:
         if convertible and (type(node) is ir.New or op in _MAKING or op == "list.slice"):
             group = group.beside()
             self._made.append(((operands, index), group))
+            # The array of a literal costs no copy, so it pays as well for a loop over it.
+            group.note(INDEXED if type(node) is ir.New and node.operands else 0)
             self._slices += [group] if op == "list.slice" else []
         return group
 

@@ -6,6 +6,24 @@ import java.util.Arrays;
 public final class Elements {
   private Elements() {}
 
+  public static long[] of(long... items) {
+    return items;
+  }
+
+  public static double[] of(double... items) {
+    return items;
+  }
+
+  public static boolean[] of(boolean... items) {
+    return items;
+  }
+
+  @SafeVarargs
+  @SuppressWarnings("varargs")
+  public static <T> T[] objects(T... items) {
+    return items;
+  }
+
   public static long[] filled(long value, long count) {
     long[] items = new long[Container.checkedCount(count)];
     if (value != 0) {

@@ -1,5 +1,7 @@
 package dev.mochi.runtime;
 
+import java.util.Objects;
+
 /** A string, list or table: a view of arrays that longer and shorter values may also be using. */
 public abstract class Window {
   /** Whether the room past this value's end is its to fill. One value on an array has it. */
@@ -22,8 +24,16 @@ public abstract class Window {
     return Long.compareUnsigned(index, length) < 0 ? (int) index : fromEnd(index, length);
   }
 
+  /**
+   * For an index that is not negative, or it is slow. HotSpot moves the JDK's own check out of a
+   * counting loop, and no other.
+   */
   static int position(int index, int length) {
-    return index >= 0 && index < length ? index : fromEnd(index, length);
+    try {
+      return Objects.checkIndex(index, length);
+    } catch (IndexOutOfBoundsException e) {
+      return fromEnd(index, length);
+    }
   }
 
   private static int fromEnd(long index, int length) {
