@@ -3,10 +3,12 @@ package dev.mochi.runtime;
 import java.io.IOException;
 import java.nio.file.DirectoryIteratorException;
 import java.nio.file.DirectoryStream;
+import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.LinkOption;
 import java.nio.file.NoSuchFileException;
+import java.nio.file.NotDirectoryException;
 import java.nio.file.Path;
 import java.nio.file.Paths;
 import java.nio.file.StandardCopyOption;
@@ -30,12 +32,24 @@ public final class Disk {
     }
   }
 
-  /** Java alone would take an empty path for the working directory. */
+  /** Java alone would take an empty path for the working directory, and drop a last slash. */
   static Path located(Str path) throws IOException {
-    if (path.length == 0) {
+    if (path.length == 0 || Strings.find(path, Str.ofCodePoint(0)) >= 0) {
       throw new NoSuchFileException("");
     }
-    return Paths.get(path.toString());
+    Path found = Paths.get(path.toString());
+    if (path.codePoint(-1L) == '/' && Files.exists(found) && !Files.isDirectory(found)) {
+      throw new NotDirectoryException("");
+    }
+    return found;
+  }
+
+  static Path toWrite(Str path) throws IOException {
+    Path found = located(path);
+    if (path.codePoint(-1L) == '/') {
+      throw new FileSystemException("", null, "Is a directory");
+    }
+    return found;
   }
 
   public static Str kind(Str path, boolean followsLinks) {

@@ -21,6 +21,7 @@ public final class Processes {
     } catch (IOException | ExecutionException | InterruptedException e) {
       // Releases of the JDK put the system's words in different wrappings.
       String said = String.valueOf(e.getMessage());
+      said = said.replaceFirst("(?s).*error(?:=\\d+, |: \\d+ \\()([^()]*).*", "$1");
       String reason = said.contains("No such file") ? "no such file or directory" : said;
       reason = said.contains("Permission denied") ? "permission denied" : reason;
       throw new Panic(Panic.GENERAL, "cannot run " + words[0] + ": " + reason);

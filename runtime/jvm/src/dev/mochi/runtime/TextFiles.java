@@ -17,7 +17,6 @@ import java.nio.file.InvalidPathException;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.NotDirectoryException;
 import java.nio.file.Path;
-import java.nio.file.Paths;
 import java.nio.file.StandardOpenOption;
 
 /** Files of text. */
@@ -61,7 +60,7 @@ public final class TextFiles {
   public static void append(Str path, Str text) {
     try {
       byte[] bytes = text.toString().getBytes(StandardCharsets.UTF_8);
-      Path file = Paths.get(path.toString());
+      Path file = Disk.toWrite(path);
       Files.write(file, bytes, StandardOpenOption.CREATE, StandardOpenOption.APPEND);
     } catch (IOException | InvalidPathException e) {
       throw new Panic(Panic.GENERAL, failure("write", path, e));
@@ -103,7 +102,7 @@ public final class TextFiles {
 
   static void replace(Str path, Str bytes) {
     try {
-      Replacement.write(Paths.get(path.toString()), bytes);
+      Replacement.write(Disk.toWrite(path), bytes);
     } catch (IOException | InvalidPathException e) {
       throw new Panic(Panic.GENERAL, failure("write", path, e));
     }
@@ -112,8 +111,7 @@ public final class TextFiles {
   private static RefList<Str> readAs(Str path, Str encoding, boolean isStandardInput) {
     ByteBuffer input;
     try {
-      byte[] bytes =
-          isStandardInput ? Input.unread() : Files.readAllBytes(Paths.get(path.toString()));
+      byte[] bytes = isStandardInput ? Input.unread() : Files.readAllBytes(Disk.located(path));
       input = ByteBuffer.wrap(bytes);
     } catch (IOException | InvalidPathException e) {
       return Strings.listOf("", "unreadable", failure("read", path, e));
