@@ -4,8 +4,10 @@ from __future__ import annotations
 
 from transpiler.check.expressions.literals import whole_number
 from transpiler.check.model import build, lattice
-from transpiler.check.model.context import Body, Refusal
+from transpiler.check.model.context import BUILTINS, Body, Refusal
 from transpiler.check.model.lattice import NUMBERS, UNKNOWN, describe
+from transpiler.check.model.symbols import FunSymbol
+from transpiler.check.scoping import names
 from transpiler.check.typing import collections
 from transpiler.check.typing.conversions import (
     close,
@@ -72,6 +74,9 @@ def binary(cx: Body, node: tree.Binary, want: Type | None) -> ir.Expr:
     op = node.op
     if op in _ARITHMETIC:
         return _arithmetic(cx, node, want)
+    if op == ">" and _has_type_arguments(cx, node.left):
+        hint = "they come from the arguments, or from the result, as in `let x: T = f(...)`"
+        raise cx.refuse(node.left, "a call takes no types in `<>`", hint)
     if op in _ORDER or op in ("==", "!="):
         return compare(cx, node, *comparands(cx, node))
     if op in ("&&", "||"):
@@ -83,6 +88,15 @@ def binary(cx: Body, node: tree.Binary, want: Type | None) -> ir.Expr:
     if op == "??":
         return _fallback(cx, node, want)
     return collections.combine(cx, node)
+
+
+def _has_type_arguments(cx: Body, node: tree.Expr) -> bool:
+    """Whether it is the `f<T` of `f<T>(x)`, as other languages would write that."""
+    if type(node) is not tree.Binary or node.op != "<":
+        return False
+    symbol = names.symbol_of(cx, node.left)
+    is_built_in = symbol is None and type(node.left) is tree.Name and node.left.name in BUILTINS
+    return is_built_in or isinstance(symbol, FunSymbol)
 
 
 def _cannot(cx: Body, node: tree.Binary, left: Type, right: Type) -> Refusal:
