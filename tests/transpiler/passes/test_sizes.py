@@ -19,7 +19,10 @@ SHAPES = {
     "int literal": lambda n: (f"let xs = [{listed('@', n)}]\nprint(xs[-1])", n - 1),
     "string literal": lambda n: (f"""let xs = [{listed('"s@"', n)}]\nprint(len(xs))""", n),
     "map literal": lambda n: (f"""let m = {{{listed('"k@": @', n)}}}\nprint(len(m))""", n),
-    "nested literal": lambda n: (f"let xs = [{listed('[@, 1]', n)}]\nprint(xs[-1][0])", n - 1),
+    "nested literal": lambda n: (
+        f"let xs = [{listed('[@' + ', 1000' * 9 + ']', n)}]\nprint(xs[-1][0])",
+        n - 1,
+    ),
     "record literal": lambda n: (f"let xs = [{listed('{id: @}', n)}]\nprint(xs[-1].id)", n - 1),
     "computed literal": lambda n: (f"var x = 1\nprint([{listed('x + @', n)}][-1])", n),
     "sum": lambda n: (f"var x = 1\nprint({listed('x', n, ' + ')})", n),

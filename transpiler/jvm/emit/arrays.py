@@ -5,15 +5,13 @@ from __future__ import annotations
 from transpiler.ir import nodes as ir
 from transpiler.ir import types as ty
 from transpiler.jvm.emit import tree
+from transpiler.jvm.emit.containers import claim_room_in_line
 from transpiler.jvm.emit.types import is_array
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from transpiler.jvm.emit.expressions import Expressions
     from transpiler.jvm.emit.intrinsics import Lowering
-
-# A longer literal may be better copied from a constant, as a list.
-_MOST_SPELLED = 16
 
 
 def size(value: tree.Expr, type: ty.Type) -> tree.Expr:
@@ -39,7 +37,7 @@ def _length(lowering: Expressions, node: ir.Intrinsic) -> tree.Expr:
 
 def _as_array(lowering: Expressions, node: ir.Intrinsic) -> tree.Expr:
     [element], [items] = node.type.parts, node.operands
-    if type(items) is ir.New and 0 < len(items.operands) <= _MOST_SPELLED:
+    if type(items) is ir.New and items.operands and claim_room_in_line(lowering, items):
         values = lowering.values(items.operands)
         if element in ty.PRIMITIVES:
             return lowering.unit.call("Elements.of", values)

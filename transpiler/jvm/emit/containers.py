@@ -22,12 +22,19 @@ _PACKABLE = ty.PRIMITIVES | {ty.STRING}
 _TO_THE_END = 2**63 - 1
 
 
+def claim_room_in_line(lowering: Expressions, node: ir.New) -> bool:
+    """Constants are no part of a function's measured size, so only so many are spelled out."""
+    if all(type(item) is ir.Constant and item.type in _PACKABLE for item in node.operands):
+        if lowering.inline_items + len(node.operands) > _INLINE_ITEMS:
+            return False
+        lowering.inline_items += len(node.operands)
+    return True
+
+
 def new_container(lowering: Expressions, node: ir.New) -> tree.Expr:
     types, operands = lowering.types, node.operands
-    if all(type(item) is ir.Constant and item.type in _PACKABLE for item in operands):
-        if lowering.inline_items + len(operands) > _INLINE_ITEMS:
-            return _copy_of_constant(lowering, node)
-        lowering.inline_items += len(operands)
+    if not claim_room_in_line(lowering, node):
+        return _copy_of_constant(lowering, node)
     if isinstance(node.type, ty.MapType):
         return _new_map(lowering, node, node.type)
     element = node.type.parts[0]
