@@ -33,13 +33,16 @@ def peak_megabytes(repo: Repo) -> float:
 
 
 def _cpu_seconds(repo: Repo) -> float:
-    """Of the clients that have ended, pantsd, its children, and servers inside the repository."""
-    daemons, ticks = repo.daemons(), 0
+    """Of the clients that have ended, servers inside the repository, and their children."""
+    servers, found = set(repo.daemons()), {}
     for process in Path("/proc").glob("[0-9]*"):
         with suppress(OSError):
             fields = (process / "stat").read_text().rpartition(")")[2].split()
-            if int(fields[1]) in daemons or (process / "cwd").readlink().is_relative_to(repo.root):
-                # Its own time in user and kernel mode, then that of its ended children.
-                ticks += sum(map(int, fields[11:15]))
+            # Its own time in user and kernel mode, then that of its ended children.
+            found[int(process.name)] = int(fields[1]), sum(map(int, fields[11:15]))
+            # A fork that has ended has no directory, and its server has not yet got its time.
+            if (process / "cwd").readlink().is_relative_to(repo.root):
+                servers.add(int(process.name))
+    ticks = sum(spent for pid, (parent, spent) in found.items() if {pid, parent} & servers)
     clients = os.times()
     return ticks / os.sysconf("SC_CLK_TCK") + clients.children_user + clients.children_system
