@@ -121,6 +121,11 @@ class Values(unittest.TestCase):
         assert shop.same(counter) == counter != shop.counter()
         assert shop.drain(shop.pipe()) == 7
 
+    def test_a_call_after_the_last_restart(self) -> None:
+        with self.assertRaisesRegex(store.Panic, "division by zero"):
+            shop.supervised_share(0)
+        assert shop.supervised_share(2) == 5
+
     def test_an_agent_outlives_a_message_that_panics(self) -> None:
         counter = shop.counter()
         with self.assertRaisesRegex(store.Panic, "division by zero"):

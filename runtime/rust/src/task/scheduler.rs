@@ -134,11 +134,12 @@ pub fn fail_in_background(panic: Panic) {
     if ROLE.get() == Role::Program {
         die(&panic);
     }
+    unwind::HAS_TASKS.set(true);
     with(|it| it.stray = it.stray.take().or(Some(panic)));
 }
 
 pub fn take_stray() -> Option<Panic> {
-    with(|it| it.stray.take())
+    unwind::HAS_TASKS.get().then(|| with(|it| it.stray.take()))?
 }
 
 fn obey_stray() {

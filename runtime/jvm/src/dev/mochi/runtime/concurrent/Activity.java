@@ -13,9 +13,6 @@ import java.util.concurrent.locks.LockSupport;
 public final class Activity {
   private static final long POLL_NANOS = 200_000;
 
-  /** Tasks that wake each other so often after the program's end may never stop. */
-  private static final long MOST_LATE_EXCHANGES = 100_000;
-
   /** The threads that are not waiting for another, the program's own among them. */
   private static final AtomicInteger UNBLOCKED = new AtomicInteger(1);
 
@@ -65,12 +62,11 @@ public final class Activity {
     }
   }
 
-  /** Agents handle all their messages. Tasks that nothing awaits run until they next wait. */
+  /** Agents handle all their messages. Tasks that nothing awaits run until all of them wait. */
   private static void settle() {
     Agents.awaitIdle();
     Turn.PROGRAM.pause();
-    long limit = Exchanges.begun() + MOST_LATE_EXCHANGES;
-    while (UNBLOCKED.get() - ASLEEP.get() > 1 && Exchanges.begun() < limit) {
+    while (UNBLOCKED.get() - ASLEEP.get() > 1) {
       LockSupport.parkNanos(POLL_NANOS);
     }
     Turn.PROGRAM.take();

@@ -8,7 +8,6 @@ import java.util.concurrent.locks.ReentrantLock;
 final class Exchanges {
   private static final ReentrantLock LOCK = new ReentrantLock();
   private static final Set<Waiter> WAITING = new LinkedHashSet<>();
-  private static volatile long begun;
 
   private Exchanges() {}
 
@@ -17,7 +16,6 @@ final class Exchanges {
     LOCK.lock();
     try {
       WAITING.add(waiter);
-      begun++;
     } finally {
       LOCK.unlock();
     }
@@ -29,11 +27,6 @@ final class Exchanges {
       LOCK.unlock();
     }
     return isServed;
-  }
-
-  /** How many there have been. */
-  static long begun() {
-    return begun;
   }
 
   /** The program's own wait, unless that is for work which is stuck in an exchange. */
