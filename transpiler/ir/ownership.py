@@ -30,6 +30,11 @@ def keeps(node: ir.Expr | ir.Stmt, index: int) -> bool:
     return type(node) in _KEEP_ALL
 
 
+def is_local(variable: ir.Variable) -> bool:
+    """Whether only the statements of one function can read or assign it."""
+    return variable.library is None and not variable.captured
+
+
 def root_of(value: ir.Expr) -> ir.Variable | None:
     """The variable that the value is, or is a part of."""
     while type(value) is ir.GetField or (type(value) is ir.Intrinsic and value.op in VIEWS):

@@ -6,11 +6,10 @@ It is what `optimise=False` gives, and what tests compare the real ownership pas
 from __future__ import annotations
 
 from transpiler.ir import nodes as ir
-from transpiler.ir.ownership import is_borrowed, keeps
+from transpiler.ir.ownership import is_borrowed, is_local, keeps
 from transpiler.ir.program import Function
 from transpiler.ir.types import PRIMITIVES
 from transpiler.ir.walk import walk
-from transpiler.passes.build import is_local
 
 _HOLD = (ir.ForEach, ir.Match, ir.Conditional)
 

@@ -57,11 +57,6 @@ def unreachable(type: Type, line: int) -> ir.Expr:
     )
 
 
-def is_local(variable: ir.Variable) -> bool:
-    """Whether only the statements of one function can read or assign it."""
-    return variable.library is None and not variable.captured
-
-
 def clone(value: ir.Expr) -> ir.Expr:
     """Of an expression that has no statements inside it."""
     twin = object.__new__(type(value))

@@ -13,10 +13,11 @@ from transpiler.analysis.effects import Effects
 from transpiler.analysis.footprint import Footprint
 from transpiler.analysis.places import OUTSIDE, WRITES
 from transpiler.ir import nodes as ir
+from transpiler.ir.ownership import is_local
 from transpiler.ir.program import Function
 from transpiler.ir.types import INT
 from transpiler.ir.walk import blocks_in, nodes_in
-from transpiler.passes.build import clone, is_local, spill
+from transpiler.passes.build import clone, spill
 
 
 def count_loops(function: Function, effects: Effects) -> None:

@@ -13,10 +13,11 @@ from transpiler.analysis.effects import Effects
 from transpiler.analysis.footprint import Footprint
 from transpiler.analysis.places import OUTSIDE
 from transpiler.ir import nodes as ir
+from transpiler.ir.ownership import is_local
 from transpiler.ir.program import Function
 from transpiler.ir.types import BOOL, INT, MapType
 from transpiler.ir.walk import blocks_in, completes, walk
-from transpiler.passes.build import is_local, spill
+from transpiler.passes.build import spill
 
 _FIRST = {
     "map.keys": "map.first_keys",

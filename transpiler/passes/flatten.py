@@ -9,10 +9,11 @@ from __future__ import annotations
 
 from transpiler.analysis.measure import is_table
 from transpiler.ir import nodes as ir
+from transpiler.ir.ownership import is_local
 from transpiler.ir.program import Function
 from transpiler.ir.types import BOOL, STRING, UNIT, ListType, MapType, SetType
 from transpiler.ir.walk import is_endless, walk
-from transpiler.passes.build import endless, is_local, mutable, negation, spill, unreachable
+from transpiler.passes.build import endless, mutable, negation, spill, unreachable
 
 # javac and rustc recurse on operands, and some of their analyses are quadratic in the depth.
 MAX_DEPTH = 40

@@ -10,9 +10,9 @@ from transpiler.analysis.effects import Effects
 from transpiler.analysis.footprint import Footprint
 from transpiler.analysis.places import PANICS, VISIBLE
 from transpiler.ir import nodes as ir
+from transpiler.ir.ownership import is_local
 from transpiler.ir.program import Function
 from transpiler.ir.walk import blocks_in, completes, walk
-from transpiler.passes.build import is_local
 
 # How many statements may come between the list's start and the loop that walks it.
 _MAX_GAP = 12

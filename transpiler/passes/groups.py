@@ -12,10 +12,11 @@ from transpiler.analysis.footprint import Footprint
 from transpiler.analysis.places import PANICS, VISIBLE
 from transpiler.analysis.variables import declared_by
 from transpiler.ir import nodes as ir
+from transpiler.ir.ownership import is_local
 from transpiler.ir.program import Function
 from transpiler.ir.types import BOOL, INT, UNIT, MapType, RecordType, list_of, map_of
 from transpiler.ir.walk import blocks_in, walk
-from transpiler.passes.build import clone, is_local, mutable
+from transpiler.passes.build import clone, mutable
 
 Node = ir.Stmt | ir.Expr
 

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from transpiler.ir import nodes as ir
+from transpiler.ir.ownership import is_local
 from transpiler.ir.program import Function
 from transpiler.ir.types import BOOL, UNIT
 from transpiler.ir.walk import walk
-from transpiler.passes.build import endless, is_local, mutable, spill
+from transpiler.passes.build import endless, mutable, spill
 
 
 def return_early(statements: list[ir.Stmt]) -> None:

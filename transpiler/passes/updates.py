@@ -13,10 +13,10 @@ from transpiler.analysis.footprint import Footprint
 from transpiler.analysis.places import BAD_INDEX, OUTSIDE, PANICS, VISIBLE, WRITES, reading
 from transpiler.ir import nodes as ir
 from transpiler.ir.intrinsics import INTRINSICS
-from transpiler.ir.ownership import is_borrowed
+from transpiler.ir.ownership import is_borrowed, is_local
 from transpiler.ir.program import Function
 from transpiler.ir.types import ANY, BIGINT, PRIMITIVES, STRING, ListType, RecordType, SetType, Type
-from transpiler.passes.build import clone, is_local, spill
+from transpiler.passes.build import clone, spill
 
 # How many statements may come between taking a value into a variable and storing it back.
 _MAX_GAP = 12

@@ -7,9 +7,8 @@ from __future__ import annotations
 
 from transpiler.ir import nodes as ir
 from transpiler.ir.intrinsics import ORDERINGS
-from transpiler.ir.ownership import is_same
+from transpiler.ir.ownership import is_local, is_same
 from transpiler.ir.types import INT
-from transpiler.passes.build import is_local
 
 
 def chosen_by(choice: ir.Conditional) -> str | None:
