@@ -18,6 +18,7 @@ from collections.abc import Hashable, Iterable, Sequence
 from transpiler.analysis.cycles import components
 from transpiler.ir import nodes as ir
 from transpiler.ir.intrinsics import CALLS, INTRINSICS
+from transpiler.ir.ownership import is_local
 from transpiler.ir.program import Function
 from transpiler.ir.types import ANY, FunctionType, ListType, SetType, reachable
 from transpiler.ir.walk import blocks_in, walk
@@ -108,7 +109,7 @@ class Loans:
                 self.starting.setdefault(span[0], []).append(move)
                 self.ending.setdefault(span[-1], []).append(move)
                 during[move.type.key] += nodes
-                if type(place) is ir.Read and _is_local(place.variable):
+                if type(place) is ir.Read and is_local(place.variable):
                     self.slots.add(place.variable)
         for lent, nodes in during.items():
             self._note_writes(lent, nodes)
@@ -124,7 +125,7 @@ class Loans:
 
     def _deeds_of_callees(self, wanted: set[Hashable]) -> dict[Hashable, set[Hashable]]:
         """A callee's locals are its own, even in a call of the very function that lends one."""
-        wanted = {it for it in wanted if not (isinstance(it, ir.Variable) and _is_local(it))}
+        wanted = {it for it in wanted if not (isinstance(it, ir.Variable) and is_local(it))}
         deeds: dict[Hashable, set[Hashable]] = {}
         for component in components(self._callees):
             done: set[Hashable] = set()
@@ -154,10 +155,6 @@ class Loans:
 def _is_lendable(move: ir.Move) -> bool:
     """A string that is shared still grows in place."""
     return isinstance(move.type, (ListType, SetType)) or move.type is ANY
-
-
-def _is_local(variable: ir.Variable) -> bool:
-    return variable.library is None and not variable.captured
 
 
 def _store(statement: ir.Stmt) -> _Node:
