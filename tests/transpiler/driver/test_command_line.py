@@ -110,6 +110,21 @@ def test_test_runs_each_files_own_tests(mochic, back_end):
     assert "1 passed, 0 failed" in mochic(*command, "--filter=gree", "app/a_test.mochi").stderr
 
 
+def test_a_test_ends_once_its_messages_are_handled(mochic, back_end):
+    tests = """\
+        var seen = 0
+        agent Counter { intent add(by: int) { seen = seen + 10 / by } }
+        let counter = spawn Counter()
+        test "sends" { counter.add(5) }
+        test "was handled" { expect seen == 2 }
+        test "sends a bad one" { counter.add(0) }
+        """
+    mochic.write({"a_test.mochi": tests})
+    said = mochic("test", "--target", back_end, "a_test.mochi", status=1).stderr
+    assert "PASS was handled" in said and "PASS sends a bad one" not in said
+    assert "a_test.mochi:2: panic: division by zero" in said
+
+
 def test_a_run_that_skips_what_it_was_asked_for_fails(mochic):
     mochic.write({"a.mochi": 'test "one" {}', "b.mochi": 'test "two" {}', "c_test.mochi": ""})
     mochic.write({"none.mochi": ""})
