@@ -9,7 +9,7 @@ none, since only their own function sees them.
 from __future__ import annotations
 
 from transpiler.ir import nodes as ir
-from transpiler.ir.ownership import VIEWS
+from transpiler.ir.ownership import VIEWS, is_local
 from transpiler.ir.types import ANY, ListType, MapType, RecordType, SetType, Type, reachable
 
 BAD_INDEX = 1
@@ -62,7 +62,7 @@ class Places:
         return 1 << _FIRST_CLASS_BIT + number * 2
 
     def write_variable(self, variable: ir.Variable) -> int:
-        if variable.library is None and not variable.captured:
+        if is_local(variable):
             return 0
         if variable.exported:
             return self.write(variable) | WRITES_PUBLIC

@@ -15,7 +15,7 @@ from transpiler.ir.walk import walk
 class Recursion:
     """Imports have no cycles, so any that is not in `cycles` goes through a closure."""
 
-    __slots__ = ("_closed", "cycles")
+    __slots__ = ("_closed", "_components", "cycles")
 
     def __init__(self, library: Library) -> None:
         own = set(library.functions)
@@ -29,14 +29,12 @@ class Recursion:
         }
         # For a function that is in a cycle of direct calls, the first of that cycle.
         self.cycles: dict[Function, Function] = {}
-        # The functions that never lead to a closure.
-        self._closed: set[Function] = set()
-        for members in components(calls):
+        # The functions that never lead to a closure, once that has been asked.
+        self._closed: set[Function] | None = None
+        self._components = list(components(calls))
+        for members in self._components:
             if len(members) > 1 or members[0] in calls[members[0]]:
                 self.cycles |= dict.fromkeys(members, members[0])
-            self._closed.update(members)
-            if any(map(self._leads_to_closure, members)):
-                self._closed.difference_update(members)
 
     def first_calls(self, function: Function, block: list[ir.Stmt]) -> list[ir.Stmt]:
         """On each way to a call in the function's cycle, one statement that is reached once."""
@@ -57,12 +55,24 @@ class Recursion:
     def may_come_back(self, closure: ir.Closure) -> bool:
         """A call of a value that it was made with only leads to ever older closures."""
         older = {it for it in closure.captures if not it.reassigned} - {closure.function.itself}
-        return self._leads_to_closure(closure.function, older)
+        return _leads_to_closure(closure.function, self._closed_functions(), older)
 
-    def _leads_to_closure(self, function: Function, but: Container[object] = ()) -> bool:
-        return any(
-            (type(node) is ir.CallValue and variable_in(node.operands[0]) not in but)
-            or (type(node) is ir.Call and node.function not in self._closed)
-            or (type(node) is ir.Intrinsic and INTRINSICS[node.op].flags & CALLS)
-            for node in walk(function.body, closures=False)
-        )
+    def _closed_functions(self) -> set[Function]:
+        if self._closed is None:
+            self._closed = set()
+            for members in self._components:
+                self._closed.update(members)
+                if any(_leads_to_closure(member, self._closed) for member in members):
+                    self._closed.difference_update(members)
+        return self._closed
+
+
+def _leads_to_closure(
+    function: Function, closed: set[Function], but: Container[object] = ()
+) -> bool:
+    return any(
+        (type(node) is ir.CallValue and variable_in(node.operands[0]) not in but)
+        or (type(node) is ir.Call and node.function not in closed)
+        or (type(node) is ir.Intrinsic and INTRINSICS[node.op].flags & CALLS)
+        for node in walk(function.body, closures=False)
+    )

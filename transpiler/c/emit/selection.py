@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from transpiler.ir import nodes as ir
 from transpiler.ir import types as ty
+from transpiler.ir.ownership import is_local
 from transpiler.ir.walk import walk
 
 _MOST_NODES = 12
@@ -39,7 +40,7 @@ def _is_cheap(node: ir.Expr | ir.Stmt) -> bool:
     if not isinstance(node, ir.Expr) or node.type is not ty.INT:
         return False
     if type(node) is ir.Read:
-        return node.variable.library is None and not node.variable.captured
+        return is_local(node.variable)
     if type(node) is ir.Intrinsic and node.op == "divide":
         return getattr(node.operands[1], "value", 0) in _SHIFTS
     return type(node) is ir.Constant or getattr(node, "op", "") in ("add", "subtract", "multiply")

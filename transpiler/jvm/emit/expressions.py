@@ -48,7 +48,7 @@ class Expressions:
         self.bridges: Bridges | None = None
         # How many items of constant containers the current method has spelled out.
         self.inline_items = 0
-        # In a function that counts its recursion: the number of its cycle, and the count's name.
+        # In a function that counts its recursion: the first of its cycle, and the count's name.
         self.depth: tuple[Function, str] | None = None
 
     def body(self, function: Function) -> tuple[list[str], list[tree.Stmt]]:
